@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/docket/docket/internal/fakemodel"
+	"github.com/docket/docket/internal/dev/fakemodel"
 	"github.com/docket/docket/llm"
 )
 

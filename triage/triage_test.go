@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/docket/docket/internal/fakemodel"
+	"github.com/docket/docket/internal/dev/fakemodel"
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/agent"

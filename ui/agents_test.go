@@ -10,7 +10,7 @@ import (
 
 	"github.com/docket/docket/internal/config"
 	"github.com/docket/docket/internal/desk"
-	"github.com/docket/docket/internal/fakemodel"
+	"github.com/docket/docket/internal/dev/fakemodel"
 )
 
 const modelWords = "Words from the fake model"

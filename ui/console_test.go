@@ -17,8 +17,8 @@ import (
 
 	"github.com/docket/docket/internal/config"
 	"github.com/docket/docket/internal/desk"
+	"github.com/docket/docket/internal/dev/screenshot"
 	"github.com/docket/docket/internal/queue"
-	"github.com/docket/docket/internal/screenshot"
 	"github.com/docket/docket/triage/thread"
 )
 

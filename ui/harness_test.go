@@ -15,7 +15,7 @@ import (
 
 	"github.com/docket/docket/internal/config"
 	"github.com/docket/docket/internal/desk"
-	"github.com/docket/docket/internal/screenshot"
+	"github.com/docket/docket/internal/dev/screenshot"
 	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/ui"
 )

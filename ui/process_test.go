@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/docket/docket/internal/screenshot"
+	"github.com/docket/docket/internal/dev/screenshot"
 )
 
 // Any program that imports the console, such as this one, must start without querying the terminal.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/docket/docket/internal/fakegithub"
-	"github.com/docket/docket/internal/fakemodel"
+	"github.com/docket/docket/internal/dev/fakegithub"
+	"github.com/docket/docket/internal/dev/fakemodel"
 	"github.com/docket/docket/triage/thread"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/docket/docket/internal/fakegithub"
+	"github.com/docket/docket/internal/dev/fakegithub"
 	"github.com/docket/docket/triage/thread"
 )
 

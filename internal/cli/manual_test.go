@@ -83,7 +83,7 @@ func TestTheManualListsEachCommandAndFlag(t *testing.T) {
 func TestTheManualAndTheCodeAgreeOnVariables(t *testing.T) {
 	var code, prose string
 	for _, text := range files(t, func(path string) bool {
-		return strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") && !strings.HasPrefix(path, "internal/speed")
+		return strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") && !strings.HasPrefix(path, "internal/dev")
 	}) {
 		code += text
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/internal/desk"
-	"github.com/docket/docket/internal/fakegithub"
+	"github.com/docket/docket/internal/dev/fakegithub"
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"

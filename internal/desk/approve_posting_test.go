@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/docket/docket/internal/desk"
-	"github.com/docket/docket/internal/fakegithub"
+	"github.com/docket/docket/internal/dev/fakegithub"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/thread"

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/internal/desk"
-	"github.com/docket/docket/internal/fakegithub"
+	"github.com/docket/docket/internal/dev/fakegithub"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/thread"

@@ -13,10 +13,10 @@ import (
 
 	"github.com/docket/docket/internal/config"
 	"github.com/docket/docket/internal/desk"
+	"github.com/docket/docket/internal/dev/fakemodel"
 	"github.com/docket/docket/internal/eval"
 	"github.com/docket/docket/internal/eval/scenario"
 	"github.com/docket/docket/internal/eval/truth"
-	"github.com/docket/docket/internal/fakemodel"
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/agent"
 	"github.com/docket/docket/triage/card"

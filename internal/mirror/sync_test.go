@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/ghclient"
-	fake "github.com/docket/docket/internal/fakegithub"
+	fake "github.com/docket/docket/internal/dev/fakegithub"
 	"github.com/docket/docket/triage/thread"
 )
 

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/ghclient"
-	"github.com/docket/docket/internal/fakegithub"
+	"github.com/docket/docket/internal/dev/fakegithub"
 	"github.com/docket/docket/internal/outbox"
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/specpack"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/docket/docket/fixtures"
 	"github.com/docket/docket/internal/code"
-	"github.com/docket/docket/internal/fakemodel"
+	"github.com/docket/docket/internal/dev/fakemodel"
 	"github.com/docket/docket/llm"
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage"

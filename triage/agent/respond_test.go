@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/docket/docket/internal/fakemodel"
+	"github.com/docket/docket/internal/dev/fakemodel"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
 )

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/docket/docket/internal/fakemodel"
+	"github.com/docket/docket/internal/dev/fakemodel"
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/evidence/suspect"

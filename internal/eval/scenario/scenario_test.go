@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/docket/docket/internal/fakemodel"
+	"github.com/docket/docket/internal/dev/fakemodel"
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/agent"

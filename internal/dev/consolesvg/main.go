@@ -1,6 +1,6 @@
 // Screenshot makes the README's picture from the real console on the demo:
 //
-//	go run ./docs/screenshot > docs/console.svg
+//	go run ./internal/dev/consolesvg > docs/console.svg
 package main
 
 import (
@@ -16,7 +16,7 @@ import (
 
 	"github.com/docket/docket/internal/config"
 	"github.com/docket/docket/internal/desk"
-	"github.com/docket/docket/internal/screenshot"
+	"github.com/docket/docket/internal/dev/screenshot"
 	"github.com/docket/docket/ui"
 )
 

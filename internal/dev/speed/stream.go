@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/docket/docket/internal/fakemodel"
+	"github.com/docket/docket/internal/dev/fakemodel"
 )
 
 const opening = "Thanks for the report. A crash that comes and goes is hard to pin down from the outside, " +

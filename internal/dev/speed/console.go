@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/docket/docket/internal/screenshot"
+	"github.com/docket/docket/internal/dev/screenshot"
 )
 
 // selected finds the issue under the cursor. A list is usable once there is one.
