@@ -89,6 +89,7 @@ func build(own spec, origin string, src Sources, problems *Problems) *Pack {
 		defaults.routes[i].item.Labels = labels.equivalents(route.item.Labels)
 	}
 	nameCategories(templates, defaults)
+	pack.setPolicies(own)
 	if origin == "" {
 		own, origin = derive(templates, defaults, labels)
 	}

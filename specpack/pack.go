@@ -26,6 +26,9 @@ type Pack struct {
 	Bonuses        []Bonus
 	Contradictions []Contradiction
 
+	Ask   AskPolicy
+	Brief BriefPolicy
+
 	EscalationMentions []string // each with its "@"
 	NeedsInfoLabel     string
 	EscalationLabel    string

@@ -30,6 +30,8 @@ func (s *spec) readRouting(file value) int {
 	return file.decode(keys{
 		"routes":              routes,
 		"routing":             routes,
+		"ask":                 to(&s.ask, oneOf(AskWhenBlocked, AskBelowThreshold)),
+		"brief":               to(&s.brief, oneOf(BriefWhenUseful, BriefAlways, BriefNever)),
 		"escalation_mentions": to(&s.mentions, value.logins),
 		"needs_info_label":    to(&s.needsInfo, s.readLabel),
 		"escalation_label":    to(&s.escalation, s.readLabel),

@@ -31,6 +31,9 @@ type spec struct {
 	playbooks  []placed[string]
 	validators *validators
 
+	ask   AskPolicy
+	brief BriefPolicy
+
 	mentions                               []string
 	needsInfo, escalation, untriaged, skip []string
 	labels                                 []placed[struct{}] // each label named anywhere

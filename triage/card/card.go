@@ -29,6 +29,9 @@ type Card struct {
 	Similar      []SimilarIssue  `json:"similar_issues"`
 	Files        []SuspectedFile `json:"suspected_files"`
 	Draft        *Proposal       `json:"draft"` // nil for Wait and None
+	Moves        []Move          `json:"moves"` // best first
+	Brief        string          `json:"brief"` // for the maintainer, whether or not the draft posts it
+	PullRequests []PullRequest   `json:"pull_requests"`
 	Warnings     []string        `json:"warnings"`
 	Usage        Usage           `json:"usage"`
 
@@ -156,6 +159,7 @@ type Commit struct {
 // Proposal is a change to an issue that awaits approval.
 type Proposal struct {
 	Body         string   `json:"body"` // without the state marker; empty for no comment
+	Purpose      Purpose  `json:"purpose"`
 	AddLabels    []string `json:"add_labels"`
 	RemoveLabels []string `json:"remove_labels"`
 	Assignees    []string `json:"assignees"`
