@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -155,6 +156,34 @@ func TestCloseASelectionAsDuplicates(t *testing.T) {
 	for _, number := range []int{duplicate, vague} {
 		if got := u.thread(number); got.Reason != thread.Duplicate {
 			t.Errorf("#%d is %s as %q", number, got.State(), got.Reason)
+		}
+	}
+}
+
+func TestEachSelectedDuplicateGetsItsOwnOriginal(t *testing.T) {
+	reports := []string{
+		`"title": "Export to CSV drops the header row", "body": "Exporting a sheet fails with ExportError: header row missing in csvwriter.flushHeader"`,
+		`"title": "Login loops forever behind a proxy", "body": "Signing in ends in RedirectLoop: too many redirects from oauth.exchangeToken"`,
+		`"title": "Thumbnails are rotated on import", "body": "Photos turn sideways with OrientationWarning: unknown exif tag in thumbs.rotateImage"`,
+	}
+	var issues []string
+	for i, report := range append(slices.Concat(reports, reports), `"title": "Add a dark theme", "body": "It would be kinder at night."`) {
+		issues = append(issues, fmt.Sprintf(`{"number": %d, "created_at": "2026-01-0%[1]dT00:00:00Z", "user": {"login": "demo-%[1]d"}, %s}`, i+1, report))
+	}
+	u := start(t, setup{desk: fixtures(t, issues...), issue: 7})
+	u.types(" 5\r 4\r 6\r", "3 selected", "▸6") // the cursor is on a duplicate that is not selected
+	u.types("D", "duplicates #1", "duplicates #2", "left out")
+	u.types(enter, "2 selected")
+	u.approves("approve 2 issues")
+	u.sees("2 of 2")
+	for number, original := range map[int]string{4: "#1", 5: "#2"} {
+		if got := u.thread(number); got.Reason != thread.Duplicate || !strings.Contains(got.Comments[0].Body, original) {
+			t.Errorf("#%d should be closed against %s: %+v", number, original, got)
+		}
+	}
+	for _, number := range []int{6, 7} {
+		if got := u.thread(number); got.Closed || len(got.Comments) > 0 {
+			t.Errorf("#%d was changed: %+v", number, got)
 		}
 	}
 }

@@ -2,14 +2,11 @@ package ui
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/atotto/clipboard"
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/cli/go-gh/v2/pkg/browser"
@@ -29,7 +26,7 @@ func (m *model) enter(it *item) tea.Cmd {
 	}
 	switch to := m.aim(it).(type) {
 	case similarTarget:
-		return m.compare(it, to.Number)
+		return m.compare([]int{it.number}, to.Number)
 	case fileTarget:
 		return m.openFile(card.SuspectedFile(to))
 	case stepTarget:
@@ -88,78 +85,6 @@ func (m *model) openFile(f card.SuspectedFile) tea.Cmd {
 			lines, at := prose.New(t, width-paint.Margin).File(f.Path, string(data), f.Line)
 			return []column{{title: place(f), note: t.Muted.Render(paint.Line(note)), lines: lines, focus: at}}
 		}, err
-	})
-}
-
-func (m *model) startDuplicate(it *item) tea.Cmd {
-	if similar := m.originals(it); len(similar) > 0 && similar[0].Relevance != card.Weak {
-		return m.compare(it, similar[0].Number)
-	}
-	return m.pickOriginal(it, "")
-}
-
-// originals returns the similar issues that are not themselves about to be closed.
-func (m *model) originals(it *item) []card.SimilarIssue {
-	c := it.shownCard()
-	if c == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(c.Similar), func(s card.SimilarIssue) bool { return m.list.marked[s.Number] })
-}
-
-func (m *model) pickOriginal(it *item, typed string) tea.Cmd {
-	of := func(number int, note string) choice {
-		return choice{name: ref(number), note: note, pick: func() tea.Cmd { return m.compare(it, number) }}
-	}
-	p := &picker{keys: m.keys, title: "Duplicate of", about: "Choose one, or type any issue's number or URL."}
-	for _, s := range m.originals(it) {
-		c := of(s.Number, string(s.Relevance))
-		c.name += " " + paint.Cut(paint.Line(s.Title), boxWidth(m.width)-26)
-		p.choices = append(p.choices, c)
-	}
-	p.other = func(text string) (choice, bool) {
-		number, err := m.parseRef(text)
-		return of(number, ""), err == nil
-	}
-	p.otherFirst = true
-	p.search = newField(typed)
-	p.find()
-	return m.open(p)
-}
-
-// compare shows an issue beside another, and offers to close it as that one's duplicate.
-func (m *model) compare(it *item, original int) tea.Cmd {
-	numbers := except(m.list.targets(), original)
-	if len(numbers) == 0 {
-		return m.say("%s cannot be a duplicate of itself.", ref(original))
-	}
-	accept := func(tea.KeyMsg) tea.Cmd {
-		delete(m.list.marked, original)
-		return m.amend(numbers, func(ctx context.Context, d desk.Draft) (desk.Draft, error) {
-			return m.desk.AsDuplicate(ctx, d, original)
-		})
-	}
-	digits := key.NewBinding(key.WithKeys(strings.Split("123456789", "")...), key.WithHelp("1-9", ""))
-	p := &pager{keys: m.keys, actions: []action{
-		{hint{m.keys.enter, subject(numbers) + " duplicates " + ref(original)}, accept},
-		{hint{m.keys.send, "that, and review"}, func(msg tea.KeyMsg) tea.Cmd {
-			m.held.keys = slices.Insert(m.held.keys, 0, msg)
-			return accept(msg)
-		}},
-		{hint{m.keys.duplicate, "another"}, func(tea.KeyMsg) tea.Cmd { return m.pickOriginal(it, "") }},
-		{hint{digits, "by number"}, func(msg tea.KeyMsg) tea.Cmd { return m.pickOriginal(it, string(msg.Runes)) }},
-	}}
-	return m.openLoaded(p, func(ctx context.Context) (layout, error) {
-		left, leftErr := m.desk.Thread(ctx, numbers[0])
-		right, rightErr := m.desk.Thread(ctx, original)
-		return func(t *paint.Theme, width int) []column {
-			var columns []column
-			for _, side := range []*thread.Thread{&left, &right} {
-				lines := renderThread(canvas{t, width/2 - paint.Margin}, side)
-				columns = append(columns, column{title: ref(side.Number), note: issueNote(t, side.Issue, true), lines: lines})
-			}
-			return columns
-		}, errors.Join(leftErr, rightErr)
 	})
 }
 

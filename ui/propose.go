@@ -40,6 +40,12 @@ func (m *model) amend(numbers []int, change func(context.Context, desk.Draft) (d
 	}, func(err error) tea.Cmd {
 		for _, number := range numbers {
 			m.item(number).amending = false
+			if !slices.ContainsFunc(changed, func(d desk.Draft) bool { return d.Card.Number == number }) {
+				delete(m.list.marked, number) // so that its unchanged draft is not sent with the others
+			}
+		}
+		if len(changed) == 0 {
+			m.held.keys = nil // they were meant for the changed drafts
 		}
 		for _, draft := range changed {
 			it := m.item(draft.Card.Number)
@@ -215,7 +221,7 @@ func (m *model) pickClose(it *item) tea.Cmd {
 	p := &picker{keys: m.keys, title: "Close " + subject(numbers) + " as", choices: []choice{
 		as(thread.Completed, "done, fixed or answered"),
 		as(thread.NotPlanned, "won't fix, can't reproduce, stale"),
-		{name: "duplicate", note: "of another issue", pick: func() tea.Cmd { return m.pickOriginal(it, "") }},
+		{name: "duplicate", note: "of another issue", pick: func() tea.Cmd { return m.pickOriginal(numbers, "") }},
 	}}
 	if it.draft.Proposal.Close != nil {
 		p.choices = append(p.choices, choice{name: "keep it open", pick: func() tea.Cmd {
