@@ -3,9 +3,7 @@
 package card
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/docket/docket/triage/thread"
@@ -154,56 +152,6 @@ type Commit struct {
 	Subject string    `json:"subject"`
 	Author  string    `json:"author"`
 	Date    time.Time `json:"date"`
-}
-
-// Proposal is a change to an issue that awaits approval.
-type Proposal struct {
-	Body         string   `json:"body"` // without the state marker; empty for no comment
-	Purpose      Purpose  `json:"purpose"`
-	AddLabels    []string `json:"add_labels"`
-	RemoveLabels []string `json:"remove_labels"`
-	Assignees    []string `json:"assignees"`
-	Close        *Close   `json:"close,omitempty"`
-}
-
-// IsEmpty reports whether approving would change nothing.
-func (p Proposal) IsEmpty() bool {
-	return p.Body == "" && p.Close == nil && len(p.AddLabels)+len(p.RemoveLabels)+len(p.Assignees) == 0
-}
-
-// Summary lists what the proposal does, in a few words.
-func (p Proposal) Summary() string {
-	var parts []string
-	if p.Body != "" {
-		parts = append(parts, "comment")
-	}
-	for _, label := range p.AddLabels {
-		parts = append(parts, "+"+label)
-	}
-	for _, label := range p.RemoveLabels {
-		parts = append(parts, "-"+label)
-	}
-	for _, login := range p.Assignees {
-		parts = append(parts, "assign "+login)
-	}
-	if p.Close != nil {
-		parts = append(parts, "close as "+p.Close.String())
-	}
-	return cmp.Or(strings.Join(parts, ", "), "nothing to send")
-}
-
-// Close is the closing of an issue.
-type Close struct {
-	Reason      thread.Reason `json:"reason"`
-	DuplicateOf int           `json:"duplicate_of,omitempty"` // an issue number
-}
-
-// String is the reason for people to read: "not planned", "a duplicate of #97".
-func (c Close) String() string {
-	if c.DuplicateOf != 0 {
-		return fmt.Sprintf("a duplicate of #%d", c.DuplicateOf)
-	}
-	return strings.ReplaceAll(string(c.Reason), "_", " ")
 }
 
 // Usage is what model calls consumed.

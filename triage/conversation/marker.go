@@ -35,6 +35,8 @@ type Marker struct {
 	Waived      []string      `json:"waived,omitempty"`
 	Strike      bool          `json:"strike,omitempty"`
 	Unsure      bool          `json:"unsure,omitempty"` // of the category
+	Purpose     card.Purpose  `json:"purpose,omitempty"`
+	Question    bool          `json:"question,omitempty"` // a maintainer's own words wait for an answer
 }
 
 // PostID names the post that answers a card's turn. Whoever answers that turn
@@ -49,14 +51,26 @@ func PostID(repo string, c card.Card, body string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Seal returns body as it is posted: with the card's state on a last line.
-func Seal(body string, c card.Card, postID string) string {
-	// Marshal cannot fail on these types, and it escapes any ">" that would end the comment early.
-	payload, _ := json.Marshal(Marker{
+// MarkerOf returns the marker for a card's own draft, unedited.
+func MarkerOf(c card.Card, postID string) Marker {
+	m := Marker{
 		Version: markerVersion, Round: c.Round, Category: c.Category, Score: c.Completeness.Score,
 		Post: postID, Decision: c.Decision, Participant: c.Turn.Participant, Turn: &c.Turn.Comment,
 		Digest: c.Turn.Digest, Asked: c.Turn.Asked, Waived: c.Turn.Waived, Strike: c.Turn.Strike, Unsure: !c.CategorySure,
-	})
+	}
+	if c.Draft != nil {
+		m.Purpose = c.Draft.Purpose
+	}
+	return m
+}
+
+// Seal returns a card's own draft as it is posted.
+func Seal(body string, c card.Card, postID string) string { return MarkerOf(c, postID).AppendTo(body) }
+
+// AppendTo returns body as it is posted: with the marker on a last line.
+func (m Marker) AppendTo(body string) string {
+	// Marshal cannot fail on these types, and it escapes any ">" that would end the comment early.
+	payload, _ := json.Marshal(m)
 	body = strings.TrimRight(body, " \t\n")
 	if closer := markdown.Closer(body); closer != "" {
 		body += "\n" + closer // or the marker would be swallowed, and the turn answered again

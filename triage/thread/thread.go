@@ -50,6 +50,7 @@ type Issue struct {
 	Labels    []string
 	Assignees []string
 	Type      string // GitHub's issue type
+	Milestone string // its title
 	Replies   int    // the number of comments that GitHub counts
 	Reactions int
 	URL       string
