@@ -37,8 +37,41 @@ var onlyImporter = map[string]string{
 	"github.com/sashabaranov/go-openai":  "llm",
 	"github.com/charmbracelet/bubbletea": "ui",
 	module + "internal/outbox":           "internal/desk",
-	module + "internal/mirror":           "internal/desk",
+	"github.com/edsrzf/mmap-go":          "internal/index",
+	module + "internal/dev":              "internal/dev",
 	module + "internal/cli":              ".",
+}
+
+// layers orders the packages of internal. Each may import only those of earlier layers.
+var layers = [][]string{
+	{"pause", "rest", "sqlite", "termsafe"},
+	{"code", "event", "locate", "mirror", "queue", "store", "tracing"},
+	{"config", "index"},
+	{"outbox", "source"},
+	{"desk"},
+	{"eval"},
+	{"cli"},
+	{"dev"},
+}
+
+// diskAndNetwork is what triage may not import, with the packages under each.
+var diskAndNetwork = []string{"os", "syscall", "path/filepath", "io/ioutil", "net/http", "database", "github.com/gofrs/flock"}
+
+// layerOf returns the package of internal that a path is in, and its layer. That is -1 if it has none.
+func layerOf(path string) (name string, layer int) {
+	name, _, _ = strings.Cut(strings.TrimPrefix(path, "internal/"), "/")
+	return name, slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, name) })
+}
+
+func checkLayers(t *testing.T, from, imported string) {
+	importer, above := layerOf(from)
+	name, below := layerOf(imported)
+	switch {
+	case above < 0 || below < 0:
+		t.Errorf("%s imports %s: add the new one of them to layers", from, imported)
+	case name != importer && below >= above:
+		t.Errorf("%s imports %s, which is not in an earlier layer", from, imported)
+	}
 }
 
 func under(path, root string) bool { return path == root || strings.HasPrefix(path, root+"/") }
@@ -71,7 +104,13 @@ func checkImport(t *testing.T, from, imported string) {
 			t.Errorf("%s imports %s, which only %s may", from, imported, owner)
 		}
 	}
+	if under(from, "triage") && slices.ContainsFunc(diskAndNetwork, func(root string) bool { return under(imported, root) }) {
+		t.Errorf("%s imports %s, but triage does no I/O", from, imported)
+	}
 	ours, ok := strings.CutPrefix(imported, module)
+	if ok && under(from, "internal") && under(ours, "internal") {
+		checkLayers(t, from, ours)
+	}
 	for _, rule := range mayImport {
 		if ok && under(from, rule.from) {
 			if !slices.ContainsFunc(rule.allow, func(root string) bool { return under(ours, root) }) {

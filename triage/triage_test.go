@@ -42,7 +42,7 @@ func newPipeline(t *testing.T) *triage.Pipeline {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &triage.Pipeline{Pack: pack, Trust: conversation.Trust{Bot: bot.Login}, History: history.Open(""), Threads: shelf{}}
+	return &triage.Pipeline{Pack: pack, Trust: conversation.Trust{Bot: bot.Login}, History: history.New(), Threads: shelf{}}
 }
 
 func withModel(t *testing.T, script fakemodel.Script) (*triage.Pipeline, *fakemodel.Server) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/internal/code"
+	"github.com/docket/docket/internal/index"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/evidence/suspect"
 )
@@ -23,7 +24,7 @@ var errNoCode = errors.New("there is no code to read")
 // indexedCode is a tree with its index.
 type indexedCode struct {
 	*code.Tree
-	index  *suspect.Index
+	index  *index.Code
 	github *ghclient.Client // set for a tarball, which has no history of its own
 }
 
@@ -75,11 +76,11 @@ func (d *Desk) loadCode(ctx context.Context, s *setup) error {
 func (d *Desk) index(ctx context.Context, tree *code.Tree, cache string) (*indexedCode, error) {
 	const phase = "indexing code"
 	defer d.board.finish(phase)
-	index, err := suspect.Open(ctx, tree, cache, func(done, total int) { d.board.progress(phase, done, total) })
+	indexed, err := index.OpenCode(ctx, tree, cache, func(done, total int) { d.board.progress(phase, done, total) })
 	if err != nil {
 		return nil, errors.Join(err, tree.Close())
 	}
-	return &indexedCode{Tree: tree, index: index}, nil
+	return &indexedCode{Tree: tree, index: indexed}, nil
 }
 
 func (d *Desk) openTree(ctx context.Context, s *setup) (*code.Tree, error) {

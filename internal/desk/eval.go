@@ -39,7 +39,7 @@ func (d *Desk) Trace(run card.Run) { d.opts.Tracer.Export(run) }
 // no other issues.
 func WithBarePipeline(ctx context.Context, opts Options, workTree string, use func(triage.Pipeline) error) error {
 	d := &Desk{opts: opts}
-	p := triage.Pipeline{Trust: conversation.Trust{Bot: opts.Env.Bot}, History: history.Open(""), Threads: noThreads{}}
+	p := triage.Pipeline{Trust: conversation.Trust{Bot: opts.Env.Bot}, History: history.New(), Threads: noThreads{}}
 	err := WithLocalPackSources(opts.Env.SpecDir, workTree, func(sources specpack.Sources) (err error) {
 		p.Pack, err = specpack.Load(sources)
 		return err

@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/docket/docket/internal/index"
 	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/triage"
-	"github.com/docket/docket/triage/evidence/history"
 )
 
 // How long a caller waits for the indexes.
@@ -29,10 +29,10 @@ type evidence struct {
 	code atomic.Pointer[indexedCode]
 
 	mu        sync.Mutex
-	history   *history.Index // opened once, before indexing starts
-	indexing  *task          // the latest update of the history
-	indexedAt time.Time      // when that began
-	loading   *task          // the latest try at the code
+	issues    *index.Issues // opened once, before indexing starts
+	indexing  *task         // the latest update of the history
+	indexedAt time.Time     // when that began
+	loading   *task         // the latest try at the code
 	head      string
 }
 
@@ -82,8 +82,8 @@ func (e *evidence) failure() error {
 }
 
 func (e *evidence) close() error {
-	if e.history != nil {
-		_ = e.history.Close() // it only unmaps
+	if e.issues != nil {
+		_ = e.issues.Close() // it only unmaps
 	}
 	if code := e.code.Load(); code != nil {
 		return code.Close()
@@ -134,7 +134,7 @@ func (d *Desk) pipeline(ctx context.Context, patience time.Duration) (triage.Pip
 func (d *Desk) withoutCode(ctx context.Context, s *setup) triage.Pipeline {
 	indexing := d.startHistory()
 	indexing.wait(ctx)
-	p := triage.Pipeline{Repo: s.repo, Pack: s.pack, Trust: s.trust, History: d.evidence.history, Threads: d}
+	p := triage.Pipeline{Repo: s.repo, Pack: s.pack, Trust: s.trust, History: d.evidence.issues.History, Threads: d}
 	switch {
 	case !indexing.finished():
 		p.Warnings = []string{"Issues are still being indexed, so a similar one may be missing."}
@@ -151,8 +151,8 @@ func (d *Desk) startHistory() *task {
 	e := &d.evidence
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.history == nil {
-		e.history = history.Open(filepath.Join(d.cache, "history"))
+	if e.issues == nil {
+		e.issues = index.OpenIssues(filepath.Join(d.cache, "history"))
 	}
 	// Pages pour in during a first sync, and indexing after each would starve the screen.
 	backfilling := d.Status().Progress.Phase == mirror.PhaseClosed && time.Since(e.indexedAt) < reindexEvery
@@ -176,18 +176,15 @@ func (d *Desk) startCode(s *setup) *task {
 }
 
 func (d *Desk) updateHistory(ctx context.Context) error {
-	index := d.evidence.history
-	changes, err := d.mirror.Changes(ctx, index.Revision())
-	if err != nil || changes.Revision == index.Revision() {
+	issues := d.evidence.issues
+	changes, err := d.mirror.Changes(ctx, issues.Revision())
+	if err != nil || changes.Revision == issues.Revision() {
 		return err
 	}
-	if changes.Reset {
-		_ = index.Close() // which empties it, whatever else fails
-	}
 	const phase = "indexing issues"
-	if index.Revision() == 0 {
+	if changes.Reset || issues.Revision() == 0 {
 		d.board.progress(phase, 0, 0)
 		defer d.board.finish(phase)
 	}
-	return index.Update(changes.Revision, changes.Threads, changes.Removed)
+	return issues.Apply(changes)
 }

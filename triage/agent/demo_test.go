@@ -62,25 +62,21 @@ func openDemo(t testing.TB, model agent.Model) *demo {
 	d := &demo{threads: map[int]thread.Thread{}}
 	d.Pipeline = triage.Pipeline{
 		Repo: set.Repo, Pack: must(specpack.Load(specpack.Sources{Repo: source.Root, Labels: set.Labels})),
-		Trust: conversation.Trust{Bot: "github-actions[bot]"}, History: history.Open(""), Threads: d,
-		Code: indexedCode{tree, must(suspect.Open(t.Context(), tree, "", nil))}, Model: model, Rubrics: must(agent.LoadRubrics(nil)),
+		Trust: conversation.Trust{Bot: "github-actions[bot]"}, Threads: d,
+		Code: indexedCode{tree, suspect.New(must(suspect.Build(t.Context(), tree, &suspect.Snapshot{}, nil)), tree)}, Model: model, Rubrics: must(agent.LoadRubrics(nil)),
 	}
 	slices.SortFunc(set.Issues, func(a, b thread.Issue) int { return a.Number - b.Number })
-	err := d.History.Update(1, func(yield func(thread.Thread, error) bool) {
-		for _, issue := range set.Issues {
-			comments := slices.DeleteFunc(slices.Clone(set.Comments), func(c thread.Comment) bool { return c.Issue != issue.Number })
-			whole := thread.Thread{Issue: issue, Comments: comments}
-			if d.threads[issue.Number] = whole; !issue.Closed {
-				d.open = append(d.open, whole)
-			}
-			if !yield(whole, nil) {
-				return
-			}
+	var threads []thread.Thread
+	for _, issue := range set.Issues {
+		comments := slices.DeleteFunc(slices.Clone(set.Comments), func(c thread.Comment) bool { return c.Issue != issue.Number })
+		whole := thread.Thread{Issue: issue, Comments: comments}
+		d.threads[issue.Number] = whole
+		threads = append(threads, whole)
+		if !issue.Closed {
+			d.open = append(d.open, whole)
 		}
-	}, nil)
-	if err != nil {
-		t.Fatal(err)
 	}
+	d.History = history.New(threads...)
 	return d
 }
 

@@ -38,7 +38,7 @@ func (t *Team) ranked(c Case, weakToo bool) string {
 // discloses reports whether another issue is a vulnerability report. No model
 // is sent one, whichever issue it is working on.
 func (c Case) discloses(other thread.Issue) bool {
-	return classify.Category(other, c.Pack, history.Open(""), false).Vulnerability
+	return classify.Category(other, c.Pack, history.New(), false).Vulnerability
 }
 
 // title is another issue's title, for a prompt.

@@ -35,7 +35,7 @@ func play(t *testing.T, rest string) (*Scenario, []Turn, *triage.Pipeline) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := &triage.Pipeline{Pack: pack, History: history.Open(""), Trust: conversation.Trust{Bot: "helper[bot]"}}
+	p := &triage.Pipeline{Pack: pack, History: history.New(), Trust: conversation.Trust{Bot: "helper[bot]"}}
 	// As PowerShell saves a file.
 	saved, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("{" + issue + ", " + rest + "}")
 	scenarios, err := Load(write(t, saved))

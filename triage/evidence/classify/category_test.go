@@ -44,16 +44,11 @@ func shop(t testing.TB) *specpack.Pack {
 
 func index(t testing.TB, issues ...thread.Issue) *history.Index {
 	t.Helper()
-	ix := history.Open("")
-	err := ix.Update(1, func(yield func(thread.Thread, error) bool) {
-		for _, issue := range issues {
-			yield(thread.Thread{Issue: issue}, nil)
-		}
-	}, nil)
-	if err != nil {
-		t.Fatal(err)
+	var threads []thread.Thread
+	for _, issue := range issues {
+		threads = append(threads, thread.Thread{Issue: issue})
 	}
-	return ix
+	return history.New(threads...)
 }
 
 // report makes an issue of a title and, after a line end, a body.

@@ -45,14 +45,14 @@ func (r *rules) learn(g *reading, chances []float64, issue thread.Issue, ix *his
 	if len(l.groups) < 2 {
 		return 0
 	}
-	model := regression{classes: len(l.groups), Model: ix.Learned(l.key(r), !replay, func() history.Model {
+	model := history.Learned(ix, "categories", l.key(r), !replay, func() regression {
 		samples := make([]sample, len(l.examples))
 		for i, e := range l.examples {
 			example := r.read(ix.Text(e))
 			samples[i] = sample{example.text.features(), l.prior(r, &example), slices.Index(l.groups, e.Class)}
 		}
 		return train(samples, len(l.groups))
-	})}
+	})
 
 	share := 0.0
 	for _, group := range l.groups {

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/docket/docket/triage/evidence/history"
 	"github.com/docket/docket/triage/evidence/terms"
 )
 
@@ -15,7 +14,8 @@ import (
 //
 // Each of the model's terms has a row of weights: its rarity, then one for each class.
 type regression struct {
-	history.Model
+	Terms   []terms.Term
+	Weights []float32
 	classes int
 }
 
@@ -84,7 +84,7 @@ func (r regression) chances(v vector, prior []float64) []float64 {
 
 // train fits by coordinate ascent on the dual: each sample holds a share of the
 // weights, which a visit moves toward what is left of its error.
-func train(samples []sample, classes int) history.Model {
+func train(samples []sample, classes int) regression {
 	const (
 		penalty = 0.05 // on the squares of the weights
 		step    = penalty / (penalty + 0.3)
@@ -122,7 +122,7 @@ func train(samples []sample, classes int) history.Model {
 			}
 		}
 	}
-	return r.Model
+	return r
 }
 
 // blank returns a regression that knows only the samples' terms and their rarity.

@@ -16,34 +16,38 @@ const ownMarker = "<!-- SUPPORT_BOT_STATE"
 
 // builder makes a segment from threads.
 type builder struct {
-	segment
+	Segment
 	reader  reader
 	indexes struct{ reports, sentences, discussions postings.Builder }
 }
 
-func build(threads iter.Seq2[thread.Thread, error]) (segment, error) {
+func build(threads iter.Seq2[thread.Thread, error]) (Segment, error) {
 	if threads == nil {
-		return segment{}, nil
+		return Segment{}, nil
 	}
 	var b builder
 	last := math.MinInt
 	for t, err := range threads {
 		if err != nil {
-			return segment{}, err
+			return Segment{}, err
 		}
 		if t.Number <= last {
-			return segment{}, fmt.Errorf("#%d came after #%d, out of order", t.Number, last)
+			return Segment{}, fmt.Errorf("#%d came after #%d, out of order", t.Number, last)
 		}
 		if t.Number > math.MaxInt32 {
-			return segment{}, fmt.Errorf("#%d is too large for an issue's number", t.Number)
+			return Segment{}, fmt.Errorf("#%d is too large for an issue's number", t.Number)
 		}
 		b.add(t)
 		last = t.Number
 	}
+	return b.finish(), nil
+}
+
+func (b *builder) finish() Segment {
 	b.reports = b.indexes.reports.Index()
 	b.sentences = b.indexes.sentences.Index()
 	b.discussions = b.indexes.discussions.Index()
-	return b.segment, nil
+	return b.Segment
 }
 
 func (b *builder) add(t thread.Thread) {

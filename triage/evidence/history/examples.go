@@ -57,7 +57,7 @@ func (ix *Index) Examples(issue thread.Issue, replay bool, wanted []string, clas
 func (ix *Index) Text(e Example) (title, excerpt string) {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
-	for _, s := range []*segment{&ix.state.delta, &ix.state.base} {
+	for _, s := range []*Segment{&ix.contents.delta, &ix.contents.Base} {
 		if at, ok := s.find(int32(e.Number)); ok {
 			return string(s.titles.At(at)), string(s.excerpts.At(at))
 		}

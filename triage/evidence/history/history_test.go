@@ -83,17 +83,13 @@ func each(threads []thread.Thread) iter.Seq2[thread.Thread, error] {
 	}
 }
 
-func open(t testing.TB, dir string) *history.Index {
-	ix := history.Open(dir)
-	t.Cleanup(func() { _ = ix.Close() })
-	return ix
-}
-
 func update(t testing.TB, ix *history.Index, threads []thread.Thread, removed ...int) *history.Index {
 	t.Helper()
-	if err := ix.Update(ix.Revision()+1, each(threads), removed); err != nil {
+	next, _, err := ix.Contents().With(each(threads), removed)
+	if err != nil {
 		t.Fatal(err)
 	}
+	ix.Replace(next)
 	return ix
 }
 
@@ -109,16 +105,11 @@ func strong(similar []card.SimilarIssue) string {
 }
 
 func BenchmarkIndex(b *testing.B) {
-	threads, dir := invent(16000), b.TempDir()
-	ix := update(b, open(b, dir), threads)
+	threads := invent(16000)
+	ix := history.New(threads...)
 	b.Run("build", func(b *testing.B) {
 		for b.Loop() {
-			update(b, history.Open(""), threads)
-		}
-	})
-	b.Run("open", func(b *testing.B) {
-		for b.Loop() {
-			_ = history.Open(dir).Close()
+			history.New(threads...)
 		}
 	})
 	b.Run("update", func(b *testing.B) {

@@ -1,46 +1,41 @@
 package history
 
-import (
-	"path/filepath"
-	"sync"
+import "sync"
 
-	"github.com/docket/docket/triage/evidence/postings"
-	"github.com/docket/docket/triage/evidence/terms"
-)
-
-const modelFile = "history.model"
-
-// Model is weights for terms, learned from the index's examples.
-type Model struct {
-	Terms   []terms.Term
-	Weights []float32
+// ModelStore keeps learned models for the next process, the latest of each name.
+// A model is passed as a pointer, and holds no maps, pointers or interfaces.
+type ModelStore interface {
+	// Load reports whether the model of this name was saved with this key.
+	Load(name, key string, model any) bool
+	Save(name, key string, model any)
 }
 
-// lastModel remembers the model that was last asked for.
-type lastModel struct {
-	sync.Mutex
+// learned is the model of one name that was last asked for.
+type learned[M any] struct {
+	mu    sync.Mutex
 	key   string
-	model Model
+	model M
 }
 
-// Learned returns what train gives, which must depend on nothing but what the key
-// stands for. The last model is remembered, and with keep it is stored beside
-// the index for the next process.
-func (ix *Index) Learned(key string, keep bool, train func() Model) Model {
-	last := &ix.last
-	last.Lock()
-	defer last.Unlock()
+// Learned returns what train gives, which must depend on nothing but what the
+// key stands for. The index remembers the last model of each name, and with keep
+// it stores the model too. A name always goes with one type of model.
+func Learned[M any](ix *Index, name, key string, keep bool, train func() M) M {
+	held, _ := ix.models.LoadOrStore(name, &learned[M]{})
+	last := held.(*learned[M])
+	last.mu.Lock()
+	defer last.mu.Unlock()
 	if last.key == key {
 		return last.model
 	}
-	last.key, keep = key, keep && ix.dir != ""
-	path := filepath.Join(ix.dir, modelFile)
-	parts := []postings.Part{postings.Slice(&last.model.Terms), postings.Slice(&last.model.Weights)}
-	if keep && postings.Read(path, key, parts...) == nil {
+	last.key = key
+	keep = keep && ix.store != nil
+	if keep && ix.store.Load(name, key, &last.model) {
 		return last.model
 	}
-	if last.model = train(); keep {
-		_ = postings.Save(path, key, parts...) // failing only costs the next process some time
+	last.model = train()
+	if keep {
+		ix.store.Save(name, key, &last.model)
 	}
 	return last.model
 }

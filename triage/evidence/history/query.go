@@ -52,7 +52,7 @@ func (v *view) usage(m matches) usage {
 // it must come from a template. Copies of one report, by their title, count once.
 func (v *view) boilerplate(sentence terms.Term) bool {
 	titles := map[uint8]bool{}
-	for _, title := range v.each(matches{v.base.sentences.Lookup(sentence), v.delta.sentences.Lookup(sentence)}) {
+	for _, title := range v.each(matches{v.Base.sentences.Lookup(sentence), v.delta.sentences.Lookup(sentence)}) {
 		if titles[title] = true; len(titles) >= min(3+v.size/100, 10) {
 			return true
 		}

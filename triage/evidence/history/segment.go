@@ -9,9 +9,9 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
-// segment is an unchanging set of issues in order of number. Its arrays run in
+// Segment is an unchanging set of issues in order of number. Its arrays run in
 // parallel, and a posting's document is a position in them.
-type segment struct {
+type Segment struct {
 	records  []record
 	titles   postings.Lists[byte]
 	labels   postings.Lists[byte]   // one a line
@@ -38,22 +38,18 @@ type record struct {
 // authorOf is a hash, since all that matters is whether two are the same.
 func authorOf(issue thread.Issue) uint32 { return uint32(terms.Name(issue.Author.Login)) }
 
-func (s *segment) parts() []postings.Part {
-	return []postings.Part{postings.Slice(&s.records), &s.titles, &s.labels, &s.excerpts, &s.comments, &s.reports, &s.sentences, &s.discussions}
-}
-
-func (s *segment) find(number int32) (at int, ok bool) {
+func (s *Segment) find(number int32) (at int, ok bool) {
 	return slices.BinarySearchFunc(s.records, number, func(r record, n int32) int { return cmp.Compare(r.number, n) })
 }
 
 // merge returns the issues of fresh, and those of old whose numbers are not in
 // gone. That is sorted, and holds all of fresh's numbers.
-func merge(old *segment, gone []int32, fresh *segment) (merged segment) {
+func merge(old *Segment, gone []int32, fresh *Segment) (merged Segment) {
 	if len(old.records) == 0 {
 		return *fresh
 	}
 	// moved holds each issue's new position, or -1.
-	sources, moved := [2]*segment{old, fresh}, [2][]int{}
+	sources, moved := [2]*Segment{old, fresh}, [2][]int{}
 	take := func(source int) {
 		from, at := sources[source], len(moved[source])
 		if _, dropped := slices.BinarySearch(gone, from.records[at].number); dropped && from == old {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/evidence/history"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -71,7 +72,7 @@ func TestCalls(t *testing.T) {
 		},
 	} {
 		for _, background := range [][]thread.Thread{nil, invent(40)} {
-			ix := update(t, open(t, ""), slices.Concat(background, tc.threads))
+			ix := update(t, history.New(), slices.Concat(background, tc.threads))
 			if got := strong(ix.Similar(again.Issue, false)); got != tc.want {
 				t.Errorf("%s, among %d others: got %q, want %q", name, len(background), got, tc.want)
 			}
@@ -89,7 +90,7 @@ func TestTemplateMakesNothingAlike(t *testing.T) {
 		form(1, "Volume resets", "Loudness jumps."), form(2, "Lyrics lag", "Subtitles drift."),
 		form(3, "Tray icon", "Pixels blur."), form(4, "Shuffle repeats", "Songs recur."),
 	}
-	ix := update(t, open(t, ""), threads)
+	ix := update(t, history.New(), threads)
 	if got := ix.Similar(form(5, "Podcast artwork", "Covers vanish.").Issue, false); len(got) > 0 {
 		t.Errorf("only the template is shared, yet found %v", got)
 	}
@@ -101,7 +102,7 @@ func TestManyCopiesAreNoTemplate(t *testing.T) {
 		threads = append(threads, filed(number, "Shuffle repeats songs", "The same three tracks come round again and again."))
 	}
 	copied := filed(200, threads[40].Title, threads[40].Body)
-	if got := strong(update(t, open(t, ""), threads).Similar(copied.Issue, false)); !strings.HasPrefix(got, "duplicate #100 ") {
+	if got := strong(update(t, history.New(), threads).Similar(copied.Issue, false)); !strings.HasPrefix(got, "duplicate #100 ") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -112,7 +113,7 @@ func TestSeriesIsNoDuplicate(t *testing.T) {
 	}
 	one, two := task(100, "vorbis"), task(101, "flac")
 	two.Author, two.CreatedAt = one.Author, one.CreatedAt.Add(time.Minute)
-	ix := update(t, open(t, ""), append(invent(40), one))
+	ix := update(t, history.New(), append(invent(40), one))
 	if got := strong(ix.Similar(two.Issue, false)); got != "related #100 open" {
 		t.Errorf("the next of a series: %q", got)
 	}
@@ -134,7 +135,7 @@ func TestSharedSubjectOrLogLineIsNoDuplicate(t *testing.T) {
 			filed(200, "Nightly suite: lyrics are flaky", "```\nerror: caption ends before starting\nerror: font lacks glyph table"+noise),
 		},
 	} {
-		got := strong(update(t, open(t, ""), append(invent(40), pair[0])).Similar(pair[1].Issue, false))
+		got := strong(update(t, history.New(), append(invent(40), pair[0])).Similar(pair[1].Issue, false))
 		if strings.HasPrefix(got, "duplicate") {
 			t.Errorf("%s: got %q", name, got)
 		}
@@ -152,7 +153,7 @@ func TestWhoseCommentsCount(t *testing.T) {
 	} {
 		vague := filed(50, "It stops", "Sometimes.")
 		vague.Comments = []thread.Comment{tc.comment}
-		got := update(t, open(t, ""), append(invent(40), vague)).Similar(again.Issue, false)
+		got := update(t, history.New(), append(invent(40), vague)).Similar(again.Issue, false)
 		if found := len(got) > 0; found != tc.want || found && got[0].Why != "same panic line in its comments" {
 			t.Errorf("%s: got %v", name, got)
 		}
@@ -173,7 +174,7 @@ func TestWhy(t *testing.T) {
 		{filed(100, "Lyrics wrong after waking", ""), filed(200, "Wrong icon after docking", ""), "only general wording in common"},
 		{filed(100, "One", "password hunter"), filed(200, "Two", "password hunter"), "similar wording"},
 	} {
-		got := update(t, open(t, ""), append(invent(40), tc.old)).Similar(tc.new.Issue, false)
+		got := update(t, history.New(), append(invent(40), tc.old)).Similar(tc.new.Issue, false)
 		if len(got) == 0 || got[0].Why != tc.want {
 			t.Errorf("%q: got %v, want %q", tc.new.Title, got, tc.want)
 		}
@@ -181,7 +182,7 @@ func TestWhy(t *testing.T) {
 }
 
 func TestSearch(t *testing.T) {
-	ix := update(t, open(t, ""), append(invent(40), first, again))
+	ix := update(t, history.New(), append(invent(40), first, again))
 	numbers := func(found []card.SimilarIssue) (list []int) {
 		for _, s := range found {
 			list = append(list, s.Number)
@@ -207,7 +208,7 @@ func FuzzSimilar(f *testing.F) {
 	f.Fuzz(func(t *testing.T, title, body, reply string) {
 		old := closed(filed(2, title, body), 3, thread.Completed, comment(maintainer, 3, reply))
 		old.Labels = []string{reply}
-		ix := update(t, open(t, ""), []thread.Thread{filed(1, reply, reply), old})
+		ix := update(t, history.New(), []thread.Thread{filed(1, reply, reply), old})
 		for _, s := range ix.Similar(filed(9, title, body).Issue, true) {
 			if len(s.Why) > 150 || strings.ContainsAny(s.Why, "@`<[\n") {
 				t.Errorf("why is %q", s.Why)

@@ -15,7 +15,7 @@ import (
 //
 // It numbers documents through the base and then the delta.
 type view struct {
-	*state
+	*Contents
 	number   int32      // of the issue asked about
 	author   uint32     // likewise
 	filed    moment     // likewise
@@ -35,14 +35,14 @@ const (
 
 // view must be called with ix.mu held, and not outlive it.
 func (ix *Index) view(issue thread.Issue, replay bool) *view {
-	v := &view{state: &ix.state, number: int32(issue.Number), author: authorOf(issue), filed: momentOf(issue.CreatedAt), now: present}
+	v := &view{Contents: &ix.contents, number: int32(issue.Number), author: authorOf(issue), filed: momentOf(issue.CreatedAt), now: present}
 	if replay {
 		v.now = v.filed
 		if v.filed == undated {
 			v.now = math.MinInt64
 		}
 	}
-	v.standing = make([]standing, len(v.base.records)+len(v.delta.records))
+	v.standing = make([]standing, len(v.Base.records)+len(v.delta.records))
 	for doc, r := range v.newestFirst() {
 		switch {
 		case r.number == v.number:
@@ -68,9 +68,9 @@ func (v *view) precedes(r *record) bool {
 }
 
 // newestFirst yields the current version of each issue, by falling number.
-func (s *state) newestFirst() iter.Seq2[int, *record] {
+func (s *Contents) newestFirst() iter.Seq2[int, *record] {
 	return func(yield func(int, *record) bool) {
-		base, delta, outdated := s.base.records, s.delta.records, s.outdated
+		base, delta, outdated := s.Base.records, s.delta.records, s.outdated
 		for b, d := len(base)-1, len(delta)-1; b >= 0 || d >= 0; {
 			if b < 0 || d >= 0 && delta[d].number > base[b].number {
 				if !yield(len(base)+d, &delta[d]) {
@@ -91,11 +91,11 @@ func (s *state) newestFirst() iter.Seq2[int, *record] {
 }
 
 // locate returns a document's segment and its position there.
-func (v *view) locate(doc int) (*segment, int) {
-	if n := len(v.base.records); doc >= n {
+func (v *view) locate(doc int) (*Segment, int) {
+	if n := len(v.Base.records); doc >= n {
 		return &v.delta, doc - n
 	}
-	return &v.base, doc
+	return &v.Base, doc
 }
 
 func (v *view) record(doc int) *record {
@@ -118,9 +118,9 @@ func (v *view) outcome(doc int) outcome { return v.record(doc).ending.at(v.now) 
 // find returns the document of a visible issue.
 func (v *view) find(number int32) (doc int, ok bool) {
 	if doc, ok = v.delta.find(number); ok {
-		doc += len(v.base.records)
+		doc += len(v.Base.records)
 	} else {
-		doc, ok = v.base.find(number)
+		doc, ok = v.Base.find(number)
 	}
 	return doc, ok && v.standing[doc] != hidden
 }
@@ -129,18 +129,18 @@ func (v *view) find(number int32) (doc int, ok bool) {
 type matches [2][]postings.Posting
 
 func (v *view) lookup(term terms.Term) matches {
-	return matches{v.base.reports.Lookup(term), v.delta.reports.Lookup(term)}
+	return matches{v.Base.reports.Lookup(term), v.delta.reports.Lookup(term)}
 }
 
 func (v *view) lookupInComments(term terms.Term) matches {
-	return matches{v.base.discussions.Lookup(term), v.delta.discussions.Lookup(term)}
+	return matches{v.Base.discussions.Lookup(term), v.delta.discussions.Lookup(term)}
 }
 
 // each yields the visible documents among the matches, with their values.
 func (v *view) each(m matches) iter.Seq2[int, uint8] {
 	return func(yield func(int, uint8) bool) {
 		for i, list := range m {
-			first := i * len(v.base.records)
+			first := i * len(v.Base.records)
 			for _, p := range list {
 				if doc := first + p.Doc(); v.standing[doc] != hidden && !yield(doc, p.Value()) {
 					return
@@ -153,7 +153,7 @@ func (v *view) each(m matches) iter.Seq2[int, uint8] {
 // value returns a document's value among the matches, if it is there.
 func (v *view) value(m matches, doc int) (uint8, bool) {
 	list := m[0]
-	if n := len(v.base.records); doc >= n {
+	if n := len(v.Base.records); doc >= n {
 		list, doc = m[1], doc-n
 	}
 	at, _ := slices.BinarySearch(list, postings.NewPosting(doc, 0))

@@ -1,5 +1,5 @@
-// Package postings holds indexes as flat arrays, and keeps them in files that
-// are mapped into memory, so that opening one parses and allocates nothing.
+// Package postings holds indexes as flat arrays, so that one can be mapped from
+// a file with nothing to parse or allocate.
 package postings
 
 import (
@@ -37,8 +37,6 @@ func (ix *Index) Lookup(term terms.Term) []Posting {
 	return nil
 }
 
-func (ix *Index) arrays() []array { return append(Slice(&ix.terms).arrays(), ix.lists.arrays()...) }
-
 // Lists is a list of lists in two flat arrays. Its zero value is empty.
 // Lists[byte] holds strings.
 type Lists[T any] struct {
@@ -63,5 +61,3 @@ func (l *Lists[T]) At(i int) []T {
 	}
 	return l.items[start:l.ends[i]:l.ends[i]]
 }
-
-func (l *Lists[T]) arrays() []array { return []array{slice[uint32]{&l.ends}, slice[T]{&l.items}} }

@@ -1,11 +1,6 @@
 package postings_test
 
 import (
-	"errors"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -21,47 +16,6 @@ func invert(lists map[terms.Term][]postings.Posting) postings.Index {
 		}
 	}
 	return b.Index()
-}
-
-func TestFileKeepsWhatWasSaved(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	want := map[terms.Term][]postings.Posting{1<<32 - 1: {postings.NewPosting(postings.MaxDocs-1, 255)}}
-	for doc := range 5000 {
-		term := terms.Term(random.Uint32() & 0x0f00_001f) // many terms to a bucket
-		want[term] = append(want[term], postings.NewPosting(doc, uint8(doc)))
-	}
-	saved := invert(want)
-	var names postings.Lists[byte]
-	for _, name := range []string{"odd", "", "lengths"} {
-		names.Append([]byte(name))
-	}
-	weights, none := []float64{0.5, -2}, []int32{}
-	path := filepath.Join(t.TempDir(), "new", "index")
-	if err := postings.Save(path, "v1", &names, postings.Slice(&weights), &saved, postings.Slice(&none)); err != nil {
-		t.Fatal(err)
-	}
-
-	var index postings.Index
-	names, weights = postings.Lists[byte]{}, nil
-	file, err := postings.Map(path, "v1", &names, postings.Slice(&weights), &index, postings.Slice(&none))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	if names.Len() != 3 || string(names.At(2)) != "lengths" || !slices.Equal(weights, []float64{0.5, -2}) {
-		t.Errorf("got %d names and weights %v", names.Len(), weights)
-	}
-	for term, list := range want {
-		if got := index.Lookup(term); !slices.Equal(got, list) {
-			t.Fatalf("term %x has %v, want %v", term, got, list)
-		}
-	}
-	if index.Lookup(0x4000) != nil {
-		t.Error("an absent term is found")
-	}
-	if info, _ := os.Stat(path); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
-		t.Errorf("the file's mode is %v", info.Mode())
-	}
 }
 
 func TestBuilderJoinsItsBatches(t *testing.T) {
@@ -93,31 +47,6 @@ func TestMergeMovesAndDrops(t *testing.T) {
 	for term, want := range map[terms.Term][]postings.Posting{1: {p(0, 1), p(1, 4), p(5, 2)}, 2: nil, 1<<32 - 1: {p(1, 5)}} {
 		if got := merged.Lookup(term); !slices.Equal(got, want) {
 			t.Errorf("term %x has %v, want %v", term, got, want)
-		}
-	}
-}
-
-func TestDamageIsDetected(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "index")
-	saved := []uint16{1, 2, 3}
-	if err := postings.Save(path, "v1", postings.Slice(&saved)); err != nil {
-		t.Fatal(err)
-	}
-	var got []uint16
-	if err := postings.Read(path, "v2", postings.Slice(&got)); !errors.Is(err, postings.ErrCorrupt) {
-		t.Errorf("another format: %v", err)
-	}
-	whole, _ := os.ReadFile(path)
-	for at := range whole {
-		flipped := slices.Clone(whole)
-		flipped[at] ^= 1
-		for _, damaged := range [][]byte{whole[:at], flipped} {
-			if err := os.WriteFile(path, damaged, 0o600); err != nil {
-				t.Fatal(err)
-			}
-			if _, err := postings.Map(path, "v1", postings.Slice(&got)); err == nil || got != nil {
-				t.Fatalf("damage at byte %d went unnoticed", at)
-			}
 		}
 	}
 }

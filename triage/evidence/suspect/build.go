@@ -18,14 +18,15 @@ import (
 // A draft is a file on its way into a snapshot.
 type draft struct {
 	path, blob string
-	old        int // its number in the old snapshot, or -1 if it had to be read
+	old        int // its number in the old Snapshot, or -1 if it had to be read
 	analysis
 }
 
-// build indexes a tree, and reads only the files and commits that old lacks.
-func build(ctx context.Context, tree Tree, old *snapshot, progress func(done, total int)) (*snapshot, error) {
+// Build indexes a tree, and reads only the files and commits that old lacks.
+// progress, if not nil, is told of each file read.
+func Build(ctx context.Context, tree Tree, old *Snapshot, progress func(done, total int)) (*Snapshot, error) {
 	var commits []commit
-	var s *snapshot
+	var s *Snapshot
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		commits = readCommits(ctx, tree, &old.history)
@@ -51,7 +52,7 @@ func build(ctx context.Context, tree Tree, old *snapshot, progress func(done, to
 }
 
 // plan lists the files worth indexing, and those of them that are new.
-func plan(blobs map[string]string, old *snapshot) (drafts, unread []*draft) {
+func plan(blobs map[string]string, old *Snapshot) (drafts, unread []*draft) {
 	known := old.numbers()
 	for _, path := range slices.Sorted(maps.Keys(blobs)) {
 		d := &draft{path: path, blob: blobs[path], old: -1}
@@ -97,8 +98,8 @@ func readFiles(ctx context.Context, tree Tree, unread []*draft, progress func(do
 	return ctx.Err()
 }
 
-func assemble(drafts []*draft, old *snapshot) (*snapshot, error) {
-	s := &snapshot{}
+func assemble(drafts []*draft, old *Snapshot) (*Snapshot, error) {
+	s := &Snapshot{}
 	var names, content postings.Builder
 	folders := map[string]int32{}
 	moved := slices.Repeat([]int{-1}, len(old.chunks)) // each old chunk's new number
@@ -139,7 +140,7 @@ func assemble(drafts []*draft, old *snapshot) (*snapshot, error) {
 }
 
 // addChunk adds a chunk to the last file.
-func (s *snapshot) addChunk(c chunk, symbol []byte) {
+func (s *Snapshot) addChunk(c chunk, symbol []byte) {
 	c.file = int32(len(s.files) - 1)
 	s.files[c.file].chunks++
 	s.files[c.file].words += c.words

@@ -4,7 +4,7 @@ import "slices"
 
 // evidence is what one query says about each file.
 type evidence struct {
-	*snapshot
+	*Snapshot
 	*query
 
 	signals [signalCount][]float32
@@ -25,7 +25,7 @@ type evidence struct {
 }
 
 // gather sets each signal, and then the scores.
-func (s *snapshot) gather(q *query) *evidence {
+func (s *Snapshot) gather(q *query) *evidence {
 	e := newEvidence(s, q)
 	e.matchWords()
 	e.matchPairs()
@@ -51,10 +51,10 @@ func (s *snapshot) gather(q *query) *evidence {
 	return e
 }
 
-func newEvidence(s *snapshot, q *query) *evidence {
+func newEvidence(s *Snapshot, q *query) *evidence {
 	byFile := func() []float32 { return make([]float32, len(s.files)) }
 	e := &evidence{
-		snapshot: s, query: q, scores: byFile(), titleShare: byFile(), wordShare: byFile(), counts: tally{of: byFile()},
+		Snapshot: s, query: q, scores: byFile(), titleShare: byFile(), wordShare: byFile(), counts: tally{of: byFile()},
 		passages: make([]float32, len(s.chunks)), symbolAt: map[int]int{}, frameAt: map[int]int{}, citedAt: map[int]int{},
 	}
 	for signal := range signalCount {

@@ -51,7 +51,7 @@ func looksLikeCode(name string) bool {
 }
 
 // filesNamed finds the files that a mention names, extension and all.
-func (s *snapshot) filesNamed(parts []string) []int {
+func (s *Snapshot) filesNamed(parts []string) []int {
 	for i := 1; i < len(parts); i++ {
 		files, _ := s.closest(parts[:i], func(file int) bool {
 			name := strings.Split(path.Base(s.path(file)), ".")
@@ -66,7 +66,7 @@ func (s *snapshot) filesNamed(parts []string) []int {
 
 // definers returns a chunk for each file that defines the last of these names.
 // If some are in the type or module that the name before it gives, only those count.
-func (s *snapshot) definers(names []string) (chunks []int, qualified bool) {
+func (s *Snapshot) definers(names []string) (chunks []int, qualified bool) {
 	name := names[len(names)-1]
 	var within []int
 	for _, p := range s.content.Lookup(definedTerm(name)) {
@@ -85,7 +85,7 @@ func (s *snapshot) definers(names []string) (chunks []int, qualified bool) {
 	return slices.CompactFunc(chunks, func(a, b int) bool { return s.chunks[a].file == s.chunks[b].file }), len(within) > 0
 }
 
-func (s *snapshot) isWithin(chunk int, d definition, qualifier string) bool {
+func (s *Snapshot) isWithin(chunk int, d definition, qualifier string) bool {
 	if d.owner != "" {
 		return strings.EqualFold(d.owner, qualifier)
 	}

@@ -25,7 +25,7 @@ func (e *evidence) followFrames() {
 
 // filesOf returns the source files that a frame may be in. A file's name alone
 // could be a library's, so folders or the function must agree with it.
-func (s *snapshot) filesOf(frame stack.Frame) []int {
+func (s *Snapshot) filesOf(frame stack.Frame) []int {
 	names := namesIn(frame.Symbol)
 	if frame.Path == "" {
 		// A symbol may end in what the compiler added, after the names that the code has.
@@ -54,7 +54,7 @@ func (s *snapshot) filesOf(frame stack.Frame) []int {
 	return files
 }
 
-func (s *snapshot) filesDefining(names []string) (files []int, qualified bool) {
+func (s *Snapshot) filesDefining(names []string) (files []int, qualified bool) {
 	if len(names) == 0 {
 		return nil, false
 	}

@@ -22,7 +22,7 @@ const (
 // history is the commits up to a snapshot's own, newest first.
 type history struct {
 	changes  []change
-	records  postings.Lists[byte]  // of each commit, for the next snapshot and for people
+	records  postings.Lists[byte]  // of each commit, for the next Snapshot and for people
 	touched  postings.Lists[int32] // the files that each commit changed
 	edits    postings.Lists[int32] // the commits that changed each file
 	activity []float32             // of each file: the sum of its commits' shares
@@ -43,7 +43,7 @@ type change struct {
 	share   float32 // how much its message says about each of them
 }
 
-func (s *snapshot) newChange(c commit, words int, touched []int32) change {
+func (s *Snapshot) newChange(c commit, words int, touched []int32) change {
 	change := change{date: c.Date.Unix(), words: int16(words)}
 	trust := float32(0.4)
 	for _, file := range touched {
@@ -58,10 +58,6 @@ func (s *snapshot) newChange(c commit, words int, touched []int32) change {
 		change.share = trust / sqrt(float32(change.sources))
 	}
 	return change
-}
-
-func (h *history) parts() []postings.Part {
-	return []postings.Part{postings.Slice(&h.changes), &h.records, &h.touched, &h.edits, postings.Slice(&h.activity), &h.messages}
 }
 
 type commit struct {
@@ -120,7 +116,7 @@ func readCommits(ctx context.Context, tree Tree, old *history) []commit {
 	return commits
 }
 
-func indexHistory(commits []commit, s *snapshot) history {
+func indexHistory(commits []commit, s *Snapshot) history {
 	h := history{activity: make([]float32, len(s.files))}
 	var messages postings.Builder
 	edits := make([][]int32, len(s.files))
@@ -170,7 +166,7 @@ func citedTerm(id string) terms.Term {
 
 // filesNow returns the files that an old commit's paths have become. It adds
 // to numbers what it works out about paths that are gone.
-func (s *snapshot) filesNow(paths []string, numbers map[string]int) []int32 {
+func (s *Snapshot) filesNow(paths []string, numbers map[string]int) []int32 {
 	var files []int32
 	for _, path := range paths {
 		file, ok := numbers[path]
@@ -187,7 +183,7 @@ func (s *snapshot) filesNow(paths []string, numbers map[string]int) []int32 {
 
 // movedTo guesses where a file went: to the only one of its name and role that
 // shares the most folders with it. It returns -1 if there is none.
-func (s *snapshot) movedTo(gone string) int {
+func (s *Snapshot) movedTo(gone string) int {
 	role := roleOf(gone)
 	files, _ := s.closest(stemParts(gone), func(file int) bool { return s.files[file].role == role })
 	if len(files) != 1 {

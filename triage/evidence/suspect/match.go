@@ -125,7 +125,7 @@ func (e *evidence) matchPaths() {
 }
 
 // rarity runs from 0, for a term in each chunk, to 1 for a term in none.
-func (s *snapshot) rarity(term terms.Term) float32 {
+func (s *Snapshot) rarity(term terms.Term) float32 {
 	return idf(len(s.content.Lookup(term)), len(s.chunks)) / idf(0, len(s.chunks))
 }
 

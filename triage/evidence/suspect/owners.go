@@ -121,7 +121,7 @@ func matchParts(pattern, parts []string) bool {
 }
 
 // authors ranks the people who changed the files lately, by how often.
-func (s *snapshot) authors(paths []string) []string {
+func (s *Snapshot) authors(paths []string) []string {
 	var authors []string
 	counts := map[string]int{}
 	for _, path := range paths {

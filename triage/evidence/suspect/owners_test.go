@@ -20,7 +20,7 @@ func TestCodeowners(t *testing.T) {
 		`/My\ Files/         @spaces`,
 		strings.Repeat("**/", 50) + "never @slow",
 	}, "\r\n")
-	ix := tree.open(t, "")
+	ix := tree.open(t)
 	for paths, want := range map[string]string{
 		"main.go":                        "all",
 		"tools/glaze.py":                 "py",
@@ -52,7 +52,7 @@ func TestOwnersFromHistory(t *testing.T) {
 	tree.commit("updater[bot]", "Update", "relay/relay.go")
 	tree.commit("cy", "Merge pull request #4", "relay/relay.go")
 	tree.commit("di", "Elsewhere", "sensor/probe.go")
-	if got := strings.Join(tree.open(t, "").Owners(t.Context(), []string{"absent.go", "relay/relay.go"}), " "); got != "ada bo" {
+	if got := strings.Join(tree.open(t).Owners(t.Context(), []string{"absent.go", "relay/relay.go"}), " "); got != "ada bo" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -65,7 +65,7 @@ func mayBeBuiltFrom(built, source string) bool {
 
 // closest returns the accepted files whose paths end in the longest run of
 // these parts, and the length of that run. The last part is a stem or a module's name.
-func (s *snapshot) closest(parts []string, accept func(file int) bool) (files []int, depth int) {
+func (s *Snapshot) closest(parts []string, accept func(file int) bool) (files []int, depth int) {
 	last := parts[len(parts)-1]
 	for _, p := range s.names.Lookup(moduleTerm(last)) {
 		if !accept(p.Doc()) {
@@ -90,7 +90,7 @@ func (s *snapshot) closest(parts []string, accept func(file int) bool) (files []
 }
 
 // testedBy returns the source files that a test is named for.
-func (s *snapshot) testedBy(test int) []int {
+func (s *Snapshot) testedBy(test int) []int {
 	parts := moduleParts(s.path(test))
 	name := parts[len(parts)-1]
 	for _, prefix := range []string{"test_", "test-", "Test"} {

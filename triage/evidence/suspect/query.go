@@ -75,8 +75,8 @@ var fillerWords string
 
 var filler = sync.OnceValue(func() map[terms.Term]bool { return terms.Set(fillerWords) })
 
-func (s *snapshot) parse(title, body string) *query {
-	r := reader{snapshot: s, query: query{byTerm: map[terms.Term]*word{}}, seen: map[string]*mention{}}
+func (s *Snapshot) parse(title, body string) *query {
+	r := reader{Snapshot: s, query: query{byTerm: map[terms.Term]*word{}}, seen: map[string]*mention{}}
 	r.frames = stack.Frames(body)
 	title, body = snip.Head(title, maxLine), body[:min(len(body), maxQueryText)]
 	r.readWords(title, 0, true)
@@ -95,7 +95,7 @@ func (s *snapshot) parse(title, body string) *query {
 
 // A reader makes a query.
 type reader struct {
-	*snapshot
+	*Snapshot
 	query
 	seen map[string]*mention
 }

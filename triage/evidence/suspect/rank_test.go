@@ -13,7 +13,7 @@ import (
 )
 
 func TestRankFindsAndExplains(t *testing.T) {
-	ix := kiln(t).open(t, "")
+	ix := kiln(t).open(t)
 	tests := []struct{ name, title, body, place, why string }{
 		{"words", "Thermocouple offset is wrong after calibrating", "", "sensor/probe.go:12", `Probe.Calibrate matches`},
 		{"message", "It will not start", "```\nerror: hold time cannot precede the first ramp segment\n```", "schedule/parse.go:11", "ParseSchedule has wording"},
@@ -49,7 +49,7 @@ func TestRankFindsAndExplains(t *testing.T) {
 }
 
 func TestUnrelatedReportHasNoStrongSuspect(t *testing.T) {
-	ix := kiln(t).open(t, "")
+	ix := kiln(t).open(t)
 	for title, body := range map[string]string{
 		"":                                "",
 		"It doesn't work":                 "Please fix.",
@@ -67,7 +67,7 @@ func TestUnrelatedReportHasNoStrongSuspect(t *testing.T) {
 }
 
 func TestFrameOfBundleLeadsToSource(t *testing.T) {
-	ix := (&fakeTree{files: map[string]string{"src/a.ts": "function drawCone() {\n}\nfunction draw() {\n}\n"}}).open(t, "")
+	ix := (&fakeTree{files: map[string]string{"src/a.ts": "function drawCone() {\n}\nfunction draw() {\n}\n"}}).open(t)
 	for name, want := range map[string]bool{"drawCone": true, "draw": false} {
 		got := ix.Rank(t.Context(), "Crash", "    at "+name+" (/srv/dist/kiln.esm.js:900:1)")
 		if traced := len(got) > 0 && strings.Contains(got[0].Why, "stack trace"); traced != want {
@@ -83,7 +83,7 @@ func TestHistoryLeadsToFiles(t *testing.T) {
 	}
 	tree.commit("bo", "Stop the overshoot near cone six", "relay/duty.go")
 	sha := tree.commit("cy", "Tidy (#412)", "panel/Door.cs")
-	ix := tree.open(t, "")
+	ix := tree.open(t)
 
 	got := ix.Rank(t.Context(), "Overshoot at cone six", "")
 	if len(got) == 0 || got[0].Path != "relay/duty.go" || !strings.Contains(got[0].Why, "commits") {
@@ -98,7 +98,7 @@ func TestHistoryLeadsToFiles(t *testing.T) {
 }
 
 func TestRankIsRepeatableInParallel(t *testing.T) {
-	ix := kiln(t).open(t, t.TempDir())
+	ix := kiln(t).open(t)
 	want := ix.Rank(t.Context(), "The element is on during Probe.Read", "")
 	var group sync.WaitGroup
 	for range 8 {
@@ -126,7 +126,7 @@ func FuzzRank(f *testing.F) {
 	f.Add("test_/test_.py", "at a.b(.java:1)\n"+strings.Repeat("`w", 3000))
 	f.Fuzz(func(t *testing.T, name, text string) {
 		tree := &fakeTree{files: map[string]string{name: text, "b.go": text, "CODEOWNERS": text}}
-		ix := tree.open(t, "")
+		ix := tree.open(t)
 		for _, suspect := range ix.Rank(t.Context(), name, text) {
 			if _, ok := tree.files[suspect.Path]; !ok || suspect.Why == "" || len(suspect.Why) > 400 || suspect.Line > strings.Count(text, "\n")+1 {
 				t.Errorf("bad suspect %+v", suspect)
@@ -153,7 +153,7 @@ func BenchmarkRank(b *testing.B) {
 			tree.files[fmt.Sprintf("p%d/f%d.py", i/20, i)] += "def " + words(1) + "():\n    " + words(50) + "\n"
 		}
 	}
-	ix, title, body := tree.open(b, ""), words(8), words(200)
+	ix, title, body := tree.open(b), words(8), words(200)
 	for b.Loop() {
 		ix.Rank(b.Context(), title, body)
 	}

@@ -59,7 +59,7 @@ func bestMatches(matches []scoredMatch, limit int) []scoredMatch {
 
 // searchIndex returns each term's share of the text's meaning, and the files
 // that have the most of it in one chunk.
-func (s *snapshot) searchIndex(text string, docs bool) (shares map[terms.Term]float64, files []int) {
+func (s *Snapshot) searchIndex(text string, docs bool) (shares map[terms.Term]float64, files []int) {
 	shares = map[terms.Term]float64{}
 	chunkScores := make([]float32, len(s.chunks))
 	add := func(term terms.Term) float64 {
@@ -96,7 +96,7 @@ func (s *snapshot) searchIndex(text string, docs bool) (shares map[terms.Term]fl
 }
 
 // searchFile returns the lines of a file that have a fair share of the text.
-func (s *snapshot) searchFile(file int, content, text string, shares map[terms.Term]float64) []scoredMatch {
+func (s *Snapshot) searchFile(file int, content, text string, shares map[terms.Term]float64) []scoredMatch {
 	const fairShare = 0.3
 	var matches []scoredMatch
 	outline := newOutliner(s.path(file))

@@ -7,7 +7,7 @@ import (
 )
 
 func TestSearch(t *testing.T) {
-	ix := kiln(t).open(t, "")
+	ix := kiln(t).open(t)
 	tests := []struct {
 		text string
 		docs bool

@@ -64,4 +64,4 @@ var weights = [signalCount]struct{ withHistory, without float32 }{
 // minHistory is the fewest commits from which to learn which words go with which files.
 const minHistory = 50
 
-func (s *snapshot) hasHistory() bool { return len(s.history.changes) >= minHistory }
+func (s *Snapshot) hasHistory() bool { return len(s.history.changes) >= minHistory }

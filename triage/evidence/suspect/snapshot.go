@@ -6,12 +6,12 @@ import (
 	"github.com/docket/docket/triage/evidence/postings"
 )
 
-// format must change whenever the same tree would give a different snapshot,
+// Version must change whenever the same tree would give a different snapshot,
 // as it does after a change to package terms.
-const format = "suspect 5"
+const Version = "suspect 5"
 
-// A snapshot is the index of one tree, as flat arrays.
-type snapshot struct {
+// A Snapshot is the index of one tree, as flat arrays.
+type Snapshot struct {
 	files []file               // in order of path
 	paths postings.Lists[byte] // of each file
 	blobs postings.Lists[byte] // of each file
@@ -39,18 +39,12 @@ type chunk struct {
 	words int32
 }
 
-func (s *snapshot) parts() []postings.Part {
-	return append([]postings.Part{
-		postings.Slice(&s.files), &s.paths, &s.blobs, &s.names, postings.Slice(&s.chunks), &s.symbols, &s.content,
-	}, s.history.parts()...)
-}
+func (s *Snapshot) path(file int) string { return string(s.paths.At(file)) }
 
-func (s *snapshot) path(file int) string { return string(s.paths.At(file)) }
-
-func (s *snapshot) isSource(file int) bool { return s.files[file].role == source }
+func (s *Snapshot) isSource(file int) bool { return s.files[file].role == source }
 
 // symbol returns the definition that a chunk is part of, if any.
-func (s *snapshot) symbol(chunk int) definition {
+func (s *Snapshot) symbol(chunk int) definition {
 	text := string(s.symbols.At(chunk))
 	if owner, name, ok := strings.Cut(text, "."); ok {
 		return definition{owner, name}
@@ -59,7 +53,7 @@ func (s *snapshot) symbol(chunk int) definition {
 }
 
 // numbers maps each path to its file's number.
-func (s *snapshot) numbers() map[string]int {
+func (s *Snapshot) numbers() map[string]int {
 	numbers := make(map[string]int, len(s.files))
 	for i := range s.files {
 		numbers[s.path(i)] = i

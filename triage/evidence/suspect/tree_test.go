@@ -50,14 +50,15 @@ func (f *fakeTree) commit(author, subject string, paths ...string) string {
 	return c.SHA
 }
 
-func (f *fakeTree) open(t testing.TB, cacheDir string) *Index {
+func (f *fakeTree) open(t testing.TB) *Index { return f.update(t, &Snapshot{}) }
+
+func (f *fakeTree) update(t testing.TB, old *Snapshot) *Index {
 	t.Helper()
-	ix, err := Open(t.Context(), f, cacheDir, nil)
+	s, err := Build(t.Context(), f, old, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { ix.Close() })
-	return ix
+	return New(s, f)
 }
 
 func (f *fakeTree) note(what string) {
@@ -65,8 +66,6 @@ func (f *fakeTree) note(what string) {
 	defer f.mu.Unlock()
 	f.read = append(f.read, what)
 }
-
-func (f *fakeTree) ID(context.Context) (string, error) { return hash(f.files, f.commits), nil }
 
 func (f *fakeTree) Blobs(context.Context) (map[string]string, error) {
 	blobs := map[string]string{}

@@ -208,7 +208,7 @@ func (e *evidence) bestChunk(file int) (chunk int, ok bool) {
 	return int(f.firstChunk) + best[0], true
 }
 
-func (s *snapshot) chunkHas(chunk int, term terms.Term) bool {
+func (s *Snapshot) chunkHas(chunk int, term terms.Term) bool {
 	_, ok := slices.BinarySearchFunc(s.content.Lookup(term), chunk, func(p postings.Posting, chunk int) int { return p.Doc() - chunk })
 	return ok
 }
