@@ -21,19 +21,20 @@ func (c *Client) Thread(ctx context.Context, number int) (thread.Thread, error) 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var (
-		th               thread.Thread
+		issue            thread.Issue
+		comments         []thread.Comment
 		err, commentsErr error
 		wg               sync.WaitGroup
 	)
-	wg.Go(func() { th.Comments, commentsErr = c.Comments(ctx, number) })
-	if th.Issue, err = c.Issue(ctx, number); err != nil {
+	wg.Go(func() { comments, commentsErr = c.Comments(ctx, number) })
+	if issue, err = c.Issue(ctx, number); err != nil {
 		cancel()
 	}
 	wg.Wait()
 	if err := cmp.Or(err, commentsErr); err != nil {
 		return thread.Thread{}, err
 	}
-	return th, nil
+	return thread.New(issue, comments), nil
 }
 
 // Issue reads an issue without its comments.
@@ -62,10 +63,17 @@ func (c *Client) Comments(ctx context.Context, number int) ([]thread.Comment, er
 	return slices.CompactFunc(comments, func(a, b thread.Comment) bool { return a.ID == b.ID }), err
 }
 
+// Events reads an issue's timeline, apart from its comments.
+func (c *Client) Events(ctx context.Context, number int) ([]thread.Event, error) {
+	wire, err := wholeList[rest.Event](ctx, c, issueRequest(number, "/timeline"))
+	return rest.Events(wire, c.options.Repo), err
+}
+
 // IssuePage is a page of issues. GitHub mixes pull requests into these lists.
 type IssuePage struct {
 	Page
-	Issues, Pulls  []thread.Issue
+	Issues         []thread.Issue
+	Pulls          []thread.Pull
 	Newest, Oldest time.Time // the range of their UpdatedAt
 }
 
@@ -75,7 +83,7 @@ func (c *Client) ListIssues(ctx context.Context, at Cursor, etag string) (IssueP
 	result := IssuePage{Page: p}
 	for _, w := range wire {
 		if w.PullRequest != nil {
-			result.Pulls = append(result.Pulls, w.Issue())
+			result.Pulls = append(result.Pulls, w.Pull())
 		} else {
 			result.Issues = append(result.Issues, w.Issue())
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-github/v66/github"
 
 	"github.com/docket/docket/internal/rest"
+	"github.com/docket/docket/triage/thread"
 )
 
 // Repository is what GitHub says about the repository itself.
@@ -73,10 +74,16 @@ func (c *Client) IsMaintainer(ctx context.Context, login string) (bool, error) {
 	return level.Role == "triage" || slices.Contains([]string{"write", "admin"}, level.Permission) || mayTriage(level.User.Permissions), nil
 }
 
-// Labels lists the repository's labels.
+// Labels lists the names of the repository's labels.
 func (c *Client) Labels(ctx context.Context) ([]string, error) {
-	labels, err := wholeList[rest.Named](ctx, c, request{path: "/labels"})
-	return convert(labels, labelName), err
+	labels, err := c.LabelDetails(ctx)
+	return thread.LabelNames(labels), err
+}
+
+// LabelDetails lists the repository's labels.
+func (c *Client) LabelDetails(ctx context.Context) ([]thread.Label, error) {
+	labels, err := wholeList[rest.Label](ctx, c, request{path: "/labels"})
+	return convert(labels, rest.Label.Label), err
 }
 
 // Assignable lists the first 500 people who can be assigned. CanAssign knows about the rest.

@@ -44,7 +44,7 @@ func (a *app) export(ctx context.Context, d *desk.Desk, dir string, lookups int)
 	if err != nil {
 		return err
 	}
-	if err := fixtures.Write(dir, d.Threads(ctx), d.Labels()); err != nil {
+	if err := fixtures.Write(dir, d.Export(ctx)); err != nil {
 		return err
 	}
 	// The truth names the pack's categories, so the pack goes with it.

@@ -53,10 +53,10 @@ func (d *Desk) importFixtures(ctx context.Context, source *fixtures.Source) erro
 	if err != nil {
 		return err
 	}
-	return d.mirror.Replace(ctx, set.Issues, set.Comments, mirror.Facts{
-		Stamp: source.Stamp, Repo: set.Repo, Labels: set.Labels, Assignable: set.Assignable,
+	return d.mirror.Replace(ctx, mirror.Contents{Issues: set.Issues, Comments: set.Comments, Events: set.Events, Pulls: set.Pulls, Facts: mirror.Facts{
+		Stamp: source.Stamp, Repo: set.Repo, Labels: thread.LabelNames(set.Labels), LabelDetails: set.Labels, Assignable: set.Assignable,
 		Viewer: localUser.Login, CanTriage: true, AllOpen: true, Complete: true,
-	})
+	}})
 }
 
 // Thread returns an issue with its comments: from the mirror if all of it is
@@ -114,6 +114,7 @@ func (d *Desk) fetch(ctx context.Context, number int) (thread.Thread, error) {
 		// A cache that cannot be written must not stand between an approval and GitHub.
 		d.board.update(func(s *Status) { s.Problem = err.Error() })
 	}
+	t.Events, t.Pulls, t.NewAuthor = held.Events, held.Pulls, held.NewAuthor
 	return d.learnRoles(ctx, t).withRoles(t), nil
 }
 
@@ -124,4 +125,9 @@ func (d *Desk) Threads(ctx context.Context) iter.Seq2[thread.Thread, error] {
 		return func(yield func(thread.Thread, error) bool) { yield(thread.Thread{}, err) }
 	}
 	return changes.Threads
+}
+
+// Export returns all that the mirror holds, for fixtures.Write.
+func (d *Desk) Export(ctx context.Context) fixtures.Export {
+	return fixtures.Export{Threads: d.Threads(ctx), Pulls: d.mirror.Pulls(ctx), Labels: d.current().facts.LabelDetails}
 }

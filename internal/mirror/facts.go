@@ -27,13 +27,14 @@ type Facts struct {
 	Viewer    string // the token's login; empty without one, and for an app's
 	Head      string // the default branch's commit; empty if there is no code to read
 	// CodeDenied says that the token may not read the code, so Files may lack a pack that exists.
-	CodeDenied bool
-	Labels     []string
-	Assignable []string          // for pickers: a large organisation's list is cut short
-	Files      map[string][]byte // what is under Syncer.Paths at Head, in the repository's own letter case
-	SyncedAt   time.Time
-	AllOpen    bool // every open issue is held
-	Complete   bool // so is every closed one
+	CodeDenied   bool
+	Labels       []string // the names in LabelDetails
+	LabelDetails []thread.Label
+	Assignable   []string          // for pickers: a large organisation's list is cut short
+	Files        map[string][]byte // what is under Syncer.Paths at Head, in the repository's own letter case
+	SyncedAt     time.Time
+	AllOpen      bool // every open issue is held
+	Complete     bool // so is every closed one
 }
 
 // Facts returns the facts, which are zero before the first sync or import.

@@ -78,7 +78,7 @@ func TestThreadComesBackAsStored(t *testing.T) {
 func TestOnlyRealChangesRaiseTheRevision(t *testing.T) {
 	m, ctx := open(t, t.TempDir()), t.Context()
 	comments := []thread.Comment{{ID: 1, Issue: 2}, {ID: 2, Issue: 99}}
-	must(t, m.Replace(ctx, []thread.Issue{issue(1), issue(2), issue(3)}, comments, Facts{}))
+	must(t, m.Replace(ctx, Contents{Issues: []thread.Issue{issue(1), issue(2), issue(3)}, Comments: comments}))
 	first, numbers := changed(t, m, 0)
 	equal(t, []any{first.Reset, numbers}, []any{true, []int{1, 2, 3}})
 
@@ -89,7 +89,7 @@ func TestOnlyRealChangesRaiseTheRevision(t *testing.T) {
 	same, _ := changed(t, m, first.Revision)
 	equal(t, same.Revision, first.Revision)
 
-	must(t, m.Replace(ctx, []thread.Issue{issue(1), issue(2)}, nil, Facts{}))
+	must(t, m.Replace(ctx, Contents{Issues: []thread.Issue{issue(1), issue(2)}}))
 	later, numbers := changed(t, m, first.Revision)
 	equal(t, []any{later.Reset, numbers, later.Removed}, []any{false, []int{2}, []int{3}})
 
@@ -149,14 +149,14 @@ func manyIssues() (issues []thread.Issue) {
 func BenchmarkImport(b *testing.B) {
 	issues := manyIssues()
 	for b.Loop() {
-		must(b, open(b, b.TempDir()).Replace(b.Context(), issues, nil, Facts{}))
+		must(b, open(b, b.TempDir()).Replace(b.Context(), Contents{Issues: issues}))
 	}
 }
 
 func BenchmarkOpenAndList(b *testing.B) {
 	dir := b.TempDir()
 	m := open(b, dir)
-	must(b, errors.Join(m.Replace(b.Context(), manyIssues(), nil, Facts{}), m.Close()))
+	must(b, errors.Join(m.Replace(b.Context(), Contents{Issues: manyIssues()}), m.Close()))
 	for _, limit := range []int{100, 2000} {
 		b.Run(fmt.Sprint(limit), func(b *testing.B) {
 			for b.Loop() {

@@ -43,10 +43,16 @@ func (m *Mirror) Summaries(ctx context.Context, limit int) (all []Summary, err e
 // are all. The error for an issue that is not held is thread.ErrNotFound.
 func (m *Mirror) Thread(ctx context.Context, number int) (found thread.Thread, whole bool, err error) {
 	err = m.view(ctx, func(t *txn) error {
-		return t.threads("number = ?", number, func(th thread.Thread, all bool) bool {
+		err := t.threads("number = ?", number, func(th thread.Thread, all bool) bool {
 			found, whole = th, all
 			return false
 		})
+		if author := found.Author; err != nil || author.Maintainer || author.Contributor || author.Bot || author.Is(thread.Ghost) {
+			return err
+		}
+		return t.get([]any{&found.NewAuthor}, `SELECT NOT EXISTS (SELECT 1 FROM issues WHERE substr(author, 2) = ?1 AND number < ?2)
+			AND NOT EXISTS (SELECT 1 FROM pulls WHERE substr(author, 2) = ?1 AND number < ?2)
+			AND EXISTS (SELECT 1 FROM memos WHERE key = ?3 AND CAST(value AS TEXT) ->> 'Complete')`, found.Author.Login, number, factsKey)
 	})
 	if err == nil && found.Number == 0 {
 		err = fmt.Errorf("#%d: %w", number, thread.ErrNotFound)
@@ -57,18 +63,31 @@ func (m *Mirror) Thread(ctx context.Context, number int) (found thread.Thread, w
 // threads yields the threads that meet a condition, in order of number.
 func (t *txn) threads(condition string, arg any, yield func(th thread.Thread, whole bool) bool) error {
 	var (
-		row         issueRow
-		held, whole int64
-		commentsErr error
+		row                 issueRow
+		held, whole, linked int64
+		events              []byte
+		partErr             error
 	)
-	err := t.each(row.fields(&row.body, &held, &whole), func() bool {
-		th := thread.Thread{Issue: row.issue()}
+	read := func() (th thread.Thread, err error) {
+		var comments []thread.Comment
 		if held > 0 {
-			th.Comments, commentsErr = t.comments(th.Number)
+			if comments, err = t.comments(int(row.number)); err != nil {
+				return th, err
+			}
 		}
-		return commentsErr == nil && yield(th, whole != 0)
-	}, "SELECT "+issueColumns+", body, held, whole FROM issues JOIN bodies USING (number) WHERE "+condition+" ORDER BY number", arg)
-	return cmp.Or(err, commentsErr)
+		th = thread.New(row.issue(), comments)
+		if th.Events, err = decodeEvents(events); err == nil && linked != 0 {
+			th.Pulls, err = t.pullsNaming(th.Number)
+		}
+		return th, err
+	}
+	err := t.each(row.fields(&row.body, &held, &whole, &events, &linked), func() bool {
+		var th thread.Thread
+		th, partErr = read()
+		return partErr == nil && yield(th, whole != 0)
+	}, "SELECT "+issueColumns+`, body, held, whole, events, EXISTS (SELECT 1 FROM links WHERE issue = number)
+		FROM issues JOIN bodies USING (number) LEFT JOIN timelines USING (number) WHERE `+condition+" ORDER BY number", arg)
+	return cmp.Or(err, partErr)
 }
 
 func (t *txn) comments(number int) (all []thread.Comment, err error) {
@@ -77,11 +96,11 @@ func (t *txn) comments(number int) (all []thread.Comment, err error) {
 		author               string
 		createdAt, updatedAt int64
 	)
-	err = t.each([]any{&c.ID, &author, &c.URL, &createdAt, &updatedAt, &c.Body}, func() bool {
+	err = t.each([]any{&c.ID, &author, &c.Hidden, &c.URL, &createdAt, &updatedAt, &c.Body}, func() bool {
 		c.Author, c.CreatedAt, c.UpdatedAt = unpackAuthor(author), timeAt(createdAt), timeAt(updatedAt)
 		all = append(all, c)
 		return true
-	}, "SELECT id, author, url, created_at, updated_at, body FROM comments WHERE issue = ? ORDER BY id", number)
+	}, "SELECT id, author, hidden, url, created_at, updated_at, body FROM comments WHERE issue = ? ORDER BY id", number)
 	return all, err
 }
 
@@ -136,17 +155,25 @@ func (m *Mirror) Changes(ctx context.Context, since int64) (changes Changes, err
 		changes.Removed, err = t.numbers("SELECT number FROM removed WHERE revision > ? ORDER BY number", since)
 		return err
 	})
-	changes.Threads = func(yield func(thread.Thread, error) bool) {
+	changes.Threads = stream(ctx, m, func(t *txn, yield func(thread.Thread) bool) error {
+		return t.threads("number IN (SELECT number FROM issues WHERE revision > ?)", since, func(th thread.Thread, _ bool) bool { return yield(th) })
+	})
+	return changes, err
+}
+
+// stream turns a read of one snapshot into a sequence that ends with its error, if it has one.
+func stream[T any](ctx context.Context, m *Mirror, read func(t *txn, yield func(T) bool) error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
 		wanted := true
 		err := m.view(ctx, func(t *txn) error {
-			return t.threads("number IN (SELECT number FROM issues WHERE revision > ?)", since, func(th thread.Thread, _ bool) bool {
-				wanted = yield(th, nil)
+			return read(t, func(item T) bool {
+				wanted = yield(item, nil)
 				return wanted
 			})
 		})
 		if err != nil && wanted {
-			yield(thread.Thread{}, err)
+			var none T
+			yield(none, err)
 		}
 	}
-	return changes, err
 }

@@ -23,6 +23,9 @@ CREATE TABLE issues (
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL,
     closed_at  INTEGER NOT NULL,
+    milestone  TEXT    NOT NULL,
+    closed_by  TEXT    NOT NULL,
+    locked_for TEXT    NOT NULL,
 
     digest     BLOB    NOT NULL, -- of all the above and the body
     read_at    INTEGER NOT NULL, -- by our clock: orders copies made within one of GitHub's seconds
@@ -37,6 +40,7 @@ CREATE TABLE issues (
     whole      INTEGER AS (replies = held + unlisted AND NOT doubted)
 );
 CREATE INDEX issues_by_activity ON issues (closed, updated_at);
+CREATE INDEX issues_by_login ON issues (substr(author, 2));
 CREATE INDEX issues_by_revision ON issues (revision);
 -- A closed issue's comments are not fetched, but those that we hold are kept true.
 CREATE INDEX issues_lacking_comments ON issues (updated_at) WHERE NOT whole AND (NOT closed OR held > 0);
@@ -52,6 +56,7 @@ CREATE TABLE comments (
     id         INTEGER NOT NULL,
     author     TEXT    NOT NULL,
     marked     INTEGER NOT NULL,
+    hidden     TEXT    NOT NULL, -- the moderators' reason
     url        TEXT    NOT NULL,
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL,
@@ -59,13 +64,46 @@ CREATE TABLE comments (
     PRIMARY KEY (issue, id)
 );
 
+-- An issue's events as one JSON list, since they are only ever read together.
+CREATE TABLE timelines (
+    number INTEGER PRIMARY KEY,
+    events BLOB NOT NULL
+);
+
+CREATE TABLE pulls (
+    number       INTEGER PRIMARY KEY,
+    title        TEXT    NOT NULL,
+    author       TEXT    NOT NULL,
+    labels       TEXT    NOT NULL,
+    draft        INTEGER NOT NULL,
+    closed       INTEGER NOT NULL,
+    merge_commit TEXT    NOT NULL,
+    url          TEXT    NOT NULL,
+    created_at   INTEGER NOT NULL,
+    updated_at   INTEGER NOT NULL,
+    closed_at    INTEGER NOT NULL,
+    merged_at    INTEGER NOT NULL,
+    names        TEXT    NOT NULL, -- numbers, joined by commas
+    closes       TEXT    NOT NULL,
+    body         TEXT    NOT NULL
+);
+CREATE INDEX pulls_by_login ON pulls (substr(author, 2));
+
+-- Derived from pulls.names.
+CREATE TABLE links (
+    issue INTEGER NOT NULL,
+    pull  INTEGER NOT NULL,
+    PRIMARY KEY (issue, pull)
+) WITHOUT ROWID;
+CREATE INDEX links_by_pull ON links (pull);
+
 CREATE TABLE removed (
     number   INTEGER PRIMARY KEY,
     read_at  INTEGER NOT NULL,
     revision INTEGER NOT NULL
 );
 
--- Kept only because GitHub's count of open issues includes them.
+-- The open pull requests listed since the last sweep began. GitHub's count of open issues includes them.
 CREATE TABLE open_pulls (number INTEGER PRIMARY KEY);
 
 CREATE TABLE roles (

@@ -258,7 +258,17 @@ func (s *Syncer) putPage(t *txn, page ghclient.IssuePage) error {
 			return err
 		}
 	}
-	return nil
+	return t.putPulls(s.filterPulls(page.Pulls))
+}
+
+func (s *Syncer) filterPulls(pulls []thread.Pull) []thread.Pull {
+	if s.Filter != nil {
+		pulls = slices.Clone(pulls)
+		for i, p := range pulls {
+			pulls[i].Title, pulls[i].Body = s.Filter(p.Title), s.Filter(p.Body)
+		}
+	}
+	return pulls
 }
 
 func (s *Syncer) putComments(t *txn, comments []thread.Comment) error {

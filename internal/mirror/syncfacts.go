@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/ghclient"
+	"github.com/docket/docket/triage/thread"
 )
 
 // factsLife is how long labels, assignees and the viewer are believed.
@@ -69,11 +70,11 @@ func (s *Syncer) refreshRepo(ctx context.Context) error {
 }
 
 func (s *Syncer) refreshLabels(ctx context.Context) error {
-	labels, err := s.Client.Labels(ctx)
+	labels, err := s.Client.LabelDetails(ctx)
 	if err != nil {
 		return err
 	}
-	return s.storeFacts(ctx, func(f *Facts) { f.Labels = labels }, nil)
+	return s.storeFacts(ctx, func(f *Facts) { f.Labels, f.LabelDetails = thread.LabelNames(labels), labels }, nil)
 }
 
 // pollCode is a refresh's third request. With no code to watch, it watches the count of open issues.

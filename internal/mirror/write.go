@@ -1,15 +1,15 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/docket/docket/internal/rest"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -30,10 +30,19 @@ func (m *Mirror) Delete(ctx context.Context, number int) error {
 	return m.update(ctx, func(t *txn) error { return t.remove(number) })
 }
 
+// Contents is all that an offline source holds.
+type Contents struct {
+	Issues   []thread.Issue
+	Comments []thread.Comment
+	Events   map[int][]thread.Event // by issue
+	Pulls    []thread.Pull
+	Facts    Facts
+}
+
 // Replace makes the mirror hold exactly this, whatever the dates, in one
 // transaction. Only the threads that differ count as changed.
-func (m *Mirror) Replace(ctx context.Context, issues []thread.Issue, comments []thread.Comment, facts Facts) error {
-	commentsOf := byIssue(comments)
+func (m *Mirror) Replace(ctx context.Context, c Contents) error {
+	commentsOf := byIssue(c.Comments)
 	return m.update(ctx, func(t *txn) error {
 		t.replacing = true
 		held, err := t.numbers("SELECT number FROM issues")
@@ -44,11 +53,20 @@ func (m *Mirror) Replace(ctx context.Context, issues []thread.Issue, comments []
 		if err != nil {
 			return err
 		}
-		if err := t.putIssues(issues); err != nil {
+		hadEvents, err := t.numbers("SELECT number FROM timelines ORDER BY number")
+		if err != nil {
 			return err
 		}
-		kept := make(map[int]bool, len(issues))
-		for _, issue := range issues {
+		if err := cmp.Or(t.putIssues(c.Issues), t.keepPulls(c.Pulls), t.putPulls(c.Pulls)); err != nil {
+			return err
+		}
+		kept := make(map[int]bool, len(c.Issues))
+		for _, issue := range c.Issues {
+			if _, had := slices.BinarySearch(hadEvents, issue.Number); had || len(c.Events[issue.Number]) > 0 {
+				if err := t.setEvents(issue.Number, c.Events[issue.Number]); err != nil {
+					return err
+				}
+			}
 			kept[issue.Number] = true
 			_, had := slices.BinarySearch(hadComments, issue.Number)
 			if list := commentsOf[issue.Number]; had || len(list) > 0 || issue.Replies > 0 {
@@ -62,7 +80,7 @@ func (m *Mirror) Replace(ctx context.Context, issues []thread.Issue, comments []
 				return err
 			}
 		}
-		return edit(t, factsKey, func(f *Facts) { *f = facts })
+		return edit(t, factsKey, func(f *Facts) { *f = c.Facts })
 	})
 }
 
@@ -78,7 +96,12 @@ func (t *txn) putThread(th thread.Thread) error {
 	if current, err := t.putIssue(th.Issue); err != nil || !current {
 		return err
 	}
-	return t.setComments(th.Number, th.Comments)
+	if th.Events != nil {
+		if err := t.setEvents(th.Number, th.Events); err != nil {
+			return err
+		}
+	}
+	return t.setComments(th.Number, th.AllComments())
 }
 
 func (t *txn) putIssues(issues []thread.Issue) error {
@@ -124,7 +147,7 @@ func (t *txn) putIssue(issue thread.Issue) (current bool, err error) {
 	}
 	const (
 		columns = "(" + issueColumns + ", digest, read_at, revision)"
-		row     = "(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19)"
+		row     = "(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22)"
 	)
 	query := "INSERT INTO issues " + columns + " VALUES " + row
 	if heldDigest != nil {
@@ -142,11 +165,7 @@ func (t *txn) setComments(number int, comments []thread.Comment) error {
 	for i, c := range comments {
 		ids[i] = c.ID
 	}
-	list, err := json.Marshal(ids)
-	if err != nil {
-		return err
-	}
-	dropped, err := t.change("DELETE FROM comments WHERE issue = ? AND id NOT IN (SELECT value FROM json_each(?))", number, string(list))
+	dropped, err := t.change("DELETE FROM comments WHERE issue = ? AND id NOT IN (SELECT value FROM json_each(?))", number, jsonList(ids))
 	if err != nil {
 		return err
 	}
@@ -161,11 +180,11 @@ func (t *txn) setComments(number int, comments []thread.Comment) error {
 func (t *txn) addComments(number int, comments []thread.Comment, changed bool) error {
 	for _, c := range comments {
 		stored, err := t.change(`
-			INSERT INTO comments SELECT number, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM issues WHERE number = ?1
-			ON CONFLICT DO UPDATE SET (author, marked, url, created_at, updated_at, body) = (?3, ?4, ?5, ?6, ?7, ?8)
-			WHERE (?9 OR ?7 >= updated_at) AND (author, url, created_at, updated_at, body) <> (?3, ?5, ?6, ?7, ?8)`,
-			number, c.ID, packAuthor(c.Author), strings.Contains(strings.ToLower(c.Body), "<!-- support"),
-			c.URL, c.CreatedAt.UnixMicro(), c.UpdatedAt.UnixMicro(), c.Body, t.replacing)
+			INSERT INTO comments SELECT number, ?2, ?3, ?4, ?10, ?5, ?6, ?7, ?8 FROM issues WHERE number = ?1
+			ON CONFLICT DO UPDATE SET (author, marked, hidden, url, created_at, updated_at, body) = (?3, ?4, ?10, ?5, ?6, ?7, ?8)
+			WHERE (?9 OR ?7 >= updated_at) AND (author, hidden, url, created_at, updated_at, body) <> (?3, ?10, ?5, ?6, ?7, ?8)`,
+			number, c.ID, packAuthor(c.Author), rest.HasMarker(c.Body),
+			c.URL, c.CreatedAt.UnixMicro(), c.UpdatedAt.UnixMicro(), c.Body, t.replacing, c.Hidden)
 		if err != nil {
 			return err
 		}
@@ -179,8 +198,8 @@ func (t *txn) addComments(number int, comments []thread.Comment, changed bool) e
 	}
 	return t.exec(`
 		UPDATE issues SET revision = ?2, (commenters, marked, held) = (
-			SELECT coalesce(group_concat(author, ?3 ORDER BY first), ''), coalesce(max(marked), 0), coalesce(sum(n), 0)
-			FROM (SELECT author, min(id) first, max(marked) marked, count(*) n FROM comments WHERE issue = ?1 GROUP BY author)
+			SELECT coalesce(group_concat(author, ?3 ORDER BY first) FILTER (WHERE first IS NOT NULL), ''), coalesce(max(marked), 0), coalesce(sum(n), 0)
+			FROM (SELECT author, min(id) FILTER (WHERE hidden = '') first, max(marked) marked, count(*) n FROM comments WHERE issue = ?1 GROUP BY author)
 		) WHERE number = ?1`, number, t.revision, separator)
 }
 
@@ -191,7 +210,7 @@ func (t *txn) remove(number int) error {
 	if err := t.raise(); err != nil {
 		return err
 	}
-	for _, query := range []string{"DELETE FROM bodies WHERE number = ?", "DELETE FROM comments WHERE issue = ?"} {
+	for _, query := range []string{"DELETE FROM bodies WHERE number = ?", "DELETE FROM comments WHERE issue = ?", "DELETE FROM timelines WHERE number = ?"} {
 		if err := t.exec(query, number); err != nil {
 			return err
 		}

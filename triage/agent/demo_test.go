@@ -61,7 +61,7 @@ func openDemo(t testing.TB, model agent.Model) *demo {
 	set, tree := must(source.Read()), must(code.OpenFS(source.Code))
 	d := &demo{threads: map[int]thread.Thread{}}
 	d.Pipeline = triage.Pipeline{
-		Repo: set.Repo, Pack: must(specpack.Load(specpack.Sources{Repo: source.Root, Labels: set.Labels})),
+		Repo: set.Repo, Pack: must(specpack.Load(specpack.Sources{Repo: source.Root, Labels: thread.LabelNames(set.Labels)})),
 		Trust: conversation.Trust{Bot: "github-actions[bot]"}, Threads: d,
 		Code: indexedCode{tree, suspect.New(must(suspect.Build(t.Context(), tree, &suspect.Snapshot{}, nil)), tree)}, Model: model, Rubrics: must(agent.LoadRubrics(nil)),
 	}

@@ -3,6 +3,7 @@
 package thread
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type Author struct {
 	// Maintainer starts as what the author association suggests. The desk
 	// corrects it where it can look up the real role.
 	Maintainer bool
+	// Contributor says that they have had a commit merged, and are no maintainer.
+	Contributor bool
 }
 
 // Is reports whether the author has this login, which GitHub compares without case.
@@ -39,24 +42,26 @@ const (
 
 // Issue is a report without its comments. Its text has "\n" line ends.
 type Issue struct {
-	ID        int64
-	Number    int
-	Title     string
-	Body      string
-	Author    Author
-	Closed    bool
-	Reason    Reason // empty when open or unknown
-	Locked    bool
-	Labels    []string
-	Assignees []string
-	Type      string // GitHub's issue type
-	Milestone string // its title
-	Replies   int    // the number of comments that GitHub counts
-	Reactions int
-	URL       string
-	CreatedAt time.Time
-	UpdatedAt time.Time
-	ClosedAt  time.Time
+	ID         int64
+	Number     int
+	Title      string
+	Body       string
+	Author     Author
+	Closed     bool
+	Reason     Reason // empty when open or unknown
+	Locked     bool
+	LockReason string // such as "spam"; may be empty
+	Labels     []string
+	Assignees  []string
+	Type       string // GitHub's issue type
+	Milestone  string // its title
+	ClosedBy   string // a login; see Thread.Closer
+	Replies    int    // the number of comments that GitHub counts
+	Reactions  int
+	URL        string
+	CreatedAt  time.Time
+	UpdatedAt  time.Time
+	ClosedAt   time.Time
 }
 
 // State is "open" or "closed".
@@ -86,25 +91,59 @@ type Comment struct {
 	Issue     int // the issue's number
 	Author    Author
 	Body      string
+	Hidden    string // why moderators hid it, such as "spam"; it then has no Body
 	URL       string
 	CreatedAt time.Time
 	UpdatedAt time.Time
 }
 
-// Thread is an issue with its comments, in order of id.
+// Thread is an issue with all that is known about it.
 type Thread struct {
 	Issue
-	Comments []Comment
+	Comments []Comment // in order of id
+	// Hidden are the comments that moderators hid. They are kept apart, so that
+	// they take no turn and only a display of the thread has to know of them.
+	Hidden []Comment
+	Events []Event // in order of time; nil where they have not been read
+	Pulls  []Pull  // those that name the issue, in order of number
+	// NewAuthor says that this is the author's first issue or pull request here.
+	NewAuthor bool
 }
 
-// AsOf returns the thread as it stood at a time. Labels carry no dates, so they stay.
-func (t Thread) AsOf(when time.Time) Thread {
-	if !t.ClosedAt.IsZero() && !t.ClosedAt.Before(when) {
-		t.Closed, t.Reason, t.ClosedAt = false, "", time.Time{}
+// New returns a thread of comments in order of id, of which some may be hidden.
+func New(issue Issue, comments []Comment) Thread {
+	t := Thread{Issue: issue}
+	for _, c := range comments {
+		if c.Hidden != "" {
+			t.Hidden = append(t.Hidden, c)
+		} else {
+			t.Comments = append(t.Comments, c)
+		}
 	}
-	t.Comments = slices.DeleteFunc(slices.Clone(t.Comments), func(c Comment) bool { return !c.CreatedAt.Before(when) })
-	t.Replies = len(t.Comments)
 	return t
+}
+
+// AllComments returns the comments with the hidden ones, in order of id.
+func (t Thread) AllComments() []Comment {
+	all := slices.Concat(t.Comments, t.Hidden)
+	slices.SortStableFunc(all, func(a, b Comment) int { return cmp.Compare(a.ID, b.ID) })
+	return all
+}
+
+// Label is one of a repository's labels.
+type Label struct {
+	ID          int64 // outlasts a rename; 0 if unknown
+	Name        string
+	Description string
+	Archived    bool // GitHub refuses to add it
+}
+
+// LabelNames returns the names of labels.
+func LabelNames(labels []Label) (names []string) {
+	for _, label := range labels {
+		names = append(names, label.Name)
+	}
+	return names
 }
 
 // Has reports whether names holds name. GitHub compares labels and logins without case.

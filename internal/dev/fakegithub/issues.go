@@ -52,7 +52,7 @@ func (s *Server) wireIssue(th *thread.Thread) rest.Issue {
 	wire := rest.FromIssue(th.Issue)
 	wire.URL = cmp.Or(wire.URL, s.webURL(th.Number))
 	if slices.ContainsFunc(s.seed.Pulls, func(p Pull) bool { return p.Number == th.Number }) {
-		wire.PullRequest = &struct{}{}
+		wire.PullRequest = &rest.PullRequest{}
 	}
 	return wire
 }

@@ -66,7 +66,7 @@ func threadsOf(issues []thread.Issue) iter.Seq2[thread.Thread, error] {
 
 func (b *bench) serve(issues []thread.Issue) (url string, stop func() error, err error) {
 	dir := filepath.Join(b.dir, "served")
-	if err := fixtures.Write(dir, threadsOf(issues), nil); err != nil {
+	if err := fixtures.Write(dir, fixtures.Export{Threads: threadsOf(issues)}); err != nil {
 		return "", nil, err
 	}
 	free, err := net.Listen("tcp", "127.0.0.1:0")

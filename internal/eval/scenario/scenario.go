@@ -124,7 +124,7 @@ func (s *Scenario) parse(data []byte, set fixtures.Set) error {
 			return fmt.Errorf("event %d: eventName must be issues or issue_comment, found %.40q", i+1, e.Name)
 		}
 	}
-	s.repo, s.thread = set.Repo, thread.Thread{Issue: set.Issues[0], Comments: set.Comments}
+	s.repo, s.thread = set.Repo, thread.New(set.Issues[0], set.Comments)
 	if s.thread.Author.Is(thread.Ghost) { // the bot would have nobody to ask
 		s.thread.Author.Login = "reporter"
 	}

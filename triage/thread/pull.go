@@ -1,0 +1,51 @@
+package thread
+
+import (
+	"slices"
+	"time"
+)
+
+// Pull is a pull request, as far as GitHub's list of issues shows it.
+type Pull struct {
+	Number    int
+	Title     string
+	Body      string // empty in a Thread's Pulls
+	Author    Author
+	Labels    []string
+	Draft     bool
+	Closed    bool   // or merged
+	Commit    string // the merge commit, which only some fixtures give
+	URL       string
+	CreatedAt time.Time
+	UpdatedAt time.Time
+	ClosedAt  time.Time
+	MergedAt  time.Time
+
+	Names  []int // the numbers in this repository that its title and body refer to
+	Closes []int // those of Names that follow a closing keyword, such as "fixes"
+}
+
+// Merged reports whether the pull request was merged.
+func (p Pull) Merged() bool { return !p.MergedAt.IsZero() }
+
+// State is "open", "merged" or "closed".
+func (p Pull) State() string {
+	switch {
+	case p.Merged():
+		return "merged"
+	case p.Closed:
+		return "closed"
+	}
+	return "open"
+}
+
+// Fixes reports whether the pull request says that it closes an issue.
+func (p Pull) Fixes(issue int) bool { return slices.Contains(p.Closes, issue) }
+
+// AsOf returns the pull request in the state that it had just before a time.
+func (p Pull) AsOf(when time.Time) Pull {
+	if !p.ClosedAt.Before(when) || !p.MergedAt.Before(when) {
+		p.Closed, p.ClosedAt, p.MergedAt, p.Commit = false, time.Time{}, time.Time{}, ""
+	}
+	return p
+}
