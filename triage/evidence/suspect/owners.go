@@ -3,11 +3,14 @@ package suspect
 import (
 	"cmp"
 	"context"
-	"path"
+	"fmt"
 	"slices"
 	"sort"
 	"strings"
 	"time"
+	"unicode/utf8"
+
+	"github.com/hmarr/codeowners"
 )
 
 const (
@@ -35,13 +38,8 @@ func (ix *Index) Owners(_ context.Context, paths []string) []string {
 	return owners[:min(len(owners), maxOwners)]
 }
 
-type ownerRule struct {
-	pattern []string // path elements, where "**" is any number of them
-	owners  []string
-}
-
 // readCodeowners parses the first CODEOWNERS in the places where GitHub looks.
-func readCodeowners(tree Tree) []ownerRule {
+func readCodeowners(tree Tree) codeowners.Ruleset {
 	for _, name := range []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"} {
 		if data, err := tree.ReadFile(name); err == nil {
 			return parseCodeowners(string(data))
@@ -50,74 +48,41 @@ func readCodeowners(tree Tree) []ownerRule {
 	return nil
 }
 
-func parseCodeowners(text string) []ownerRule {
-	const space = "\x00" // stands for an escaped space while the line is split
-	var rules []ownerRule
+// parseCodeowners skips a line that is not valid, as GitHub does.
+func parseCodeowners(text string) (rules codeowners.Ruleset) {
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		line, _, _ = strings.Cut(line, "#")
-		fields := strings.Fields(strings.ReplaceAll(line, `\ `, space))
-		if len(fields) == 0 {
-			continue
-		}
-		rule := ownerRule{pattern: parsePattern(strings.ReplaceAll(fields[0], space, " "))}
-		for _, owner := range fields[1:] {
-			if login, ok := strings.CutPrefix(owner, "@"); ok { // and not an e-mail address
-				rule.owners = append(rule.owners, login)
-			}
-		}
-		rules = append(rules, rule)
+		rule, _ := codeowners.ParseFile(strings.NewReader(spellOut(strings.TrimSpace(line))))
+		rules = append(rules, rule...)
 	}
 	return rules
 }
 
-// parsePattern follows gitignore, except as GitHub does: brackets are plain
-// text, and "docs/*" does not reach into the folders of docs.
-func parsePattern(pattern string) []string {
-	parts := strings.Split(strings.Trim(strings.ReplaceAll(pattern, "[", `\[`), "/"), "/")
-	if len(parts) == 1 && !strings.HasPrefix(pattern, "/") {
-		parts = slices.Insert(parts, 0, "**")
+// spellOut writes in hexadecimal the characters that GitHub allows in a pattern
+// and the parser refuses, such as those of "[id]" and of other alphabets.
+func spellOut(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r >= utf8.RuneSelf || strings.ContainsRune("[]{}$~=,&'", r) {
+			fmt.Fprintf(&out, "+%x", r)
+		} else {
+			out.WriteRune(r)
+		}
 	}
-	switch {
-	case strings.HasSuffix(pattern, "/"):
-		return append(parts, "*", "**")
-	case strings.HasSuffix(pattern, "/*"):
-		return parts
-	}
-	return append(parts, "**")
+	return out.String()
 }
 
 // ownersOf applies the last rule that matches, even if it names nobody.
-func ownersOf(rules []ownerRule, file string) []string {
-	parts := strings.Split(file, "/")
-	for _, rule := range slices.Backward(rules) {
-		if matchParts(rule.pattern, parts) {
-			return rule.owners
+func ownersOf(rules codeowners.Ruleset, file string) (logins []string) {
+	rule, err := rules.Match(spellOut(file))
+	if rule == nil || err != nil {
+		return nil
+	}
+	for _, owner := range rule.Owners {
+		if owner.Type != codeowners.EmailOwner {
+			logins = append(logins, owner.Value)
 		}
 	}
-	return nil
-}
-
-// matchParts returns only to the latest "**" after a mismatch, so no pattern is slow.
-func matchParts(pattern, parts []string) bool {
-	p, star, resume := 0, -1, 0
-	for i := 0; i < len(parts); {
-		matched := false
-		if p < len(pattern) {
-			matched, _ = path.Match(pattern[p], parts[i])
-		}
-		switch {
-		case matched && pattern[p] == "**":
-			star, resume, p = p, i, p+1
-		case matched:
-			p, i = p+1, i+1
-		case star >= 0:
-			resume++
-			p, i = star+1, resume
-		default:
-			return false
-		}
-	}
-	return !slices.ContainsFunc(pattern[p:], func(part string) bool { return part != "**" })
+	return logins
 }
 
 // authors ranks the people who changed the files lately, by how often.
@@ -133,7 +98,8 @@ func (s *Snapshot) authors(paths []string) []string {
 			if strings.HasSuffix(c.Author, "[bot]") || time.Unix(s.history.changes[0].date, 0).Sub(c.Date) > ownerInterval {
 				continue
 			}
-			if counts[c.Author]++; counts[c.Author] == 1 {
+			counts[c.Author]++
+			if counts[c.Author] == 1 {
 				authors = append(authors, c.Author)
 			}
 		}

@@ -10,6 +10,8 @@ import (
 	"context"
 	"sync"
 
+	"github.com/hmarr/codeowners"
+
 	"github.com/docket/docket/triage/card"
 )
 
@@ -29,10 +31,10 @@ type Tree interface {
 type Index struct {
 	*Snapshot
 	tree       Tree
-	codeowners func() []ownerRule
+	codeowners func() codeowners.Ruleset
 }
 
 // New returns the index that a tree's snapshot gives. The tree must stay open while it is in use.
 func New(s *Snapshot, tree Tree) *Index {
-	return &Index{s, tree, sync.OnceValue(func() []ownerRule { return readCodeowners(tree) })}
+	return &Index{s, tree, sync.OnceValue(func() codeowners.Ruleset { return readCodeowners(tree) })}
 }
