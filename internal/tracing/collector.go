@@ -49,8 +49,8 @@ func langfuse(getenv func(string) string) (collector, error) {
 	if public == "" || secret == "" {
 		return collector{}, errors.New("tracing needs both LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY: set both, or neither")
 	}
-	// Older set-ups name a self-hosted server by LANGFUSE_HOST, and its keys must not go to the cloud.
-	base := cmp.Or(getenv("LANGFUSE_BASE_URL"), getenv("LANGFUSE_HOST"), "https://cloud.langfuse.com")
+	// Older set-ups name a self-hosted server in other ways, and its keys must not go to the cloud.
+	base := cmp.Or(getenv("LANGFUSE_BASE_URL"), getenv("LANGFUSE_BASEURL"), getenv("LANGFUSE_HOST"), "https://cloud.langfuse.com")
 	u, err := address("LANGFUSE_BASE_URL", base, "api/public/otel/v1/traces")
 	return collector{u, map[string]string{
 		"Authorization":                "Basic " + base64.StdEncoding.EncodeToString([]byte(public+":"+secret)),

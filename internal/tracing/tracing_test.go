@@ -123,6 +123,17 @@ func TestEachCollectorGetsOnlyItsOwnCredentials(t *testing.T) {
 	}
 }
 
+// It resolves the address and sends nothing, so that a failure cannot reach the cloud.
+func TestEachNameOfASelfHostedLangfuseCounts(t *testing.T) {
+	for _, name := range []string{"LANGFUSE_BASE_URL", "LANGFUSE_BASEURL", "LANGFUSE_HOST"} {
+		env := map[string]string{name: "https://traces.example", "LANGFUSE_PUBLIC_KEY": "p", "LANGFUSE_SECRET_KEY": "s"}
+		got, err := langfuse(func(name string) string { return env[name] })
+		if err != nil || got.url.Host != "traces.example" {
+			t.Errorf("with %s, traces go to %s: %v", name, got.url, err)
+		}
+	}
+}
+
 func TestARedirectTakesNothingToAnotherServer(t *testing.T) {
 	other := listen(t, http.StatusOK)
 	named := httptest.NewServer(http.RedirectHandler(other.url, http.StatusTemporaryRedirect))
