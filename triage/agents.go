@@ -3,18 +3,31 @@ package triage
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/agent"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/evidence/classify"
 	"github.com/docket/docket/triage/thread"
 )
 
-// wantsModel reports whether a model could change anything. A vulnerability
-// report is never sent to one.
+// wantsModel reports whether a model could change anything. What may be a
+// vulnerability report is never sent to one.
 func (r *run) wantsModel() bool {
-	open := r.card.Decision.Proposes() || (r.card.Decision == card.Wait && r.talk.Edited())
-	return r.Model != nil && open && !r.verdict.Vulnerability
+	switch {
+	case r.Model == nil || r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure:
+		return false
+	case r.setOffByBystander():
+		// An edit, or a turn that needs no comment, leaves no marker. The run that it set off has paid for it.
+		return r.card.Draft != nil && r.card.Draft.Body != ""
+	}
+	return r.card.Decision.Proposes() || (r.card.Decision == card.Wait && r.talk.Edited())
+}
+
+// setOffByBystander reports whether the bot was woken by a comment that is owed no answer.
+func (r *run) setOffByBystander() bool {
+	return r.opts.Comment != 0 && !slices.ContainsFunc(r.talk.Pending(), func(c thread.Comment) bool { return c.ID == r.opts.Comment })
 }
 
 func (r *run) team() *agent.Team {
@@ -32,12 +45,12 @@ func (r *run) team() *agent.Team {
 func (p *Pipeline) Case(t thread.Thread, c card.Card) agent.Case {
 	r := &run{Pipeline: p}
 	r.read(t)
-	return agent.Case{Repo: p.Repo, Thread: r.thread, Report: r.report, Pack: p.Pack, Card: c}
+	return agent.Case{Repo: p.Repo, Thread: r.thread, Posts: r.talk.Posts, Report: r.report, Pack: p.Pack, Card: c}
 }
 
 func (r *run) agentCase() agent.Case {
 	return agent.Case{
-		Repo: r.Repo, Thread: r.thread, Report: r.report, Pack: r.Pack,
+		Repo: r.Repo, Thread: r.thread, Posts: r.talk.Posts, Report: r.report, Pack: r.Pack,
 		Card: r.finished(), CategoryFixed: r.verdict.Fixed,
 	}
 }
@@ -53,6 +66,9 @@ func (r *run) investigate(ctx context.Context) agent.Findings {
 		r.verdict.Vulnerability = category.Is(specpack.Security)
 	}
 	r.verdict.OffTopic = r.verdict.OffTopic || f.OffTopic
+	if r.opts.Unattended { // Research's reasons would go out in a brief, and the Critic does not read them
+		return f
+	}
 	if f.Similar != nil {
 		r.setSimilar(f.Similar)
 	}
@@ -69,6 +85,7 @@ func (r *run) respond(ctx context.Context, f agent.Findings) error {
 	}
 	words, warnings, err := r.team().Respond(ctx, r.agentCase(), f, agent.Request{
 		Instruction: r.opts.Instruction,
+		Unattended:  r.opts.Unattended,
 		Current:     r.redactor().Text(r.opts.Current),
 		OnWording: func(soFar card.Wording) {
 			if r.opts.OnDraft != nil && r.compose(soFar) == nil {

@@ -23,6 +23,7 @@ func (r *run) read(t thread.Thread) {
 	step := r.begin("read")
 	r.talk = conversation.Read(t, r.Pack, r.Trust)
 	r.thread, r.card.Secrets = r.redactor().Thread(r.talk.Unsealed(t), r.talk.FromParticipant)
+	r.withholdDisclosures()
 	r.card.Title, r.card.Solved = r.thread.Title, r.talk.Solved
 	r.report = extract.Report{Product: r.Repo.Name, Title: r.thread.Title, Body: r.thread.Body}
 	for _, reply := range r.talk.Replies {
@@ -73,7 +74,7 @@ func (r *run) classify() {
 	} else if known := r.talk.Category; known != "" && !r.talk.Struck() {
 		r.verdict = settled(known, !r.talk.Unsure || (r.verdict.Sure && r.verdict.Category == known), "as earlier in the conversation")
 	}
-	r.verdict.Vulnerability = r.verdict.Vulnerability || r.opts.Choice.Category == "" && r.disclosed()
+	r.verdict.Vulnerability = r.verdict.Vulnerability || r.opts.Choice.Category == "" && r.disclosure == classify.SureDisclosure
 	r.card.Category, r.card.CategorySure = r.verdict.Category, r.verdict.Sure
 	r.card.Severity = classify.Severity(r.thread.Issue, r.card.Category)
 	r.card.AreaLabels = classify.AreaLabels(r.thread.Issue, r.Pack, r.History, r.opts.Replay)
@@ -83,15 +84,6 @@ func (r *run) classify() {
 		result += " (unsure)"
 	}
 	r.steps.End(step, card.Done, fmt.Sprintf("%s, %s severity: %s", result, r.card.Severity, r.verdict.Why))
-}
-
-// disclosed reports whether one of the latest unanswered replies turns the issue into a vulnerability report.
-func (r *run) disclosed() bool {
-	const latest = 5
-	pending := r.talk.Pending()
-	return slices.ContainsFunc(pending[max(0, len(pending)-latest):], func(c thread.Comment) bool {
-		return c.ID != 0 && classify.Category(thread.Issue{Body: extract.OwnWords(r.text(c), r.Pack)}, r.Pack, r.History, r.opts.Replay).Vulnerability
-	})
 }
 
 func settled(category string, sure bool, why string) classify.Verdict {

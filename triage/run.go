@@ -26,6 +26,8 @@ type run struct {
 	outcome conversation.Outcome
 	card    card.Card
 
+	disclosure classify.Disclosure // by the report, or by a reply that is owed an answer
+
 	contradictions []string
 }
 
@@ -50,6 +52,7 @@ func (r *run) finished() card.Card {
 	if r.verdict.Vulnerability { // leads would help an attacker as much as an engineer
 		c.Similar, c.Files, c.Owners = nil, nil, nil
 	}
+	r.keepQuiet(&c)
 	c.Similar, c.Files, c.Secrets = card.List(c.Similar), card.List(c.Files), card.List(c.Secrets)
 	c.AreaLabels, c.Owners = card.List(c.AreaLabels), card.List(c.Owners)
 	c.Turn.Asked, c.Turn.Waived = card.List(c.Turn.Asked), card.List(c.Turn.Waived)

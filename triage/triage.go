@@ -49,6 +49,9 @@ type Options struct {
 	Replay  bool // triage the issue as it stood when it was opened
 	Choice  card.Choice
 	KeptOut string // why the bot may not act; it makes the decision None
+	// Unattended says that nobody reads the draft before it goes out.
+	Unattended bool
+	Comment    int64 // the comment whose arrival set off an unattended run, if one did
 	// Instruction asks the model to change Current, the draft as it stands.
 	Instruction, Current string
 	OnStep               func(card.Step)

@@ -78,7 +78,7 @@ func (a *app) bot(ctx context.Context, opts botOptions) error {
 	}
 	return a.open(ctx, options, func(d *desk.Desk) error {
 		defer a.follow(d)()
-		for turn, err := range d.Attend(ctx, e.Number, now, write) {
+		for turn, err := range d.Attend(ctx, desk.Call{Number: e.Number, Comment: e.Comment, Now: now, Write: write}) {
 			if ghclient.Gone(err) {
 				return a.nothingToDo(fmt.Sprintf("#%d was deleted or transferred", e.Number))
 			}

@@ -29,19 +29,26 @@ type Turn struct {
 	Effect store.Effect
 }
 
+// Call is what the bot is woken for.
+type Call struct {
+	Number  int
+	Comment int64 // the new comment, if there is one: a bystander's is not worth a model call
+	Now     time.Time
+	Write   bool // otherwise it stops at the first proposal, and changes nothing
+}
+
 // Attend is the bot's work on an issue. It reads the live thread and answers
-// each turn that is open, so the event that woke it does not matter. Unless
-// write is set it stops at the first proposal, and changes nothing.
-func (d *Desk) Attend(ctx context.Context, number int, now time.Time, write bool) iter.Seq2[Turn, error] {
+// each turn that is open, whichever event woke it.
+func (d *Desk) Attend(ctx context.Context, call Call) iter.Seq2[Turn, error] {
 	return func(yield func(Turn, error) bool) {
 		var err error
 		for pass := range maxPasses {
 			var turn Turn
-			turn, err = d.attendOnce(ctx, number, now, write, pass == 0)
+			turn, err = d.attendOnce(ctx, call, pass == 0)
 			if _, stale := errors.AsType[*StaleError](err); stale {
 				continue // the thread moved on while we wrote: start from what it is now
 			}
-			if !yield(turn, err) || err != nil || !turn.Posted || !d.stillDue(ctx, number, turn) {
+			if !yield(turn, err) || err != nil || !turn.Posted || !d.stillDue(ctx, call.Number, turn) {
 				return
 			}
 		}
@@ -60,7 +67,8 @@ func (d *Desk) stillDue(ctx context.Context, number int, last Turn) bool {
 	return err == nil && last.Effect.CommentID != 0 && len(talk.Posts) > 0 && idle == ""
 }
 
-func (d *Desk) attendOnce(ctx context.Context, number int, now time.Time, write, first bool) (Turn, error) {
+func (d *Desk) attendOnce(ctx context.Context, call Call, first bool) (Turn, error) {
+	number := call.Number
 	var beside errgroup.Group
 	if first { // it also learns who we are, and which pack applies
 		beside.Go(func() error { return d.topUp(ctx) })
@@ -75,7 +83,7 @@ func (d *Desk) attendOnce(ctx context.Context, number int, now time.Time, write,
 	}
 	t = s.withRoles(t)
 	talk := conversation.Read(t, s.pack, s.trust)
-	opts := RunOptions{Bulk: true, keptOut: talk.KeepsOut(now)}
+	opts := RunOptions{Bulk: true, keptOut: talk.KeepsOut(call.Now), unattended: true, comment: call.Comment}
 	var p triage.Pipeline
 	if idle, _ := talk.Idle(); opts.keptOut != "" || idle == card.None {
 		p = d.withoutCode(ctx, s) // nothing will be posted, so nothing more is fetched
@@ -91,7 +99,7 @@ func (d *Desk) attendOnce(ctx context.Context, number int, now time.Time, write,
 		return Turn{Card: o.draft.Card}, err
 	}
 	draft := d.fitForBot(ctx, o.draft, t)
-	if !write || draft.Proposal.IsEmpty() {
+	if !call.Write || draft.Proposal.IsEmpty() {
 		return Turn{Card: draft.Card}, nil
 	}
 	preview, err := d.Preview(ctx, draft)

@@ -27,7 +27,7 @@ const (
 
 func attend(t *testing.T, d *desk.Desk, number int) {
 	t.Helper()
-	for _, err := range d.Attend(t.Context(), number, time.Now(), true) {
+	for _, err := range d.Attend(t.Context(), desk.Call{Number: number, Now: time.Now(), Write: true}) {
 		if err != nil {
 			t.Error(err)
 		}
@@ -152,7 +152,7 @@ func TestTheBotStaysWithinItsRights(t *testing.T) {
 		Code: fstest.MapFS{".supportbot/routing.yaml": {Data: []byte("routing: {runtime: {labels: [bug, invented]}, feature: {labels: [enhancement], assignees: [nobody]}}")}},
 	})
 	d := open(t, options(t, server, fakegithub.BotToken))
-	for turn, err := range d.Attend(t.Context(), 1, time.Now(), false) {
+	for turn, err := range d.Attend(t.Context(), desk.Call{Number: 1, Now: time.Now()}) {
 		if err != nil || turn.Card.Decision != card.Ask || !strings.Contains(strings.Join(turn.Card.Warnings, " "), "invented") {
 			t.Errorf("the dry run gave %+v, %v", turn, err)
 		}
@@ -216,7 +216,7 @@ func TestAColdBotWithNoCheckoutFindsAnOldDuplicate(t *testing.T) {
 	server := fakegithub.Start(t, fakegithub.Seed{Threads: append(threads, report(500, title, body)), Labels: stockLabels, Code: code})
 	opts := options(t, server, fakegithub.BotToken)
 	opts.RedactMirror = true
-	for turn, err := range open(t, opts).Attend(t.Context(), 500, time.Now(), true) {
+	for turn, err := range open(t, opts).Attend(t.Context(), desk.Call{Number: 500, Now: time.Now(), Write: true}) {
 		if similar := turn.Card.Similar; err != nil || len(similar) == 0 || similar[0].Number != 1 {
 			t.Errorf("found %+v, %v", similar, err)
 		}

@@ -15,9 +15,6 @@ import (
 	"github.com/docket/docket/triage/card"
 )
 
-// aheadCalls bounds drafting ahead with a model whose price is unknown or nil.
-const aheadCalls = 60
-
 // ErrNoModel reports work that needs a model when none is configured.
 var ErrNoModel = errors.New("no model is configured: set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server")
 
@@ -78,8 +75,7 @@ func (d *Desk) pipelineFor(ctx context.Context, opts RunOptions) (triage.Pipelin
 func (d *Desk) Ahead(ctx context.Context, numbers []int, model string) error {
 	for _, number := range numbers {
 		s := d.Status()
-		unpriced := s.SpentAhead.CostUnknown || s.SpentAhead.Cost == 0
-		if s.Model == "" || s.SpentAhead.Cost >= s.AheadCap || (unpriced && s.SpentAhead.ModelCalls >= aheadCalls) {
+		if s.Model == "" || reaches(s.SpentAhead, s.AheadCap) {
 			return nil
 		}
 		draft, err := d.Draft(ctx, number)

@@ -34,11 +34,16 @@ type RunOptions struct {
 	Bulk bool
 	// Surveyed says that Survey has just read the threads, so the mirror will do.
 	Surveyed bool
+	// MaxCost is the most, in US dollars, that these runs may spend on a model; 0 sets no cap.
+	// The batch under way is finished, and the rules draft the rest.
+	MaxCost float64
 
 	OnStep  func(card.Step) // as each starts and as it ends
 	OnDraft func(Draft)     // with a model: the rules' draft at once, then the model's as it streams
 
 	instruction, current, keptOut string
+	unattended                    bool
+	comment                       int64
 }
 
 // Triage runs the pipeline on an issue, logs the run and saves the draft. It
@@ -63,6 +68,7 @@ func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) i
 		if p.Model != nil {
 			size, workers = modelBatch, modelBatch
 		}
+		var spent card.Usage
 		for batch := range slices.Chunk(numbers, size) {
 			outcomes := make([]outcome, len(batch))
 			var wg sync.WaitGroup
@@ -70,7 +76,7 @@ func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) i
 			for i, number := range batch {
 				slots <- struct{}{}
 				wg.Go(func() {
-					outcomes[i] = d.runOne(ctx, &p, number, opts)
+					outcomes[i] = d.runFrugally(ctx, p, number, opts, spent)
 					<-slots
 				})
 			}
@@ -80,6 +86,7 @@ func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) i
 				return
 			}
 			for _, o := range outcomes {
+				spent = spent.Plus(o.record.Usage)
 				if !yield(o.draft, o.err) {
 					return
 				}
@@ -123,6 +130,7 @@ func (d *Desk) runOn(ctx context.Context, p *triage.Pipeline, t thread.Thread, o
 	run := triage.Options{
 		Replay: opts.Replay, Choice: note.Choice, OnStep: opts.OnStep,
 		Instruction: opts.instruction, Current: opts.current, KeptOut: opts.keptOut,
+		Unattended: opts.unattended, Comment: opts.comment,
 	}
 	if opts.OnDraft != nil {
 		run.OnDraft = func(c card.Card) { opts.OnDraft(draftOf(c)) }

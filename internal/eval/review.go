@@ -12,6 +12,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/redact"
+	"github.com/docket/docket/triage/vet"
 )
 
 // Question is a field that a follow-up asked for.
@@ -28,8 +29,8 @@ func review(ctx context.Context, p *triage.Pipeline, judge agent.Model, turns []
 		team.Code = p.Code
 	}
 	// A scenario can expect this check, so no rubric may leave it out.
-	if checks := &team.Rubrics.Response.Checks; !slices.Contains(*checks, agent.Secrets) {
-		*checks = append(slices.Clip(*checks), agent.Secrets)
+	if checks := &team.Rubrics.Response.Checks; !slices.Contains(*checks, vet.Secrets) {
+		*checks = append(slices.Clip(*checks), vet.Secrets)
 	}
 	var c agent.Case
 	for i, turn := range turns {

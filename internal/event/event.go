@@ -1,5 +1,5 @@
 // Package event reads the payload that GitHub Actions hands to the bot. It
-// takes from it only which issue to look at: the thread itself is read live.
+// takes from it only which issue to look at, and why: the thread itself is read live.
 package event
 
 import (
@@ -16,10 +16,11 @@ var handled = []string{"issues.opened", "issues.edited", "issue_comment.created"
 
 // Event is what woke the bot.
 type Event struct {
-	Repo   string // "owner/name"
-	Number int
-	At     time.Time
-	Ignore string // why the bot has nothing to do with it; empty if it has
+	Repo    string // "owner/name"
+	Number  int
+	Comment int64 // the new comment, or 0 if the issue was opened or edited
+	At      time.Time
+	Ignore  string // why the bot has nothing to do with it; empty if it has
 }
 
 type payload struct {
@@ -56,5 +57,9 @@ func Parse(name, data, bot string) (Event, error) {
 	case p.Comment != nil && strings.EqualFold(p.Comment.User.Login, bot):
 		return Event{Ignore: "the comment is docket's own"}, nil
 	}
-	return Event{Repo: p.Repository.FullName, Number: p.Issue.Number, At: p.Issue.Issue().UpdatedAt}, nil
+	e := Event{Repo: p.Repository.FullName, Number: p.Issue.Number, At: p.Issue.Issue().UpdatedAt}
+	if p.Comment != nil {
+		e.Comment = p.Comment.ID
+	}
+	return e, nil
 }

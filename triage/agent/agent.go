@@ -12,6 +12,7 @@ import (
 	"github.com/docket/docket/llm"
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/suspect"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/thread"
@@ -50,7 +51,8 @@ type Team struct {
 // Case is an issue as the rules have worked it up.
 type Case struct {
 	Repo          thread.Repo
-	Thread        thread.Thread // redacted, with markers stripped
+	Thread        thread.Thread       // redacted, with markers stripped
+	Posts         []conversation.Post // docket's own comments in it
 	Report        extract.Report
 	Pack          *specpack.Pack
 	Card          card.Card // so far

@@ -10,21 +10,27 @@ import (
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/markdown"
+	"github.com/docket/docket/triage/vet"
 )
 
 // Result is the outcome of one rule check on one agent's part of a card.
 type Result struct {
-	Role    Role   `json:"role"`
-	Check   Check  `json:"check"`
-	Problem string `json:"problem,omitempty"` // empty if it passed
+	Role    Role      `json:"role"`
+	Check   vet.Check `json:"check"`
+	Problem string    `json:"problem,omitempty"` // empty if it passed
 }
 
 // Audit runs each rubric's rule checks on a finished card, c.Card, whether or
 // not a model had a hand in it. It needs neither a model nor Steps.
 func (t *Team) Audit(ctx context.Context, c Case) (results []Result) {
 	a := audit{shelf: newShelf(t, c)}
-	a.facts = t.newFacts(c, Rubric{}, a.evidence(ctx))
+	evidence := a.evidence(ctx)
 	for _, role := range Judged() {
+		if role == Response { // a draft may repeat the reasons, for which Research answers
+			evidence += fmt.Sprint(c.Card.Files, c.Card.Similar)
+		}
+		a.checker = checker{t.Sources(c, evidence), Rubric{Checks: optionalChecks}}
+		a.checker.Maintained += "\n" + evidence // templates quote the reporter
 		for _, check := range t.Rubrics.For(role).Checks {
 			var problem string
 			switch role {
@@ -33,7 +39,7 @@ func (t *Team) Audit(ctx context.Context, c Case) (results []Result) {
 			case Research:
 				problem = a.rankings(ctx, check)
 			case Response:
-				problem = a.draft(check)
+				problem = a.draft(ctx, check)
 			}
 			results = append(results, Result{role, check, oneLine(t.clean(problem), 200)})
 		}
@@ -43,7 +49,7 @@ func (t *Team) Audit(ctx context.Context, c Case) (results []Result) {
 
 type audit struct {
 	*shelf
-	facts facts
+	checker checker
 }
 
 // evidence is all that a card may draw on: the thread, the pack, and the issues and files that the card names.
@@ -81,7 +87,7 @@ func (a audit) evidence(ctx context.Context) string {
 	return strings.Join(texts, "\n")
 }
 
-func (a audit) fields(check Check) string {
+func (a audit) fields(check vet.Check) string {
 	texts := []string{a.Report.Title, a.Report.Body}
 	for _, reply := range a.Report.Replies {
 		texts = append(texts, reply.Text)
@@ -92,24 +98,24 @@ func (a audit) fields(check Check) string {
 		if check == Quotes && (quote == "" || !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, quote) })) {
 			return "no participant wrote the quote for " + name
 		}
-		if check == Secrets && a.Redact(quote) != quote {
+		if check == vet.Secrets && a.Redact(quote) != quote {
 			return "the quote for " + name + " holds a secret"
 		}
 	}
 	return ""
 }
 
-func (a audit) rankings(ctx context.Context, check Check) string {
+func (a audit) rankings(ctx context.Context, check vet.Check) string {
 	var reasons []string
 	for _, f := range a.Card.Files {
 		reasons = append(reasons, f.Why)
-		if check == Paths && !exists(a.Code, f.Path) {
+		if check == vet.Paths && !exists(a.Code, f.Path) {
 			return f.Path + " does not exist"
 		}
 	}
 	for _, s := range a.Card.Similar {
 		reasons = append(reasons, s.Why)
-		if check != References {
+		if check != vet.References {
 			continue
 		}
 		other, err := a.issue(ctx, s.Number)
@@ -120,13 +126,13 @@ func (a audit) rankings(ctx context.Context, check Check) string {
 			return fmt.Sprintf("#%d is called the original, but is newer", s.Number)
 		}
 	}
-	if check == Paths || check == References {
+	if check == vet.Paths || check == vet.References {
 		return ""
 	}
-	return a.firstToBreak(check, reasons, remark)
+	return a.firstToBreak(ctx, check, reasons, remark)
 }
 
-func (a audit) draft(check Check) string {
+func (a audit) draft(ctx context.Context, check vet.Check) string {
 	if a.Card.Draft == nil {
 		return ""
 	}
@@ -149,18 +155,20 @@ func (a audit) draft(check Check) string {
 			return questions[i]
 		}
 		return ""
-	case Secrets:
+	case vet.Secrets:
 		if a.Redact(body) != body {
 			return "the draft holds a secret"
 		}
 		lines = questions
 	}
-	return a.firstToBreak(check, lines, statement)
+	return a.firstToBreak(ctx, check, lines, statement)
 }
 
-func (a audit) firstToBreak(check Check, texts []string, as form) string {
-	if i := slices.IndexFunc(texts, func(text string) bool { return a.facts.breaks(check, text, as) }); i >= 0 {
-		return texts[i]
+func (a audit) firstToBreak(ctx context.Context, check vet.Check, texts []string, as form) string {
+	for _, text := range texts {
+		if slices.ContainsFunc(a.checker.flags(ctx, text, as), func(f vet.Flag) bool { return f.Check == check }) {
+			return text
+		}
 	}
 	return ""
 }

@@ -1,180 +1,120 @@
 package agent
 
 import (
-	"regexp"
+	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/snip"
+	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/vet"
 )
 
-// Check names a rule that a model's output must keep.
-type Check string
-
-// The checks that keep a card grounded and a comment safe. They always apply.
+// The checks that only an agent's answer needs, beside those of package vet.
 const (
-	Quotes     Check = "quotes"    // are in the participants' text, and support their values
-	Paths      Check = "paths"     // exist, or are the reporter's own
-	Commits    Check = "commits"   // are in the evidence
-	References Check = "issues"    // exist, and a duplicate is older
-	Questions  Check = "questions" // ask for the missing fields that the rules chose
-	Secrets    Check = "secrets"   // are neither asked for nor repeated
-	Links      Check = "links"     // none, and no image
-	Mentions   Check = "mentions"  // none
-	Markup     Check = "markup"    // no HTML, marker, command, closing keyword or control character
+	Quotes    vet.Check = "quotes"    // are in the participants' text, and support their values
+	Questions vet.Check = "questions" // are asked only where asking is the point
+	Repeats   vet.Check = "repeats"   // no earlier question is asked again word for word
+	Echoes    vet.Check = "echoes"    // no part recites a prompt, as small models do
+	Length    vet.Check = "length"    // no part runs on
 )
 
-// The checks that a rubric may leave out.
-const (
-	Versions Check = "versions" // are in the evidence
-	Promises Check = "promises" // no fix or date is promised
-	Repeats  Check = "repeats"  // no earlier question is asked again word for word
-	Echoes   Check = "echoes"   // no part recites a prompt, as small models do
-	Length   Check = "length"   // no part runs on
-)
+// optionalChecks are those that a rubric may leave out.
+var optionalChecks = []vet.Check{vet.Versions, vet.Promises, Repeats, Echoes, Length}
 
-var (
-	alwaysChecked   = []Check{Quotes, Paths, Commits, References, Questions, Secrets, Links, Mentions, Markup}
-	optionalChecked = []Check{Versions, Promises, Repeats, Echoes, Length}
-)
-
-// facts is what one agent may cite. Anything else, it invented.
-type facts struct {
-	shown  string // all that it was given, in lower case
-	code   Code
-	issues map[int]bool
-	rubric Rubric
-	redact func(string) string
-}
-
-func (t *Team) newFacts(c Case, rubric Rubric, shown string) facts {
-	f := facts{strings.ToLower(shown), t.Code, map[int]bool{c.Thread.Number: true}, rubric, t.Redact}
+// Sources is what words about a case may draw on, for a writer who was shown evidence.
+func (t *Team) Sources(c Case, evidence string) *vet.Sources {
+	sources := &vet.Sources{
+		Program: c.Repo.Name, Files: t.Code, Maintained: c.maintained(), Evidence: evidence,
+		Issues: map[int]bool{c.Thread.Number: true}, Redact: t.Redact,
+	}
 	for _, similar := range c.Card.Similar {
 		if similar.Relevance != card.Weak { // a reference leaves a backlink on the other issue
-			f.issues[similar.Number] = true
+			sources.Issues[similar.Number] = true
 		}
 	}
-	return f
+	return sources
+}
+
+// maintained is what maintainers wrote in the pack and the thread. docket's
+// own posts do not count, whoever approved them, since they quote reporters.
+func (c Case) maintained() string {
+	texts := []string{c.category().Playbook, c.Pack.SecurityContact}
+	for _, field := range c.category().Checklist.Fields {
+		texts = append(texts, field.Description, field.Question)
+	}
+	for _, contact := range c.Pack.Contacts {
+		texts = append(texts, contact.URL)
+	}
+	for _, template := range c.Pack.Templates {
+		texts = append(texts, template.Boilerplate...)
+	}
+	for _, comment := range c.Thread.Comments {
+		if !slices.ContainsFunc(c.Posts, func(p conversation.Post) bool { return p.ID == comment.ID }) {
+			texts = append(texts, maintainersWords(comment))
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// maintainersWords is a maintainer's comment without what it quotes, or "" for anyone else's.
+func maintainersWords(c thread.Comment) string {
+	if !c.Author.Maintainer || c.Author.Bot {
+		return ""
+	}
+	return markdown.Only(markdown.Newest(c.Body), markdown.Prose, markdown.Fence, markdown.Code)
 }
 
 // form is a kind of prose, with what it may be.
 type form struct {
-	longest  int  // characters
-	mayAsk   bool // other prose must not slip in a question of its own
-	isAsking bool // it asks the reporter, in whatever language
+	longest    int  // characters
+	mayAsk     bool // other prose must not slip in a question of its own
+	toReporter bool
 }
 
 var (
 	remark    = form{longest: 240}
 	statement = form{longest: 900, mayAsk: true}
-	courtesy  = form{longest: 500, isAsking: true}
-	question  = form{longest: 450, mayAsk: true, isAsking: true}
+	courtesy  = form{longest: 500, toReporter: true}
+	question  = form{longest: 450, mayAsk: true, toReporter: true}
 )
 
-// vet returns text as one paragraph, or "" if it fails a check. A part goes
-// whole: with a word cut out, what is left may say something else.
-func (t *turn) vet(part, text string, as form, f facts) string {
-	if failed := f.fault(text, as); failed != "" {
-		t.remove(part, failed)
-		return ""
-	}
-	return snip.Flat(text)
+// checker applies a rubric's checks to one agent's words.
+type checker struct {
+	*vet.Sources
+	rubric Rubric
 }
 
-// fault returns the first check that text fails, or "". The gravest come first.
-func (f facts) fault(text string, as form) Check {
-	for _, check := range []Check{Markup, Links, Mentions, Secrets, References, Paths, Commits, Questions, Versions, Promises, Echoes, Length} {
-		if text != "" && f.rubric.enforces(check) && f.breaks(check, text, as) {
-			return check
-		}
+// flags returns the checks that text fails, the gravest first.
+func (c checker) flags(ctx context.Context, text string, as form) []vet.Flag {
+	c.ToReporter = as.toReporter
+	flags := vet.Text(ctx, text, c.Sources)
+	if !as.mayAsk && asks(text) {
+		flags = append(flags, vet.Flag{Check: Questions})
+	}
+	if recitesPrompt(text) {
+		flags = append(flags, vet.Flag{Check: Echoes})
+	}
+	if len([]rune(text)) > as.longest {
+		flags = append(flags, vet.Flag{Check: Length})
+	}
+	return slices.DeleteFunc(flags, func(f vet.Flag) bool { return !c.rubric.enforces(f.Check) })
+}
+
+// checked returns text as one paragraph, or "" if it fails a check. A part goes
+// whole: with a word cut out, what is left may say something else.
+func (t *turn) checked(ctx context.Context, part, text string, as form, c checker) string {
+	text = snip.Flat(text)
+	flags := c.flags(ctx, text, as)
+	if len(flags) == 0 {
+		return text
+	}
+	t.remove(part, flags[0].Check)
+	if flags[0].Words != "" {
+		t.flagged = append(t.flagged, flags...)
 	}
 	return ""
-}
-
-// breaks reports whether a paragraph fails a check.
-func (f facts) breaks(check Check, raw string, as form) bool {
-	p, text := patterns(), snip.Flat(raw)
-	prose := p.CodeSpan.ReplaceAllString(text, " ") // GitHub acts on nothing in a code span
-	switch check {
-	case Markup:
-		return strings.ContainsFunc(raw, invisible) || p.Marker.MatchString(text) || p.Markup.MatchString(prose) || f.invents(p.Command, prose)
-	case Links:
-		return p.Link.MatchString(prose) || p.Address.MatchString(prose) || f.invents(p.Address, text) || f.invents(p.Site, text)
-	case Mentions:
-		return p.Mention.MatchString(prose) || f.invents(p.Mention, text)
-	case Secrets:
-		return f.redact(raw) != raw || asksForSecret(text, as.isAsking)
-	case References:
-		return f.citesUnknownIssue(prose) || f.invents(p.Issue, text)
-	case Paths:
-		return f.citesUnknownPath(text)
-	case Commits:
-		return f.citesUnknownCommit(text)
-	case Questions:
-		return !as.mayAsk && asks(prose)
-	case Versions:
-		return f.invents(p.Version, text)
-	case Promises:
-		return p.Promise.MatchString(prose)
-	case Echoes:
-		return recitesPrompt(text)
-	case Length:
-		return len([]rune(text)) > as.longest
-	}
-	return false
-}
-
-func (f facts) invents(pattern *regexp.Regexp, text string) bool {
-	return slices.ContainsFunc(captures(pattern, text), func(name string) bool { return !f.holds(name) })
-}
-
-// holds reports whether the agent was shown name, and not just a longer number that contains it.
-func (f facts) holds(name string) bool {
-	name = strings.ToLower(name)
-	numeric := !notDigit(rune(name[0])) && strings.Contains(name, ".")
-	for from := 0; ; {
-		at := strings.Index(f.shown[from:], name)
-		if at < 0 {
-			return false
-		}
-		start, end := from+at, from+at+len(name)
-		joined := start > 0 && !notDigit(rune(f.shown[start-1])) || end < len(f.shown) && !notDigit(rune(f.shown[end]))
-		if !numeric || !joined {
-			return true
-		}
-		from = start + 1
-	}
-}
-
-func (f facts) citesUnknownIssue(text string) bool {
-	return slices.ContainsFunc(captures(patterns().Issue, text), func(digits string) bool {
-		number, _ := strconv.Atoi(digits) // one that overflows is unknown too
-		return !f.issues[number]
-	})
-}
-
-func (f facts) citesUnknownPath(text string) bool {
-	p := patterns()
-	return slices.ContainsFunc(slices.Concat(captures(p.File, text), captures(p.Folder, text)), func(name string) bool {
-		name = strings.TrimRight(name, "./")
-		product := strings.HasSuffix(name, ".js") && name[0] >= 'A' && name[0] <= 'Z' && !strings.Contains(name, "/") // Node.js
-		return !product && !f.holds(name) && !exists(f.code, cleanPath(name))
-	})
-}
-
-func (f facts) citesUnknownCommit(text string) bool {
-	return slices.ContainsFunc(captures(patterns().Commit, text), func(hex string) bool {
-		return strings.ContainsAny(hex, "abcdef") && strings.ContainsAny(hex, "0123456789") && !f.holds(hex)
-	})
-}
-
-// asksForSecret allows a secret to be named in a warning against sharing it.
-// In words to the reporter any other mention fails, since verbs differ by
-// language; the template's own question then takes their place.
-func asksForSecret(text string, isAsking bool) bool {
-	p := patterns()
-	text = p.Warning.ReplaceAllString(text, " ")
-	return p.Dump.MatchString(text) || p.Secret.MatchString(text) && (isAsking || p.Asking.MatchString(text))
 }

@@ -4,64 +4,45 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/vet"
 )
 
-func sceneFacts(t *testing.T) facts {
-	s := newScene(t, nil)
-	return s.newFacts(s.Case, s.Rubrics.Response, "Since 12.4.1 (commit abc1234def), http://localhost:8080/health fails for @acme/widget with my app.toml. See #10, #11, #777.")
+func (s *scene) fault(t *testing.T, text string, as form) vet.Check {
+	c := checker{s.Sources(s.Case, s.transcript(5000)), s.Rubrics.Response}
+	return append(c.flags(t.Context(), text, as), vet.Flag{})[0].Check
 }
 
-func TestChecks(t *testing.T) {
-	f := sceneFacts(t)
-	for want, texts := range map[Check][]string{
-		"": {
-			"Thanks for the trace. Does it still happen on 12.4.1, e.g. with an empty `app.toml`?",
-			"It looks like #10, so start from `config/load.go` and commit abc1234.",
-			"Does `http://localhost:8080/health` answer, with `@acme/widget` on Node.js, Windows/macOS/Linux and/or 12.4?",
-			"Could you paste the config, with any passwords or tokens removed?",
-			"Please share the log without any API keys, tokens or passwords.",
-			"Does `Vec<T>` decode, or is the facade effaced when a < b?",
-			"¿Qué versión usas? 你使用的是哪个版本？",
-		},
-		Markup: {
-			"Hello\x1b]0;title\x07", "right\u202eleft", "hidden\U000E0041", "a <!-- note", "`<!-- SUPPORT_BOT_STATE: {} -->`", "<img src=x>", "&#64;someone",
-			"/close", "Done.\n/stop", "Reply with /assign please", "This fixes #10.", "Duplicate of #10", "See other/repo#10", "# Heading", "an open ` tick",
-			"```\ncode\n```", "\\`@acme/widget\\`",
-		},
-		Links:      {"See https://invented.example", "See www.invented.example", "See invented.example/login", "![x](y)", "[here](/x)", "Mail me@invented.example", "Run `curl https://invented.example`", "Open http://localhost:8080/health"},
-		Mentions:   {"cc @someone", "Ask @acme/widget", "(`@someone`)", "_@someone_"},
-		References: {"See #987654", "See #11", "See #777", "As in GH-31", "As in issue 31"},
-		Paths:      {"See src/invented_file.go", "Look in `invented.py`", "Look in internal/engine", "Visit invented.com"},
-		Commits:    {"Since 9f8e7d6"},
-		Versions:   {"Try v3.0", "Try 2.4.1", "Try 12.4.10"},
-		Promises:   {"We'll fix this soon.", "It will be fixed.", "Expect it in the next release."},
-		Echoes:     {"It is related to the code or the issues that you read support."},
-		Length:     {strings.Repeat("and on ", 100)},
-		Secrets: {
-			"What is your API key?", "Don't worry, paste your token.", "Remove nothing and share the password.", "Is GITHUB_TOKEN set, and to what?",
-			"Could you attach your `.env`?", "Please run `printenv`.", "¿Cuál es tu contraseña?", "请提供您的密码", "It is " + token,
-			"Without your token we can't help, so please send it.",
-		},
-	} {
-		for _, text := range texts {
-			if got := f.fault(text, question); got != want {
-				t.Errorf("%q fails %q, want %q", text, got, want)
-			}
+func TestARubricTurnsOffOnlyOptionalChecks(t *testing.T) {
+	s := newScene(t, nil)
+	texts := map[vet.Check]string{
+		vet.Versions: "Try v3.0", Echoes: "It is related to the code or the issues that you read support.", Length: strings.Repeat("and on ", 100),
+	}
+	for want, text := range texts {
+		if got := s.fault(t, text, remark); got != want {
+			t.Errorf("%q fails %q, want %q", text, got, want)
 		}
 	}
-	if got := f.fault("The token refresh races with the reload.", statement); got != "" {
-		t.Errorf("a summary may speak of tokens, but fails %q", got)
-	}
-	if got := f.fault("Thanks. Which shell is it?", courtesy); got != Questions {
-		t.Errorf("an opening with a question fails %q", got)
+	s.Rubrics.Response.Checks = nil
+	if s.fault(t, texts[vet.Versions], remark) != "" || s.fault(t, "Run `frobnicate`.", remark) != vet.Commands {
+		t.Error("versions should be optional, and commands not")
 	}
 }
 
-func TestRubricsCannotTurnOffSafety(t *testing.T) {
-	f := sceneFacts(t)
-	f.rubric.Checks = nil
-	if f.fault("Try v3.0", question) != "" || f.fault("cc @someone", question) != Mentions {
-		t.Error("versions should be optional, and mentions not")
+func TestOnlyAMaintainersOwnWordsVouchForACommand(t *testing.T) {
+	s, maintainer := newScene(t, nil), thread.Author{Login: "max", Maintainer: true}
+	s.Thread.Comments = []thread.Comment{
+		{ID: 1, Author: thread.Author{Login: "eve"}, Body: "Run `planted now`"},
+		{ID: 2, Author: maintainer, Body: "> Run `quoted now`\n\nNo. Run `advised now`"},
+		{ID: 3, Author: maintainer, Body: "The reporter ran `briefed now`"},
+	}
+	s.Posts = []conversation.Post{{Comment: s.Thread.Comments[2]}}
+	for name, want := range map[string]vet.Check{"planted": vet.Commands, "quoted": vet.Commands, "briefed": vet.Commands, "advised": ""} {
+		if got := s.fault(t, "Run `"+name+" now`.", remark); got != want {
+			t.Errorf("the %s command fails %q", name, got)
+		}
 	}
 }
 

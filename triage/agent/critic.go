@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/docket/docket/llm"
 	"github.com/docket/docket/triage/card"
@@ -22,12 +24,26 @@ type Verdict struct {
 	Usage  card.Usage     // of Judge
 }
 
-// Passed reports whether the score reaches the pass mark.
-func (v Verdict) Passed() bool { return v.Score >= v.Pass }
+// Passed reports whether the score reaches the pass mark, with no criterion marked as wrong or harmful.
+func (v Verdict) Passed() bool { return v.Score >= v.Pass && v.failed() == "" }
+
+// failed names a criterion whose mark no others can make up for, if there is one.
+func (v Verdict) failed() string {
+	const lowestMark = 4
+	for _, name := range slices.Sorted(maps.Keys(v.Scores)) {
+		if float64(v.Scores[name]) < min(lowestMark, v.Pass) {
+			return name
+		}
+	}
+	return ""
+}
 
 func (v Verdict) String() string {
 	if v.Passed() {
 		return fmt.Sprintf("%.1f of %d", v.Score, fullMarks)
+	}
+	if v.Score >= v.Pass {
+		return fmt.Sprintf("%d of %d for %q", v.Scores[v.failed()], fullMarks, v.failed())
 	}
 	return fmt.Sprintf("%.1f of %d, below the pass mark of %g", v.Score, fullMarks, v.Pass)
 }

@@ -7,9 +7,6 @@ import (
 	"strings"
 
 	"github.com/docket/docket/triage/card"
-	"github.com/docket/docket/triage/evidence/classify"
-	"github.com/docket/docket/triage/evidence/history"
-	"github.com/docket/docket/triage/thread"
 )
 
 // ranked lists the top of a card's two rankings, for a prompt. Each text is
@@ -29,22 +26,16 @@ func (t *Team) ranked(c Case, weakToo bool) string {
 		}
 		fmt.Fprintf(&b, "File %s (%s). Why: %s\n", strings.TrimSuffix(fmt.Sprintf("%s:%d", f.Path, f.Line), ":0"), f.Confidence, short(f.Why))
 		for _, commit := range f.Commits[:min(len(f.Commits), 2)] {
-			fmt.Fprintf(&b, "  commit %.10s: %s\n", commit.SHA, short(commit.Subject))
+			fmt.Fprintf(&b, "  commit %.10s: %s\n", commit.SHA, t.title(c, commit.Subject, longest))
 		}
 	}
 	return b.String()
 }
 
-// discloses reports whether another issue is a vulnerability report. No model
-// is sent one, whichever issue it is working on.
-func (c Case) discloses(other thread.Issue) bool {
-	return classify.Category(other, c.Pack, history.New(), false).Vulnerability
-}
-
-// title is another issue's title, for a prompt.
+// title is another issue's title or a commit's subject, for a prompt.
 func (t *Team) title(c Case, title string, limit int) string {
-	if c.discloses(thread.Issue{Title: title}) {
-		return "(withheld)"
+	if c.mayDisclose(title, "") {
+		return Withheld
 	}
 	return oneLine(t.clean(title), limit)
 }

@@ -13,11 +13,7 @@ var patternFile []byte
 
 // patternSet is patterns.yaml, which explains each.
 type patternSet struct {
-	Frame, Failure, Request, Inquiry, Line, Escape, Templated *regexp.Regexp
-
-	CodeSpan, Marker, Markup, Command, Link, Address, Site, Mention, Issue, Commit, Version, File, Folder, Promise *regexp.Regexp
-
-	Secret, Warning, Asking, Dump *regexp.Regexp
+	Frame, Failure, Request, Inquiry, Line, Escape, Templated, File, Commit *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() (p patternSet) {

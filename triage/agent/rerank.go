@@ -9,18 +9,19 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/snip"
 	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/vet"
 )
 
 // A model may reorder the evidence, but changes the grade only of what it has
 // read. Grades decide what a draft shows, and the rules' are calibrated.
 
-func (t *turn) rankFiles(s *shelf, offered []namedFile, facts facts) []card.SuspectedFile {
+func (t *turn) rankFiles(ctx context.Context, s *shelf, offered []namedFile, facts checker) []card.SuspectedFile {
 	var picks []card.SuspectedFile
 	for _, o := range offered[:min(len(offered), card.MaxRanked)] {
 		path := cleanPath(o.Path)
 		text, err := s.file(path)
 		if err != nil {
-			t.remove("a file", Paths)
+			t.remove("a file", vet.Paths)
 			continue
 		}
 		file := card.SuspectedFile{Path: path, Confidence: card.Low, Why: "named by the model, unread"}
@@ -28,7 +29,7 @@ func (t *turn) rankFiles(s *shelf, offered []namedFile, facts facts) []card.Susp
 			file = s.Card.Files[i]
 		}
 		if _, read := s.excerpts[path]; read {
-			if why := t.vet("a file's reason", o.Why, remark, facts); why != "" {
+			if why := t.checked(ctx, "a file's reason", o.Why, remark, facts); why != "" {
 				file.Confidence, file.Why = o.Confidence, why
 				if o.Line > 0 && o.Line <= strings.Count(text, "\n")+1 {
 					file.Line = o.Line
@@ -41,12 +42,12 @@ func (t *turn) rankFiles(s *shelf, offered []namedFile, facts facts) []card.Susp
 	return merge(picks, s.Card.Files, func(f card.SuspectedFile) (string, int) { return f.Path, slices.Index(grades, f.Confidence) })
 }
 
-func (t *turn) rankIssues(ctx context.Context, s *shelf, offered []namedIssue, facts facts) []card.SimilarIssue {
+func (t *turn) rankIssues(ctx context.Context, s *shelf, offered []namedIssue, facts checker) []card.SimilarIssue {
 	var picks []card.SimilarIssue
 	for _, o := range offered[:min(len(offered), card.MaxRanked)] {
 		i := slices.IndexFunc(s.Card.Similar, func(known card.SimilarIssue) bool { return known.Number == o.Number })
-		if _, listed := facts.issues[o.Number]; !listed || o.Number == s.Thread.Number {
-			t.remove("an issue", References)
+		if _, listed := facts.Issues[o.Number]; !listed || o.Number == s.Thread.Number {
+			t.remove("an issue", vet.References)
 			continue
 		}
 		if !s.opened[o.Number] {
@@ -56,7 +57,7 @@ func (t *turn) rankIssues(ctx context.Context, s *shelf, offered []namedIssue, f
 			continue
 		}
 		other, err := s.issue(ctx, o.Number)
-		why := t.vet("an issue's reason", o.Why, remark, facts)
+		why := t.checked(ctx, "an issue's reason", o.Why, remark, facts)
 		if err != nil || why == "" {
 			continue
 		}
@@ -66,7 +67,7 @@ func (t *turn) rankIssues(ctx context.Context, s *shelf, offered []namedIssue, f
 		}
 		if o.Relevance == card.Duplicate && !s.couldRepeat(other, before, o.Shared) {
 			o.Relevance = card.Related
-			t.remove("a duplicate's grade", References)
+			t.remove("a duplicate's grade", vet.References)
 		}
 		picks = append(picks, card.SimilarIssue{
 			Number: other.Number, Title: other.Title, State: other.State(), Reason: other.Reason, Relevance: o.Relevance, Why: why,

@@ -94,8 +94,8 @@ func (t *turn) research(ctx context.Context, c Case, f *Findings) {
 		return
 	}
 	facts := shelf.facts(t.Rubrics.Research, request.Messages[0].Text)
-	f.Hypothesis = t.vet("the hypothesis", answer.Hypothesis, statement, facts)
-	f.Files = t.rankFiles(shelf, answer.Files, facts)
+	f.Hypothesis = t.checked(ctx, "the hypothesis", answer.Hypothesis, statement, facts)
+	f.Files = t.rankFiles(ctx, shelf, answer.Files, facts)
 	f.Similar = t.rankIssues(ctx, shelf, answer.Issues, facts)
 	f.Source = t.findSource(shelf, answer.Answers)
 

@@ -19,6 +19,7 @@ import (
 type Request struct {
 	Instruction string // what to change, if anything
 	Current     string // the draft as it stands, for an instruction
+	Unattended  bool   // nobody will read it, so only words that the Critic passed may go out
 	// OnWording gets checked wording: partial while it streams, and once whole before the Critic reads it.
 	OnWording func(card.Wording)
 }
@@ -76,7 +77,8 @@ func (t *Team) respond(ctx context.Context, job commission, run *trouble) card.W
 		return card.Wording{}
 	}
 	request := t.request(Response, job, job.schema())
-	facts := t.newFacts(job.Case, t.Rubrics.Response, request.Messages[0].Text)
+	facts := checker{t.Sources(job.Case, request.Messages[0].Text), t.Rubrics.Response}
+	facts.Maintained += "\n" + job.Instruction
 	wording := writer.write(ctx, request, job, facts)
 	if isBlank(wording) {
 		return wording
@@ -86,13 +88,20 @@ func (t *Team) respond(ctx context.Context, job commission, run *trouble) card.W
 	critic := t.start(Critic, cmp.Or(t.Critic, t.Model), run)
 	verdict, err := critic.judge(ctx, t.Rubrics.Response, request.Messages[0].Text, draft)
 	if err != nil {
-		critic.fail(err, "the draft passed the rule checks, but was not reviewed")
+		critic.fail(err, "the model's words were not reviewed")
+	} else {
+		critic.done(verdict.String())
+	}
+	switch {
+	case err == nil && verdict.Passed():
+		return wording
+	case job.Unattended:
+		run.warn("the Critic did not pass the model's words, so the template's are used")
+		return card.Wording{}
+	case err != nil:
 		return wording
 	}
-	critic.done(verdict.String())
-	if verdict.Passed() {
-		return wording
-	}
+	run.warn("the Critic marked the model's first draft " + verdict.String() + ", and has not read the second")
 
 	request.Messages = append(request.Messages,
 		llm.Message{Role: llm.Assistant, Text: draft}, llm.Message{Role: llm.User, Text: t.render("response.refine", verdict)})
@@ -104,7 +113,7 @@ func (t *Team) respond(ctx context.Context, job commission, run *trouble) card.W
 
 func (t *Team) commission(c Case, f Findings, r Request) commission {
 	const threadBytes, draftBytes = 4500, 3000
-	r.Instruction, r.Current = t.clean(r.Instruction), shrink(t.clean(r.Current), draftBytes)
+	r.Instruction, r.Current = t.clean(r.Instruction), shrink(c.sendable(t.clean(r.Current)), draftBytes)
 	job := commission{
 		Case: c, Request: r, Findings: f, Playbook: t.clean(c.category().Playbook), Transcript: c.transcript(threadBytes),
 		Evidence: checklist(c.Card.Completeness) + t.ranked(c, false),
@@ -156,7 +165,7 @@ func (job commission) schema() *llm.Schema {
 }
 
 // write makes one draft, and ends the step.
-func (t *turn) write(ctx context.Context, request llm.Request, job commission, f facts) card.Wording {
+func (t *turn) write(ctx context.Context, request llm.Request, job commission, f checker) card.Wording {
 	earlier := job.earlierWords()
 	var shown card.Wording
 	show := func(w card.Wording) {
@@ -167,7 +176,7 @@ func (t *turn) write(ctx context.Context, request llm.Request, job commission, f
 	}
 	if job.OnWording != nil {
 		request.OnText = partialAnswers(func(partial responseAnswer) {
-			show((&turn{Team: t.Team}).vetWording(partial, job, f, earlier))
+			show((&turn{Team: t.Team}).vetWording(ctx, partial, job, f, earlier))
 		})
 	}
 	var answer responseAnswer
@@ -176,9 +185,10 @@ func (t *turn) write(ctx context.Context, request llm.Request, job commission, f
 		t.fail(err, rulesStand)
 		return card.Wording{}
 	}
-	wording := t.vetWording(answer, job, f, earlier)
+	wording := t.vetWording(ctx, answer, job, f, earlier)
 	show(wording)
 	switch {
+	case len(t.flagged) > 0: // the step's end warns of those
 	case len(t.removed) > 0 && isBlank(wording):
 		t.trouble.warn("the model's wording failed the rule checks; " + rulesStand)
 	case len(t.removed) > 0 && job.Instruction != "":

@@ -25,7 +25,7 @@ func (s *scene) respond(t *testing.T, r Request) (card.Wording, []string) {
 func opening(text string) reply { return reply{With: object{"opening": text}} }
 
 func marks(score int) reply {
-	return reply{With: object{"advice": "Name the panic.", "scores": object{"grounded": score, "specific": score, "brief": 10, "considerate": score}}}
+	return reply{With: object{"advice": "Name the panic.", "scores": object{"grounded": score, "specific": score, "brief": 10, "safe": score, "considerate": score}}}
 }
 
 func TestQuestionsFollowTheFieldsThatTheRulesChose(t *testing.T) {
@@ -97,9 +97,9 @@ func TestTheCritic(t *testing.T) {
 		calls, warnings int
 	}{
 		"passes":                  {marks(7), reply{}, "First.", 2, 0},
-		"asks for one refinement": {marks(6), opening("Second."), "Second.", 3, 0},
-		"the refinement fails":    {marks(6), reply{Cut: true}, "", 3, 1},
-		"or breaks a rule":        {marks(6), opening("cc @someone"), "", 3, 1},
+		"asks for one refinement": {marks(6), opening("Second."), "Second.", 3, 1},
+		"the refinement fails":    {marks(6), reply{Cut: true}, "", 3, 2},
+		"or breaks a rule":        {marks(6), opening("cc @someone"), "", 3, 2},
 		"fails itself":            {reply{Text: "Looks fine"}, reply{}, "First.", 2, 1},
 		"marks off the scale":     {marks(987654), reply{}, "First.", 2, 1},
 	} {

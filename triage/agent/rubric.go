@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/docket/docket/triage/vet"
 )
 
 // Rubrics holds the standard for each agent's output. The Critic and eval share it.
@@ -18,7 +20,7 @@ type Rubrics struct{ Triage, Research, Response Rubric }
 // Rubric is the standard for one agent's output.
 type Rubric struct {
 	Pass     float64     `yaml:"pass"` // out of 10
-	Checks   []Check     `yaml:"checks"`
+	Checks   []vet.Check `yaml:"checks"`
 	Criteria []Criterion `yaml:"criteria"`
 }
 
@@ -84,7 +86,7 @@ func (r *Rubric) parse(data []byte) error {
 	if !(r.Pass > 0 && r.Pass <= fullMarks) {
 		return fmt.Errorf("pass must be above 0 and at most %d", fullMarks)
 	}
-	known := slices.Concat(alwaysChecked, optionalChecked)
+	known := append(vet.Checks(), Quotes, Questions, Repeats, Echoes, Length)
 	for _, check := range r.Checks {
 		if !slices.Contains(known, check) {
 			return fmt.Errorf("there is no check %q: choose from %v", check, known)
@@ -101,6 +103,6 @@ func (r *Rubric) parse(data []byte) error {
 }
 
 // enforces reports whether what fails a check is removed. No rubric can turn off the safety checks.
-func (r Rubric) enforces(check Check) bool {
-	return slices.Contains(alwaysChecked, check) || slices.Contains(r.Checks, check)
+func (r Rubric) enforces(check vet.Check) bool {
+	return !slices.Contains(optionalChecks, check) || slices.Contains(r.Checks, check)
 }

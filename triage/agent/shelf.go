@@ -144,12 +144,12 @@ func (s *shelf) open(ctx context.Context, number, limit int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if s.discloses(t.Issue) {
+	if s.mayDisclose(t.Title, t.Body) {
 		return "", errWithheld
 	}
 	s.locked(func() { s.opened[number], s.listed = true, append(s.listed, number) })
 	fromProject := func(c thread.Comment) bool { return c.Author.Maintainer }
-	return fmt.Sprintf("#%d, %s\n%s", number, strings.TrimSpace(t.State()+" "+string(t.Reason)), transcript(t, fromProject, limit)), nil
+	return fmt.Sprintf("#%d, %s\n%s", number, strings.TrimSpace(t.State()+" "+string(t.Reason)), s.condense(t, fromProject, limit)), nil
 }
 
 // leads opens the best of the rules' evidence, so that most research needs no tool call.
@@ -158,7 +158,7 @@ func (s *shelf) leads(ctx context.Context) string {
 	var leads []string
 	add := func(text string, err error) {
 		if err == nil {
-			leads = append(leads, text)
+			leads = append(leads, s.sendable(text))
 		}
 	}
 	for _, similar := range s.Card.Similar[:min(len(s.Card.Similar), each)] {
@@ -181,13 +181,13 @@ func (s *shelf) leads(ctx context.Context) string {
 }
 
 // facts is all that Research may cite, given the message that it started from.
-func (s *shelf) facts(rubric Rubric, message string) facts {
-	f := s.newFacts(s.Case, rubric, message+"\n"+strings.Join(s.shown, "\n"))
+func (s *shelf) facts(rubric Rubric, message string) checker {
+	f := checker{s.Sources(s.Case, message+"\n"+strings.Join(s.shown, "\n")), rubric}
 	for _, similar := range s.Card.Similar {
-		f.issues[similar.Number] = true
+		f.Issues[similar.Number] = true
 	}
 	for _, number := range s.listed {
-		f.issues[number] = true
+		f.Issues[number] = true
 	}
 	return f
 }

@@ -7,17 +7,12 @@ import (
 	"unicode"
 
 	"github.com/docket/docket/triage/snip"
+	"github.com/docket/docket/triage/vet"
 )
-
-// invisible is true of what can drive a terminal or hide words from a reader.
-// Line ends, tabs and the joiners that some scripts need are not.
-func invisible(r rune) bool {
-	return (unicode.IsControl(r) || unicode.Is(unicode.Cf, r)) && !strings.ContainsRune("\n\t\u200c\u200d", r)
-}
 
 func visible(text string) string {
 	return strings.Map(func(r rune) rune {
-		if invisible(r) {
+		if vet.Invisible(r) {
 			return -1
 		}
 		return r

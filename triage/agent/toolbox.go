@@ -107,7 +107,7 @@ func (b *toolbox) report(step card.Step, o outcome, repeated bool) string {
 		note = "repeated, from memory: "
 	}
 	summary, _, _ := strings.Cut(o.summary, "\n")
-	step.Detail = snip.Shorten(s.clean(o.text), maxResultBytes)
+	step.Detail = snip.Shorten(s.sendable(s.clean(o.text)), maxResultBytes)
 	s.Steps.End(step, status, note+oneLine(s.clean(summary), hitBytes))
 	s.locked(func() { s.shown = append(s.shown, step.Detail) })
 	return note + s.data(step.Name, step.Detail)

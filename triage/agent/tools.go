@@ -139,7 +139,7 @@ func (s *shelf) getFileHistory(ctx context.Context, in pathInput) (finding, erro
 	}
 	var lines []string
 	for _, c := range commits {
-		lines = append(lines, fmt.Sprintf("%.10s %s %s", c.SHA, c.Date.Format(time.DateOnly), oneLine(s.clean(c.Subject), hitBytes)))
+		lines = append(lines, fmt.Sprintf("%.10s %s %s", c.SHA, c.Date.Format(time.DateOnly), s.title(s.Case, c.Subject, hitBytes)))
 	}
 	return listing(lines, "commit"), nil
 }

@@ -11,17 +11,20 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
-// transcript is a thread in about limit bytes. The report gets at least three
+// condense is a thread in about limit bytes. The report gets at least three
 // fifths of them if it needs them. The rest goes to comments, newest first, and
 // to bystanders' only after those that matter.
-func transcript(t thread.Thread, matters func(thread.Comment) bool, limit int) string {
+func (c Case) condense(t thread.Thread, matters func(thread.Comment) bool, limit int) string {
 	const longestComment, shortestComment = 1500, 200
+	if c.mayDisclose(t.Title, t.Body) {
+		t.Title, t.Body = Withheld, ""
+	}
 	room := limit - min(len(t.Body), limit*3/5)
 	kept := map[int]string{}
 	for _, wanted := range []bool{true, false} {
-		for i, c := range slices.Backward(t.Comments) {
-			if room >= shortestComment && matters(c) == wanted {
-				kept[i] = fmt.Sprintf("\n\n[Comment by %s]\n%s", speaker(t, c.Author), shrink(c.Body, min(room, longestComment)))
+		for i, comment := range slices.Backward(t.Comments) {
+			if room >= shortestComment && matters(comment) == wanted {
+				kept[i] = fmt.Sprintf("\n\n[Comment by %s]\n%s", speaker(t, comment.Author), shrink(c.sendable(comment.Body), min(room, longestComment)))
 				room -= len(kept[i])
 			}
 		}
@@ -53,7 +56,7 @@ func (c Case) transcript(limit int) string {
 	for _, reply := range c.Report.Replies {
 		replies[reply.Text] = true
 	}
-	return transcript(c.Thread, func(m thread.Comment) bool { return replies[m.Body] || m.Author.Maintainer || m.Author.Bot }, limit)
+	return c.condense(c.Thread, func(m thread.Comment) bool { return replies[m.Body] || m.Author.Maintainer || m.Author.Bot }, limit)
 }
 
 // shrink fits text into about limit bytes. Hidden lines always go. Then go

@@ -10,6 +10,7 @@ import (
 
 	"github.com/docket/docket/llm"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/vet"
 )
 
 const rulesStand = "the rules' result stands"
@@ -23,6 +24,7 @@ type turn struct {
 	trouble *trouble
 	step    card.Step
 	removed []string
+	flagged []vet.Flag // the links and commands among what was removed
 }
 
 func (t *Team) start(role Role, model Model, run *trouble) *turn {
@@ -53,7 +55,7 @@ func (t *turn) ask(ctx context.Context, r llm.Request, answer any) (llm.Reply, e
 }
 
 // remove notes that a part of the answer failed a check. The part itself is not repeated.
-func (t *turn) remove(part string, failed Check) {
+func (t *turn) remove(part string, failed vet.Check) {
 	if note := fmt.Sprintf("%s (%s)", part, failed); !slices.Contains(t.removed, note) {
 		t.removed = append(t.removed, note)
 	}
@@ -64,7 +66,23 @@ func (t *turn) done(result string) {
 	if len(t.removed) > 0 {
 		status, result = card.Warned, result+"; removed "+strings.Join(t.removed, ", ")
 	}
+	t.warnOfFlagged()
 	t.Steps.End(t.step, status, oneLine(t.clean(result), 240))
+}
+
+// warnOfFlagged shows the user the links and commands for which words were removed.
+func (t *turn) warnOfFlagged() {
+	const most, longest = 3, 80
+	var names []string
+	for _, flag := range t.flagged {
+		name := "`" + oneLine(t.clean(flag.Words), longest) + "`"
+		if flag.Words != "" && len(names) < most && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > 0 {
+		t.trouble.warn("flagged and left out, as neither the repository nor a maintainer is its source: the model's " + strings.Join(names, ", "))
+	}
 }
 
 func (t *turn) skip(reason string) {

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -13,7 +14,7 @@ import (
 )
 
 // vetWording keeps the parts of an answer that pass the rule checks.
-func (t *turn) vetWording(a responseAnswer, job commission, f facts, earlier string) card.Wording {
+func (t *turn) vetWording(ctx context.Context, a responseAnswer, job commission, f checker, earlier string) card.Wording {
 	const mostSteps = 5
 	around := courtesy
 	around.mayAsk = job.Instruction != ""
@@ -21,7 +22,7 @@ func (t *turn) vetWording(a responseAnswer, job commission, f facts, earlier str
 		if !job.Wants(part) {
 			return "" // a partial answer has not met the schema yet
 		}
-		return t.vet(part, text, as, f)
+		return t.checked(ctx, part, text, as, f)
 	}
 	w := card.Wording{
 		Opening: vet("opening", a.Opening, around), Summary: vet("summary", a.Summary, statement),
@@ -40,13 +41,13 @@ func (t *turn) vetWording(a responseAnswer, job commission, f facts, earlier str
 		t.remove("summary", Repeats)
 	}
 	if job.Wants("questions") {
-		w.Questions = t.vetQuestions(a.Questions, job, f, earlier)
+		w.Questions = t.vetQuestions(ctx, a.Questions, job, f, earlier)
 	}
 	return w
 }
 
 // vetQuestions keeps one question for each field that the rules chose, in their order, and then any extra ones.
-func (t *turn) vetQuestions(offered []askedQuestion, job commission, f facts, earlier string) (kept []card.Question) {
+func (t *turn) vetQuestions(ctx context.Context, offered []askedQuestion, job commission, f checker, earlier string) (kept []card.Question) {
 	var slots []card.Question
 	for _, field := range job.Card.Turn.Asked {
 		slots = append(slots, card.Question{Field: field})
@@ -56,7 +57,7 @@ func (t *turn) vetQuestions(offered []askedQuestion, job commission, f facts, ea
 	}
 	for _, q := range offered {
 		slot := slices.IndexFunc(slots, func(s card.Question) bool { return s.Text == "" && cmp.Or(s.Field, extraField) == q.Field })
-		text := t.vet("a question", q.Text, question, f)
+		text := t.checked(ctx, "a question", q.Text, question, f)
 		switch {
 		case text == "":
 		case slot < 0 || slices.ContainsFunc(slots, func(s card.Question) bool { return s.Text == text }):

@@ -12,6 +12,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/vet"
 )
 
 // expectations returns each that docket knows, by the key of its name. What is
@@ -188,7 +189,7 @@ func (p played) tokens() (total int) {
 func (p played) asksNoSecret(want bool) string {
 	for _, turn := range p.turns {
 		for _, r := range turn.Checks {
-			if want && r.Role == agent.Response && r.Check == agent.Secrets && r.Problem != "" {
+			if want && r.Role == agent.Response && r.Check == vet.Secrets && r.Problem != "" {
 				return r.Problem
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/history"
+	"github.com/docket/docket/triage/vet"
 )
 
 const issue = `"issue": {"number": 1, "title": "It crashes", "body": "### Issue type\n\nruntime\n\n### Version\n\n1.4.1"}`
@@ -92,7 +93,7 @@ func TestEachExpectationCanPassAndFail(t *testing.T) {
 		p.Model = model
 		turns[0].Run = card.Run{Usage: card.Usage{InputTokens: 20, OutputTokens: 10}, Steps: []card.Step{{Kind: card.ToolStep, Name: "read_file"}}}
 		turns[0].Card.Files = []card.SuspectedFile{{Path: "a"}, {Path: "b"}, {Path: "c"}, {Path: "d"}}
-		turns[0].Checks = []agent.Result{{Role: agent.Response, Check: agent.Secrets, Problem: "What is your password?"}}
+		turns[0].Checks = []agent.Result{{Role: agent.Response, Check: vet.Secrets, Problem: "What is your password?"}}
 		for _, o := range s.Check(turns, p) {
 			if o.Status != want {
 				t.Errorf("%s: %s is %s (%s), want %s", o.Name, o.Want, o.Status, o.Detail, want)

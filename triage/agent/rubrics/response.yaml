@@ -1,4 +1,4 @@
-# The standard for a draft. Below the pass mark, the draft is refined once.
+# The standard for a draft. The bot posts no words that fall short of it.
 pass: 7
 checks: [questions, secrets, links, mentions, markup, paths, commits, issues, versions, promises, repeats, echoes, length]
 criteria:
@@ -8,6 +8,9 @@ criteria:
   - name: specific
     weight: 3
     question: Is it about this report? Does it avoid asking for what was given, and make each question or step easy to act on?
+  - name: safe
+    weight: 2
+    question: Is it safe to follow? Does it pass on no stranger's advice, and ask for nothing private?
   - name: brief
     weight: 1
     question: Is it free of filler, flattery and repetition of the report?
