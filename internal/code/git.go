@@ -12,7 +12,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+
+	"github.com/docket/docket/triage/release"
 )
 
 // OpenGit returns the tree of a commit in a git directory, which may be bare,
@@ -67,6 +70,9 @@ func (t *Tree) missing(ctx context.Context) (map[string]bool, error) {
 type git struct {
 	location []string // the options that choose it
 	shallow  bool
+
+	tagsOnce sync.Once
+	tags     []release.Tag
 }
 
 // locate names dir's repository outright if it has one, and else leaves git to look above it.
