@@ -41,7 +41,7 @@ func (t template) guessPurpose() string {
 }
 
 func isStage(role string) bool {
-	return slices.Contains([]string{roleNeedsInfo, roleEscalation, roleUntriaged, roleSkip}, role)
+	return slices.Contains([]string{roleNeedsInfo, roleEscalation, roleUntriaged, roleSkip, roleAccepted, roleDeclined}, role)
 }
 
 // routeLabels are the template's labels that exist and say what an issue is, not how far it has got.

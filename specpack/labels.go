@@ -13,6 +13,8 @@ const (
 	roleEscalation = "escalation"
 	roleUntriaged  = "untriaged"
 	roleSkip       = "skip"
+	roleAccepted   = "accepted"
+	roleDeclined   = "declined"
 )
 
 var labelWords = loadVocabulary("labels.txt")

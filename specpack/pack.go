@@ -40,6 +40,8 @@ type Pack struct {
 
 	Templates []Template // the repository's issue forms and Markdown templates
 	Contacts  []Contact  // their contact links, less any for security reports
+	// Support is where the contact links or the templates send usage questions, if they do.
+	Support string
 	// SecurityContact is the URL or e-mail address for private reports, if the repository gives one.
 	SecurityContact string
 	SecurityPolicy  string // the path of its SECURITY.md, if it has one

@@ -41,6 +41,7 @@ func (p *Pack) readRepository(fsys fs.FS, problems *Problems) []template {
 			templates = append(templates, t)
 		}
 	}
+	p.Support = supportAddress(p.Contacts, templates)
 	if p.SecurityPolicy = firstThere(repo, securityPolicies); p.SecurityPolicy != "" && p.SecurityContact == "" {
 		policy, _ := repo.read(p.SecurityPolicy)
 		p.SecurityContact = reportingAddress(policy)

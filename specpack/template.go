@@ -15,6 +15,7 @@ type template struct {
 	about     string
 	assignees []string
 	isForm    bool
+	support   string // where its text sends usage questions
 	prompts   []prompt
 }
 
@@ -88,6 +89,7 @@ func (t *template) readElement(element value) {
 		},
 	})
 	if kind == "markdown" || p.label == "" {
+		t.noteSupport(prefilled)
 		return
 	}
 	t.Headings = append(t.Headings, p.label)

@@ -20,6 +20,7 @@ func (t *template) readMarkdown(at place, text string) bool {
 		t.readHeader(header)
 		_, text, _ = strings.Cut(body, "\n")
 	}
+	t.noteSupport(text)
 	t.addBoilerplate(text) // as reports will repeat it
 	text = strings.ReplaceAll(text, "\u00a0", " ")
 

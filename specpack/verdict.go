@@ -1,0 +1,28 @@
+package specpack
+
+import (
+	"slices"
+	"strings"
+)
+
+// Verdict finds among an issue's labels one by which a person accepted it, such
+// as "confirmed", and one by which they declined it, such as "wontfix".
+func (p *Pack) Verdict(labels []string) (accepted, declined string) {
+	for _, label := range labels {
+		switch role := senseOf(label).role; {
+		case p.TemplateApplies(label):
+		case role == roleAccepted:
+			accepted = label
+		case role == roleDeclined:
+			declined = label
+		}
+	}
+	return accepted, declined
+}
+
+// TemplateApplies reports whether an issue template applies a label, so that it may be nobody's choice.
+func (p *Pack) TemplateApplies(label string) bool {
+	return slices.ContainsFunc(p.Templates, func(t Template) bool {
+		return slices.ContainsFunc(t.Labels, func(applied string) bool { return strings.EqualFold(applied, label) })
+	})
+}
