@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"iter"
 	"strings"
-	"sync"
 
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/phrase"
@@ -14,17 +13,16 @@ import (
 //go:embed cues.txt
 var cueSource string
 
-var book = sync.OnceValue(func() *phrase.Book { return phrase.NewBook(cueSource) })
+var book = phrase.NewBook("conversation/cues.txt", cueSource)
 
-// The topics of cues.txt, in its order.
-const (
-	_ = phrase.Idiom << iota
-	solves
-	hedges
-	persists
-	disputes
-	triedBefore
-	accepts
+// The groups of cues.txt, which explains them.
+var (
+	solves      = book.Group("solves")
+	hedges      = book.Group("hedges")
+	persists    = book.Group("persists")
+	disputes    = book.Group("disputes")
+	triedBefore = book.Group("triedBefore")
+	accepts     = book.Group("accepts")
 )
 
 // How many bytes of a comment are read for cues: people say these things
@@ -40,7 +38,7 @@ func opening(comment string, limit int) iter.Seq2[phrase.Sentence, phrase.Cues] 
 		text := strings.TrimSpace(markdown.Only(markdown.Newest(comment), markdown.Prose))
 		for line := range strings.Lines(snip.Head(text, limit)) {
 			for _, s := range phrase.Sentences(line, 0, len(line)) {
-				if !yield(s, book().Cues(s.Words)) {
+				if !yield(s, book.Cues(s.Words)) {
 					return
 				}
 			}

@@ -33,10 +33,10 @@ func (c *reply) bareAnswer(open []*want, given []card.Field, topic string) (*wan
 func (t *text) strays(topic string) bool {
 	const stem = 4
 	shared := func(w phrase.Word) bool {
-		return w.Code || w.Text == "it" || len(w.Text) >= stem && !is("$small", w.Text) && strings.Contains(topic, w.Text[:stem])
+		return w.Code || w.Text == "it" || len(w.Text) >= stem && !smallWords.Has(w.Text) && strings.Contains(topic, w.Text[:stem])
 	}
 	return !slices.ContainsFunc(t.prose(), func(s sentence) bool {
-		states := slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return is("$be", w.Text) })
+		states := slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return beWords.Has(w.Text) })
 		return !states || s.cues.Has(action|fails) || slices.ContainsFunc(s.Words, shared)
 	})
 }
@@ -50,7 +50,7 @@ func (t *text) couldAnswer(w *want, onlyQuestion bool) bool {
 	pastes := len(t.pastes()) > 0
 	switch {
 	case w.isVersion():
-		return onlyQuestion && words > 0 && words <= 2 && (strings.ContainsFunc(t.lines[0].text, isDigit) || is("$channel", strings.ToLower(firstField(t.lines[0].text))))
+		return onlyQuestion && words > 0 && words <= 2 && (strings.ContainsFunc(t.lines[0].text, isDigit) || channels.Has(strings.ToLower(firstField(t.lines[0].text))))
 	case w.kind.terse():
 		return onlyQuestion && words > 0 && words <= 4 && (words == 1 && !exists(t.saying(fails|worksFine|corrects)) || strings.ContainsFunc(t.lines[0].text, isDigit) || words > 1 && looksLikeName(t.lines[0].text))
 	case w.kind == Error:
@@ -110,6 +110,6 @@ func (t *text) withoutChatter(given []card.Field) *text {
 
 func (s sentence) isChatter() bool {
 	const longest = 16
-	telling := s.cues.Has(unreproducible|noError|noTrace|noLog|expects) || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) || is("$os", w.Text) })
+	telling := s.cues.Has(unreproducible|noError|noTrace|noLog|expects) || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) || systems.Has(w.Text) })
 	return (s.cues.Has(chatter|evades) && len(s.Words) <= longest || s.IsQuestion()) && !telling
 }

@@ -3,7 +3,6 @@ package extract
 import (
 	_ "embed"
 	"slices"
-	"sync"
 
 	"github.com/docket/docket/triage/phrase"
 )
@@ -11,64 +10,87 @@ import (
 //go:embed cues.txt
 var cueSource string
 
-var english = sync.OnceValue(func() *phrase.Book { return phrase.NewBook(cueSource) })
+var book = phrase.NewBook("extract/cues.txt", cueSource)
 
-// The topics of cues.txt, in its order.
-const (
-	_ = phrase.Idiom << iota
-	expects
-	wishes
-	contrasts
-	fails
-	yields
-	vague
-	worksFine
-	notHere
-	instructs
-	narrates
-	conditional
-	gerund
-	sequence
-	givesNews
-	qualifies
-	reproduces
-	showsExample
-	proposes
-	motivates
-	unreproducible
-	noError
-	noTrace
-	noLog
-	quotesError
-	errorText
-	namesPage
-	installs
-	measures
-	unnumbered
-	corrects
-	chatter
-	evades
-	personal
-	addresses
-	placeholder
-	signsOff
+// The groups of cues.txt, which explains them.
+var (
+	expects        = book.Group("expects")
+	wishes         = book.Group("wishes")
+	contrasts      = book.Group("contrasts")
+	fails          = book.Group("fails")
+	yields         = book.Group("yields")
+	vague          = book.Group("vague")
+	worksFine      = book.Group("worksFine")
+	notHere        = book.Group("notHere")
+	instructs      = book.Group("instructs")
+	narrates       = book.Group("narrates")
+	conditional    = book.Group("conditional")
+	gerund         = book.Group("gerund")
+	sequence       = book.Group("sequence")
+	givesNews      = book.Group("givesNews")
+	qualifies      = book.Group("qualifies")
+	reproduces     = book.Group("reproduces")
+	showsExample   = book.Group("showsExample")
+	proposes       = book.Group("proposes")
+	motivates      = book.Group("motivates")
+	unreproducible = book.Group("unreproducible")
+	noError        = book.Group("noError")
+	noTrace        = book.Group("noTrace")
+	noLog          = book.Group("noLog")
+	quotesError    = book.Group("quotesError")
+	errorText      = book.Group("errorText")
+	namesPage      = book.Group("namesPage")
+	installs       = book.Group("installs")
+	measures       = book.Group("measures")
+	unnumbered     = book.Group("unnumbered")
+	corrects       = book.Group("corrects")
+	chatter        = book.Group("chatter")
+	evades         = book.Group("evades")
+	personal       = book.Group("personal")
+	addresses      = book.Group("addresses")
+	placeholder    = book.Group("placeholder")
+	signsOff       = book.Group("signsOff")
 )
 
-// cuesOf tells what words do.
-func cuesOf(words []phrase.Word) phrase.Cues { return english().Cues(words) }
-
-// locate returns the first of the words that give a cue.
-func locate(c phrase.Cues, words []phrase.Word) (phrase.Match, bool) {
-	for m := range english().Matches(words) {
-		if c.Has(1 << m.Topic) {
-			return m, true
-		}
-	}
-	return phrase.Match{}, false
-}
-
-// is reports whether a word belongs to a class of cues.txt.
-func is(class, word string) bool { return english().Is(class, word) }
+// The classes of cues.txt that the code looks words up in.
+var (
+	atVersionWords     = book.Class("$at_version")
+	beWords            = book.Class("$be")
+	beforeMessageWords = book.Class("$before_message")
+	browsers           = book.Class("$browser")
+	browsersOrWords    = book.Class("$browser_or_word")
+	buildTools         = book.Class("$build_tool")
+	channels           = book.Class("$channel")
+	clauseBreaks       = book.Class("$turn")
+	components         = book.Class("$component")
+	configLanguages    = book.Class("$config_language")
+	determiners        = book.Class("$determiner")
+	faults             = book.Class("$fault")
+	incidentalCommands = book.Class("$incidental")
+	languages          = book.Class("$language")
+	machineWords       = book.Class("$machine")
+	noneWords          = book.Class("$none")
+	numberedThings     = book.Class("$numbered")
+	ofPlatformWords    = book.Class("$of_platform")
+	onWords            = book.Class("$on")
+	platformKeys       = book.Class("$platform_key")
+	productWords       = book.Class("$product")
+	programs           = book.Class("$program")
+	remarkWords        = book.Class("$remark")
+	runWords           = book.Class("$run")
+	runtimes           = book.Class("$runtime")
+	shells             = book.Class("$shell")
+	smallWords         = book.Class("$small")
+	systemDetails      = book.Class("$os_detail")
+	systems            = book.Class("$os")
+	systemsOrWords     = book.Class("$os_or_word")
+	tools              = book.Class("$tool")
+	units              = book.Class("$unit")
+	upgradeWords       = book.Class("$upgrade")
+	versionLinks       = book.Class("$version_link")
+	versionWords       = book.Class("$version")
+	wholeNumberedTools = book.Class("$counted")
+)
 
 // excused reports whether the clause around words[i] is about where the
 // problem is not: "it works on Linux, but…", "I haven't tried 2.5".
@@ -80,11 +102,11 @@ func excused(words []phrase.Word, i int) bool {
 // clauseAt tells what the clause around words[i] does.
 func clauseAt(words []phrase.Word, i int) phrase.Cues {
 	from, to := i, len(words)
-	for from > 0 && !is("$turn", words[from-1].Text) {
+	for from > 0 && !clauseBreaks.Has(words[from-1].Text) {
 		from--
 	}
-	if n := slices.IndexFunc(words[i:], func(w phrase.Word) bool { return is("$turn", w.Text) }); n >= 0 {
+	if n := slices.IndexFunc(words[i:], func(w phrase.Word) bool { return clauseBreaks.Has(w.Text) }); n >= 0 {
 		to = i + n
 	}
-	return cuesOf(words[from:to])
+	return book.Cues(words[from:to])
 }

@@ -142,7 +142,7 @@ func isFiller(l line) bool {
 		return !markdown.IsTableRule(text) && !startsWith(l.text, isDigit) // a lone "1." may number the block below it
 	}
 	const opening = 50
-	m, ok := locate(placeholder, phrase.Split(snip.Words(text, opening)))
+	m, ok := book.Find(placeholder, phrase.Split(snip.Words(text, opening)))
 	return ok && m.From == 0
 }
 

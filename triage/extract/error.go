@@ -43,7 +43,7 @@ func findError(t *text) (card.Field, bool) {
 	}
 	for _, s := range t.prose() {
 		if !s.cues.Has(expects) && slices.ContainsFunc(s.Words, func(w phrase.Word) bool {
-			return isExceptionName(t.source[w.Start:w.End]) && s.cues.Has(fails|quotesError) || is("$fault", w.Text)
+			return isExceptionName(t.source[w.Start:w.End]) && s.cues.Has(fails|quotesError) || faults.Has(w.Text)
 		}) {
 			return t.span(s.Start, s.End), true
 		}
@@ -60,7 +60,7 @@ func unspan(value string) string {
 }
 
 func soundsLikeError(text string) bool {
-	return cuesOf(phrase.Split(snip.Words(text, shapeWindow))).Has(errorText)
+	return book.Says(snip.Words(text, shapeWindow)).Has(errorText)
 }
 
 // quotedError finds the message in `it fails with "no such file"` or "I get the error: no such file".
@@ -70,7 +70,7 @@ func (t *text) quotedError(s sentence) (card.Field, bool) {
 	}
 	introduced := len(t.source)
 	if s.cues.Has(quotesError) {
-		m, _ := locate(quotesError, s.Words)
+		m, _ := book.Find(quotesError, s.Words)
 		introduced = s.Words[m.To-1].End
 	}
 	// A message may hold full stops, so it can end beyond the sentence.
@@ -103,7 +103,7 @@ func (t *text) quotedError(s sentence) (card.Field, bool) {
 		if isExceptionName(t.source[w.Start:w.End]) {
 			return t.span(w.Start, s.End), true
 		}
-		if is("$before_message", w.Text) && s.Words[i+2].Text != phrase.Link {
+		if beforeMessageWords.Has(w.Text) && s.Words[i+2].Text != phrase.Link {
 			return t.span(s.Words[i+1].End, s.End), true
 		}
 	}

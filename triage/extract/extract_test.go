@@ -1,13 +1,11 @@
 package extract
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/docket/docket/specpack"
-	"github.com/docket/docket/triage/phrase"
 )
 
 // All reports in these tests are invented.
@@ -336,15 +334,6 @@ func TestDenies(t *testing.T) {
 	} {
 		if Denies(value) != want {
 			t.Errorf("Denies(%q) = %t", value, !want)
-		}
-	}
-}
-
-func TestCuesAreInTheOrderOfTheirFile(t *testing.T) {
-	topics := english().Topics
-	for c, name := range map[phrase.Cues]string{phrase.Idiom: "idiom", instructs: "instructs", noError: "noError", chatter: "chatter", signsOff: topics[len(topics)-1]} {
-		if got := topics[bits.TrailingZeros64(uint64(c))]; got != name {
-			t.Errorf("the phrase.Cues for %s is that of %s", name, got)
 		}
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/docket/docket/triage/phrase"
 )
 
 const typicalBody = "### Describe the bug\n\nSince I upgraded to 2.4.1, the export hangs when a project has no `[db]` section. " +
@@ -56,12 +54,5 @@ func BenchmarkFields(b *testing.B) {
 			text := strings.Repeat(piece, size/len(piece))
 			run(fmt.Sprintf("%.8q/%dKiB", piece, size>>10), Report{Body: text, Replies: []Reply{{Text: text, Asked: []string{expected, "actual_behavior"}, Prompt: prompt}}})
 		}
-	}
-}
-
-func BenchmarkPhrasebooks(b *testing.B) {
-	for b.Loop() {
-		phrase.NewBook(cueSource)
-		phrase.NewBook(labelSource)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/phrase"
@@ -55,7 +54,21 @@ func (k Kind) pasted() bool {
 //go:embed labels.txt
 var labelSource string
 
-var labels = sync.OnceValue(func() *phrase.Book { return phrase.NewBook(labelSource) })
+var (
+	labels      = phrase.NewBook("extract/labels.txt", labelSource)
+	labelFiller = labels.Class("$filler")
+)
+
+// byPrecedence is the groups of labels.txt. Of two in one label, the earlier wins.
+var byPrecedence = declare("other", Steps, Expected, Actual, Trace, Error, OS, Browser, Version, Install, Log, Command, Config,
+	Screenshot, Environment, Measurement, Sample, Location, Proposal, Motivation, Description)
+
+func declare(kinds ...Kind) []Kind {
+	for _, k := range kinds {
+		labels.Group(string(k))
+	}
+	return kinds
+}
 
 // meaning is what a label or a field's name says.
 type meaning struct {
@@ -70,19 +83,18 @@ func meaningOf(f specpack.Field) meaning {
 	if !m.known {
 		m = readLabel(f.Label)
 	}
-	if m.kind == Version && slices.ContainsFunc(m.rest, func(w string) bool { return is("$tool", w) || toolClasses[w] != "" }) {
+	if m.kind == Version && slices.ContainsFunc(m.rest, func(w string) bool { return tools.Has(w) || toolClasses[w] != nil }) {
 		m.kind = ToolVersion
 	}
 	return m
 }
 
 func readLabel(label string) meaning {
-	book := labels()
 	words := slices.DeleteFunc(phrase.Split(strings.ReplaceAll(withoutAsides(label), "`", "")), phrase.Word.IsMark)
 	explained := make([]bool, len(words))
-	topic := len(book.Topics)
-	for found := range book.Matches(words) {
-		topic = min(topic, found.Topic)
+	topic := len(byPrecedence)
+	for found := range labels.Matches(words) {
+		topic = min(topic, slices.Index(byPrecedence, Kind(found.Group)))
 		for i := found.From; i < found.To; i++ {
 			explained[i] = true
 		}
@@ -91,7 +103,7 @@ func readLabel(label string) meaning {
 	var key strings.Builder
 	significant, headExplained := 0, true
 	for i, w := range words {
-		if book.Is("$filler", w.Text) {
+		if labelFiller.Has(w.Text) {
 			continue
 		}
 		key.WriteString(w.Text)
@@ -103,8 +115,8 @@ func readLabel(label string) meaning {
 	m.key = key.String()
 	// In a compound the last word rules: "crash log" is a log, and "log rotation" is not.
 	compound := significant == len(words) && !startsWith(label, phrase.Unspaced)
-	if m.known = topic < len(book.Topics) && (headExplained || !compound); m.known && book.Topics[topic] != "other" {
-		m.kind = Kind(book.Topics[topic])
+	if m.known = topic < len(byPrecedence) && (headExplained || !compound); m.known && byPrecedence[topic] != "other" {
+		m.kind = byPrecedence[topic]
 	}
 	return m
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/markdown"
-	"github.com/docket/docket/triage/phrase"
 )
 
 // OwnWords returns text less what its writer did not say: HTML comments, the
@@ -61,7 +60,7 @@ func attribution(lines []line) int {
 func signature(lines []line) int {
 	const longestSignOff = 80
 	text := lines[0].text
-	if len(text) > longestSignOff || text != "--" && !cuesOf(phrase.Split(text)).Has(signsOff) {
+	if len(text) > longestSignOff || text != "--" && !book.Says(text).Has(signsOff) {
 		return 0
 	}
 	rest := lines[1:min(maxSignature+2, len(lines))]

@@ -24,7 +24,7 @@ func (t *text) mentions() []mention {
 	return t.versions.get(func() (mentions []mention) {
 		for s, isPasted := range t.statements {
 			// In "Node 18.1 and 20.2" or "OS: 10.0, build 19045", the bare numbers are spoken for.
-			spokenFor := is("$platform_key", wordAt(s.Words, 0)) && wordAt(s.Words, 0) != "environment"
+			spokenFor := platformKeys.Has(wordAt(s.Words, 0)) && wordAt(s.Words, 0) != "environment"
 			for i := range s.Words {
 				m, ok := t.mentionAt(s, i)
 				if !ok {
@@ -46,23 +46,23 @@ func (t *text) mentionAt(s sentence, i int) (mention, bool) {
 	if !strings.ContainsFunc(number, isDigit) || t.isQuantity(words, i) || hasSuffix(number, ".jar", ".whl", ".zip", ".gz") {
 		return mention{}, false
 	}
-	if name := strings.TrimRight(number, "0123456789."); (is("$runtime", name) || len(name) > 3 && strings.Count(number, ".") == 2) && isVersion(number[len(name):]) {
+	if name := strings.TrimRight(number, "0123456789."); (runtimes.Has(name) || len(name) > 3 && strings.Count(number, ".") == 2) && isVersion(number[len(name):]) {
 		field := t.inContext(s, i, i+1) // go1.22.1, widget2.4.1
 		field.Value = name + " " + number[len(name):]
 		return mention{field: field, name: name, precise: true}, true
 	}
 	m := mention{precise: number[0] == 'v' || strings.Count(number, ".") > 1, alone: len(words) <= 3}
 	before := i - 1
-	for ; is("$version_link", wordAt(words, before)); before-- {
-		m.called = m.called || is("$version", words[before].Text)
+	for ; versionLinks.Has(wordAt(words, before)); before-- {
+		m.called = m.called || versionWords.Has(words[before].Text)
 	}
 	previous := wordAt(words, before)
-	major := isMajor(number) && (wordAt(words, i-1) == "version" || is("$counted", previous))
-	if !isVersion(number) && !major && (!m.called || !isRevision(number)) || is("$numbered", previous) || previous == "from" && wordAt(words, i+1) == "to" {
+	major := isMajor(number) && (wordAt(words, i-1) == "version" || wholeNumberedTools.Has(previous))
+	if !isVersion(number) && !major && (!m.called || !isRevision(number)) || numberedThings.Has(previous) || previous == "from" && wordAt(words, i+1) == "to" {
 		return mention{}, false
 	}
 	m.field = t.inContext(s, i, i+1)
-	if is("$component", previous) && t.isName(words, before-1) {
+	if components.Has(previous) && t.isName(words, before-1) {
 		before-- // "Widget CLI 2.4"
 		m.name, m.field.Value = words[before].Text, t.inContext(s, before, before+2).Value+" "+m.field.Value
 		before--
@@ -84,7 +84,7 @@ func (t *text) mentionAt(s sentence, i int) (mention, bool) {
 // isName reports whether words[i], which precedes a version, can say what it is the version of.
 func (t *text) isName(words []phrase.Word, i int) bool {
 	name := wordAt(words, i)
-	if !startsWith(name, unicode.IsLetter) || is("$product", name) || is("$at_version", name) || is("$small", name) {
+	if !startsWith(name, unicode.IsLetter) || productWords.Has(name) || atVersionWords.Has(name) || smallWords.Has(name) {
 		return false
 	}
 	verb := hasSuffix(name, "ed", "ing") && (i == 0 || startsWith(t.source[words[i].Start:], unicode.IsLower))
@@ -94,18 +94,18 @@ func (t *text) isName(words []phrase.Word, i int) bool {
 // isUse reports whether words[i] is the "on" of "on 2.4" or the "to" of "upgraded to 2.4".
 func (t *text) isUse(words []phrase.Word, i int) bool {
 	if wordAt(words, i) == "to" {
-		return is("$upgrade", wordAt(words, i-1)) || isVersion(wordAt(words, i-1))
+		return upgradeWords.Has(wordAt(words, i-1)) || isVersion(wordAt(words, i-1))
 	}
 	if wordAt(words, i) == "at" {
-		return is("$version", wordAt(words, i+1))
+		return versionWords.Has(wordAt(words, i+1))
 	}
-	return is("$at_version", wordAt(words, i)) && strings.Trim(t.source[words[i].End:words[i+1].Start], " \r\n`*") == ""
+	return atVersionWords.Has(wordAt(words, i)) && strings.Trim(t.source[words[i].End:words[i+1].Start], " \r\n`*") == ""
 }
 
 // isQuantity reports whether a number is a measure, or in a path or a comparison: "2.4 s", "/lib/2.4", ">= 2.4".
 func (t *text) isQuantity(words []phrase.Word, i int) bool {
 	before := strings.TrimSuffix(t.source[:words[i].Start], " ")
-	return is("$unit", wordAt(words, i+1)) || hasPrefix(t.source[words[i].End:], "%", "/", `\`) ||
+	return units.Has(wordAt(words, i+1)) || hasPrefix(t.source[words[i].End:], "%", "/", `\`) ||
 		hasSuffix(before, "/", `\`, ">=", "<=", "<", "$", "~=") || strings.HasSuffix(before, ">") && !strings.HasSuffix(before, "=>")
 }
 
@@ -115,7 +115,7 @@ func isVersion(w string) bool {
 	digits := w[:len(w)-len(strings.TrimLeft(w, "0123456789."))]
 	parts := strings.Split(digits, ".")
 	switch {
-	case len(parts) < 2 || parts[0] == "" || len(parts[0]) > 4 || is("$unit", w[len(digits):]) && !strings.HasSuffix(digits, "."):
+	case len(parts) < 2 || parts[0] == "" || len(parts[0]) > 4 || units.Has(w[len(digits):]) && !strings.HasSuffix(digits, "."):
 		return false
 	case len(parts) == 2:
 		return len(parts[1]) <= 2 && (parts[1] != "" || w[len(digits):] == "x")

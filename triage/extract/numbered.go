@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/docket/docket/triage/markdown"
-	"github.com/docket/docket/triage/phrase"
 	"github.com/docket/docket/triage/snip"
 )
 
@@ -64,7 +63,7 @@ func indentOf(l line) int { return l.from(0).start - l.start }
 // listsSteps reports whether the numbered lines are one answer, the steps, and not one a question.
 func (c *reply) listsSteps(starts []int, first *want) bool {
 	instruction := func(i int) bool {
-		return cuesOf(phrase.Split(snip.Words(c.lines[i].item().text, shapeWindow))).Has(instructs)
+		return book.Says(snip.Words(c.lines[i].item().text, shapeWindow)).Has(instructs)
 	}
 	if first == nil || first.kind != Steps && first.kind != Command {
 		return instruction(starts[0])

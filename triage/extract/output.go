@@ -54,7 +54,7 @@ func findCommand(t *text) (card.Field, bool) {
 
 // isIncidental reports whether a command only moves about or shows a version.
 func isIncidental(typed string) bool {
-	return strings.TrimSpace(typed) == "" || is("$incidental", firstField(typed)) || hasPrefix(typed, "git clone", "git diff") || strings.Contains(typed, "--version") ||
+	return strings.TrimSpace(typed) == "" || incidentalCommands.Has(firstField(typed)) || hasPrefix(typed, "git clone", "git diff") || strings.Contains(typed, "--version") ||
 		hasSuffix(typed, "version", " -v", " -V", " -vV", " info", " env", " list", " freeze")
 }
 
@@ -62,7 +62,7 @@ func isIncidental(typed string) bool {
 func (t *text) commands(yield func(card.Field) bool) {
 	for _, b := range t.pastes() {
 		for i, l := range b.lines {
-			if l = l.from(0); l.shape == command && !hasPrefix(l.text, ">>>", "In [") || i == 0 && is("$shell", b.language) && l.shape == plain && len(b.lines) == 1 {
+			if l = l.from(0); l.shape == command && !hasPrefix(l.text, ">>>", "In [") || i == 0 && shells.Has(b.language) && l.shape == plain && len(b.lines) == 1 {
 				if typed := l.from(promptLength(l.text)); typed.text != "" && !yield(t.span(typed.start, typed.end())) {
 					return
 				}
@@ -77,7 +77,7 @@ func (t *text) commands(yield func(card.Field) bool) {
 			start := s.Start + strings.LastIndexByte(t.source[s.Start:w.Start], '`') + 1
 			span, _, _ := strings.Cut(t.source[start:s.End], "`")
 			before := wordAt(s.Words, i-1)
-			ran := is("$run", before) && !strings.ContainsAny(span, "(@") || before == "from" && is("$program", span)
+			ran := runWords.Has(before) && !strings.ContainsAny(span, "(@") || before == "from" && programs.Has(span)
 			if (ran || isInvocation(span) || strings.Contains(span, " --")) && !yield(t.span(start, start+len(span))) {
 				return
 			}
@@ -86,14 +86,14 @@ func (t *text) commands(yield func(card.Field) bool) {
 }
 
 func findConfig(t *text) (card.Field, bool) {
-	return t.firstBlock(func(b block) bool { return is("$config_language", b.language) })
+	return t.firstBlock(func(b block) bool { return configLanguages.Has(b.language) })
 }
 
 func findSample(t *text) (card.Field, bool) {
 	if found, ok := findProgram(t); ok {
 		return found, true
 	}
-	return t.firstBlock(func(b block) bool { return is("$config_language", b.language) || b.language == "csv" })
+	return t.firstBlock(func(b block) bool { return configLanguages.Has(b.language) || b.language == "csv" })
 }
 
 // findProgram finds code to run: a fenced block, else the longest other, else a playground.

@@ -117,5 +117,5 @@ func (b block) isProgram() bool {
 	if b.count[frame] > 0 && b.lines[0].shape != source && b.lines[0].shape != command || b.language == "diff" || b.language == "patch" {
 		return false
 	}
-	return b.count[source] >= 2 && b.count[source] > b.count[logged] && b.lines[0].shape != failure || is("$language", b.language) && !b.isOutput()
+	return b.count[source] >= 2 && b.count[source] > b.count[logged] && b.lines[0].shape != failure || languages.Has(b.language) && !b.isOutput()
 }

@@ -9,26 +9,26 @@ import (
 )
 
 func isPlatform(name string) bool {
-	return is("$os", name) || is("$os_or_word", name) || name == "os" || is("$browser", name) || is("$browser_or_word", name)
+	return systems.Has(name) || systemsOrWords.Has(name) || name == "os" || browsers.Has(name) || browsersOrWords.Has(name)
 }
 
 func findOS(t *text, about bool) (card.Field, bool) {
-	return findPlatform(t, "$os", "$os_or_word", about)
+	return findPlatform(t, systems, systemsOrWords, about)
 }
 
 func findBrowser(t *text, about bool) (card.Field, bool) {
-	return findPlatform(t, "$browser", "$browser_or_word", about)
+	return findPlatform(t, browsers, browsersOrWords, about)
 }
 
 // findPlatform picks the system or browser that the writer most clearly uses.
 // Names of the doubtful class are also ordinary words: "windows", "edge".
-func findPlatform(t *text, certain, doubtful string, about bool) (card.Field, bool) {
+func findPlatform(t *text, certain, doubtful *phrase.Class, about bool) (card.Field, bool) {
 	var best card.Field
 	bestRank := 0
 	for s, isPasted := range t.statements {
 		for i, w := range s.Words {
-			sure := is(certain, w.Text) || certain == "$os" && w.Text == "os" && wordAt(s.Words, i+1) == "x"
-			if !sure && !is(doubtful, w.Text) {
+			sure := certain.Has(w.Text) || certain == systems && w.Text == "os" && wordAt(s.Words, i+1) == "x"
+			if !sure && !doubtful.Has(w.Text) {
 				continue
 			}
 			end := t.platformEnd(s.Words, i)
@@ -44,8 +44,8 @@ func findPlatform(t *text, certain, doubtful string, about bool) (card.Field, bo
 func (t *text) platformEnd(words []phrase.Word, i int) int {
 	for i++; i < len(words) && strings.Trim(t.source[words[i-1].End:words[i].Start], " -") == ""; i++ {
 		w := words[i].Text
-		number := startsWith(strings.TrimPrefix(w, "v"), isDigit) && !is("$unit", wordAt(words, i+1))
-		if !number && !is("$os_detail", w) {
+		number := startsWith(strings.TrimPrefix(w, "v"), isDigit) && !units.Has(wordAt(words, i+1))
+		if !number && !systemDetails.Has(w) {
 			break
 		}
 	}
@@ -60,10 +60,10 @@ func (t *text) platformRank(s sentence, i, end int, sure, isPasted, about bool) 
 	// Lower-case "windows" is a system in "on windows" and "windows 10", and not in "two windows".
 	meant := sure || startsWith(t.source[w.Start:], unicode.IsUpper) && (i > 0 || len(s.Words) <= 3 || detailed) ||
 		w.Text != "edge" && (previous == "on" || previous == "under" || previous == ":" || detailed && len(wordAt(s.Words, i+1)) >= 2)
-	if is("$determiner", previous) {
+	if determiners.Has(previous) {
 		previous = wordAt(s.Words, i-2)
 	}
-	keyed := i > 0 && i < 6 && is("$platform_key", s.Words[0].Text) && (i == 1 || strings.ContainsAny(before, ":="))
+	keyed := i > 0 && i < 6 && platformKeys.Has(s.Words[0].Text) && (i == 1 || strings.ContainsAny(before, ":="))
 	target := hasPrefix(after, "/amd64", "/arm64")
 	embedded := hasSuffix(before, "/", "-", `\`, ".", "::") || !detailed && hasPrefix(after, "-", `\`, "/", ":") && !hasPrefix(after, ": ", ":\r", ":\n")
 	switch {
@@ -79,7 +79,7 @@ func (t *text) platformRank(s sentence, i, end int, sure, isPasted, about bool) 
 		return 0
 	case detailed:
 		return 3
-	case is("$on", previous) && !is("$of_platform", next), is("$machine", next), about:
+	case onWords.Has(previous) && !ofPlatformWords.Has(next), machineWords.Has(next), about:
 		return 2
 	case len(s.Words) <= 3 && (sure || w.Text == "windows"), hasSuffix(before, "[", "(") && hasPrefix(after, "]", ")"),
 		sure && previous == "," && (next == "," || next == ""):
@@ -99,7 +99,7 @@ func findEnvironment(t *text, about bool) (card.Field, bool) {
 func findInstall(t *text, product string) (card.Field, bool) {
 	for _, s := range t.prose() {
 		if s.cues.Has(installs) {
-			m, _ := locate(installs, s.Words)
+			m, _ := book.Find(installs, s.Words)
 			return t.inContext(s, m.From, m.To), true
 		}
 	}

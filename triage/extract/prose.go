@@ -55,7 +55,7 @@ func (t *text) denial(c phrase.Cues) (card.Field, bool) {
 			continue
 		}
 		start := s.Start
-		m, _ := locate(c, s.Words)
+		m, _ := book.Find(c, s.Words)
 		for _, w := range s.Words[:m.From] {
 			if w.Text == "," && strings.ContainsFunc(t.source[s.Start:w.Start], isDigit) {
 				start = w.End
@@ -69,11 +69,11 @@ func (t *text) denial(c phrase.Cues) (card.Field, bool) {
 // Denies reports whether a field's value only says that there is none to give,
 // as "there is no error message" does. That settles the field, but is not evidence.
 func Denies(value string) bool {
-	return !Verbatim(value) && !strings.Contains(value, "\n") && cuesOf(phrase.Split(value)).Has(unreproducible|noError|noTrace|noLog)
+	return !Verbatim(value) && !strings.Contains(value, "\n") && book.Says(value).Has(unreproducible|noError|noTrace|noLog)
 }
 
 // Complains reports whether a title says that something goes wrong.
-func Complains(title string) bool { return cuesOf(phrase.Split(title)).Has(fails | errorText) }
+func Complains(title string) bool { return book.Says(title).Has(fails | errorText) }
 
 func findExpected(t *text) (card.Field, bool) {
 	for _, c := range []phrase.Cues{expects, wishes, contrasts} {
@@ -140,7 +140,7 @@ func findMeasurement(t *text) (card.Field, bool) {
 		case !t.hasFigure(s.Words):
 		case t.source[s.Start] == '|':
 			return t.excerpt(slices.DeleteFunc(slices.Clone(t.lines), func(l line) bool { return !strings.HasPrefix(l.text, "|") }))
-		case s.cues.Has(measures), isPasted && cuesOf(s.Words).Has(measures):
+		case s.cues.Has(measures), isPasted && book.Cues(s.Words).Has(measures):
 			return t.span(s.Start, s.End), true
 		}
 	}
@@ -151,7 +151,7 @@ func findMeasurement(t *text) (card.Field, bool) {
 func (t *text) hasFigure(words []phrase.Word) bool {
 	for i, w := range words {
 		unit := strings.TrimLeft(w.Text, "0123456789.")
-		if unit != w.Text && (is("$unit", unit) || unit == "" && (is("$unit", wordAt(words, i+1)) || strings.HasPrefix(t.source[w.End:], "%"))) {
+		if unit != w.Text && (units.Has(unit) || unit == "" && (units.Has(wordAt(words, i+1)) || strings.HasPrefix(t.source[w.End:], "%"))) {
 			return true
 		}
 	}

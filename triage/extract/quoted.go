@@ -82,7 +82,7 @@ func quotationFilter(prompt string) func(line) line {
 			}
 		}
 		// Mail programs add lines of their own, so even a known prompt does not settle it.
-		if words := phrase.Split(l.text); cuesOf(words).Has(addresses|signsOff) || said == "" && (hasPrefix(l.text, "(", "`") && len(words) > 2 || strings.HasSuffix(l.text, "?")) {
+		if words := phrase.Split(l.text); book.Cues(words).Has(addresses|signsOff) || said == "" && (hasPrefix(l.text, "(", "`") && len(words) > 2 || strings.HasSuffix(l.text, "?")) {
 			return line{}
 		}
 		return l
@@ -95,7 +95,7 @@ func questionIn(text string, asked []*want) (w *want, end int) {
 	bullet, number := markdown.ListItem(text)
 	end = strings.LastIndexByte(text, '?') + 1
 	if end == 0 {
-		if number == 0 || cuesOf(phrase.Split(text[bullet:])).Has(instructs) && !strings.Contains(text, " you") {
+		if number == 0 || book.Says(text[bullet:]).Has(instructs) && !strings.Contains(text, " you") {
 			return nil, 0
 		}
 		end = len(text)
@@ -103,8 +103,8 @@ func questionIn(text string, asked []*want) (w *want, end int) {
 	// Quoting a part of a list numbers it afresh, so the wording comes first.
 	key, words := specpack.Key(text[:end]), phrase.Split(text[:end])
 	var kinds []Kind
-	for m := range labels().Matches(words) {
-		kinds = append(kinds, Kind(labels().Topics[m.Topic]))
+	for m := range labels.Matches(words) {
+		kinds = append(kinds, Kind(m.Group))
 	}
 	for _, fits := range []func(*want) bool{
 		func(w *want) bool { return w.Question != "" && strings.Contains(key, specpack.Key(w.Question)) },

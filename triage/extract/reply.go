@@ -77,7 +77,7 @@ func (c *reply) answerTo(w *want) (card.Field, bool) {
 	if t == nil {
 		return card.Field{}, false
 	}
-	if said, ok := t.excerpt(t.lines); ok && w.kind == Error && is("$none", strings.ToLower(plainText(said.Value))) {
+	if said, ok := t.excerpt(t.lines); ok && w.kind == Error && noneWords.Has(strings.ToLower(plainText(said.Value))) {
 		return said, true // to "Does it print an error?"
 	}
 	t = t.withoutChatter(nil)

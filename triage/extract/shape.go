@@ -103,7 +103,7 @@ func isInvocation(text string) bool {
 	if isFlag(arguments) && !strings.ContainsFunc(program, func(r rune) bool { return !isLower(r) && r != '-' }) && startsWith(program, isLower) {
 		return !readsAsSentence(text)
 	}
-	if !is("$program", program) || arguments == "" || startsWith(arguments, isDigit) || hasPrefix(arguments, "version ", "to ", ":", "=") {
+	if !programs.Has(program) || arguments == "" || startsWith(arguments, isDigit) || hasPrefix(arguments, "version ", "to ", ":", "=") {
 		return false
 	}
 	return strings.Contains(text, " -") || !readsAsSentence(text) && strings.Count(text, " ") < 6 &&
@@ -131,7 +131,7 @@ func isFailure(text string) bool {
 	}
 	// Programs put their name first: "widget: cannot open a.db", "LLVM ERROR: out of memory".
 	program, shouted := strings.CutSuffix(head, " ERROR")
-	if !strings.Contains(program, " ") && (shouted && found && startsWith(program, unicode.IsLetter) || startsWith(program, isLower) && !is("$remark", program) && hasPrefix(strings.ToLower(message), " cannot ", " could not ", " failed to ", " unable to ")) {
+	if !strings.Contains(program, " ") && (shouted && found && startsWith(program, unicode.IsLetter) || startsWith(program, isLower) && !remarkWords.Has(program) && hasPrefix(strings.ToLower(message), " cannot ", " could not ", " failed to ", " unable to ")) {
 		return true
 	}
 	return isExceptionName(head) && (found || strings.Contains(head, "."))

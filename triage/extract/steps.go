@@ -40,7 +40,7 @@ var stepCues = []struct {
 	{showsExample, [2]int{2, 0}},
 }
 
-const action = instructs | conditional | narrates | gerund | sequence
+var action = instructs | conditional | narrates | gerund | sequence
 
 // findSteps finds steps that have no label: a list, a story, or something to run.
 func findSteps(t, title *text, asked bool) (card.Field, bool) {

@@ -54,7 +54,7 @@ func (t *text) prose() []sentence {
 			}
 			bullet, number := markdown.ListItem(first.text)
 			for n, s := range phrase.Sentences(t.source, first.start+bullet, t.lines[i].end()) {
-				sentences = append(sentences, sentence{s, cuesOf(s.Words), n == 0 && number > 0})
+				sentences = append(sentences, sentence{s, book.Cues(s.Words), n == 0 && number > 0})
 			}
 		}
 		return sentences
@@ -81,7 +81,7 @@ func (t *text) statements(yield func(s sentence, isPasted bool) bool) {
 		}
 	}
 	for _, b := range t.pastes() {
-		if is("$language", b.language) && b.count[source] > 0 || is("$config_language", b.language) && b.language != "json" {
+		if languages.Has(b.language) && b.count[source] > 0 || configLanguages.Has(b.language) && b.language != "json" {
 			continue
 		}
 		for i, l := range b.lines {

@@ -10,31 +10,31 @@ import (
 )
 
 // toolClasses gives the class of cues.txt that a word in a field's name stands for.
-var toolClasses = map[string]string{
-	"runtime": "$runtime", "interpreter": "$runtime", "language": "$runtime",
-	"build": "$build_tool", "tool": "$build_tool", "compiler": "$build_tool", "toolchain": "$build_tool",
-	"dependency": "$tool", "dependencies": "$tool",
+var toolClasses = map[string]*phrase.Class{
+	"runtime": runtimes, "interpreter": runtimes, "language": runtimes,
+	"build": buildTools, "tool": buildTools, "compiler": buildTools, "toolchain": buildTools,
+	"dependency": tools, "dependencies": tools,
 }
 
 // subject is what a field wants the version of.
 type subject struct {
-	names     []string // "docker", for docker_version
-	class     string   // or any of a class of tools
-	isProduct bool     // so a version with no name is its own
-	product   string   // the repository's name
+	names     []string      // "docker", for docker_version
+	class     *phrase.Class // or any of a class of tools
+	isProduct bool          // so a version with no name is its own
+	product   string        // the repository's name
 }
 
 func subjectOf(w *want) subject {
 	s := subject{product: w.product}
 	for _, name := range w.rest {
 		switch {
-		case toolClasses[name] != "":
+		case toolClasses[name] != nil:
 			s.class = toolClasses[name]
-		case !is("$product", name):
+		case !productWords.Has(name):
 			s.names = append(s.names, name)
 		}
 	}
-	unnamed := len(s.names) == 0 && s.class == ""
+	unnamed := len(s.names) == 0 && s.class == nil
 	s.isProduct = unnamed || slices.ContainsFunc(s.names, s.namesProduct) || w.product == "" && w.kind == Version && w.first
 	return s
 }
@@ -49,7 +49,7 @@ func (s subject) namesProduct(name string) bool {
 		return true
 	}
 	parts := strings.FieldsFunc(strings.ToLower(s.product), func(r rune) bool { return !phrase.InWord(r) })
-	if len(name) < 3 || len(parts) < 2 || is("$tool", name) {
+	if len(name) < 3 || len(parts) < 2 || tools.Has(name) {
 		return false
 	}
 	// Such as "sklearn".
@@ -67,7 +67,7 @@ func sameName(a, b string) bool {
 }
 
 func (s subject) isNamed(name string) bool {
-	return is(s.class, name) || s.class != "" && toolClasses[name] == s.class && name != "build" || slices.ContainsFunc(s.names, func(own string) bool { return sameName(own, name) }) ||
+	return s.class.Has(name) || s.class != nil && toolClasses[name] == s.class && name != "build" || slices.ContainsFunc(s.names, func(own string) bool { return sameName(own, name) }) ||
 		s.isProduct && s.namesProduct(name)
 }
 
@@ -77,13 +77,13 @@ func (s subject) isLabelledBy(names []string) bool {
 		return true
 	}
 	return s.isProduct && !slices.ContainsFunc(names, func(name string) bool {
-		return !is("$product", name) && (s.product != "" || len(s.names) > 0 || isOtherSoftware(name))
+		return !productWords.Has(name) && (s.product != "" || len(s.names) > 0 || isOtherSoftware(name))
 	})
 }
 
 // isOtherSoftware reports whether a word names a tool, a class of them or a platform. A build may be the product's.
 func isOtherSoftware(name string) bool {
-	return is("$tool", name) || isPlatform(name) || name == "platform" || name == "vm" || toolClasses[name] != "" && name != "build"
+	return tools.Has(name) || isPlatform(name) || name == "platform" || name == "vm" || toolClasses[name] != nil && name != "build"
 }
 
 // findVersion picks the mention that is most clearly the subject's.
@@ -156,7 +156,7 @@ func findLoosely(t *text, s subject) (card.Field, bool) {
 		for i := 1; i < len(words); i++ {
 			name, number := words[i-1], words[i].Text
 			gap := t.source[name.End:words[i].Start]
-			if i > 1 && is("$component", name.Text) && !s.namesProduct(name.Text) {
+			if i > 1 && components.Has(name.Text) && !s.namesProduct(name.Text) {
 				name = words[i-2]
 			}
 			major := l.role == prose && gap == " " && isMajor(number) && !t.isQuantity(words, i)
@@ -173,10 +173,10 @@ func findUnnumbered(t *text) (card.Field, bool) {
 	for _, s := range t.prose() {
 		words := slices.Clone(s.Words)
 		for i := range words {
-			words[i].Code = words[i].Code && !is("$channel", words[i].Text) // on `main`
+			words[i].Code = words[i].Code && !channels.Has(words[i].Text) // on `main`
 		}
-		if m, ok := locate(unnumbered, words); ok && !excused(s.Words, m.From) {
-			for is("$small", s.Words[m.From].Text) || is("$at_version", s.Words[m.From].Text) {
+		if m, ok := book.Find(unnumbered, words); ok && !excused(s.Words, m.From) {
+			for smallWords.Has(s.Words[m.From].Text) || atVersionWords.Has(s.Words[m.From].Text) {
 				m.From++
 			}
 			return t.inContext(s, m.From, m.To), true

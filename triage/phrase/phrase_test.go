@@ -2,6 +2,7 @@ package phrase
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -24,8 +25,9 @@ func TestNotation(t *testing.T) {
 		{"stop", "call `stop`", false},
 		{"stop", "the bus stop", false},
 	} {
-		book := NewBook("$act = stop copy\n[idiom]\nbus stop\n[wanted]\n" + tt.phrase)
-		if got := book.Cues(Split(tt.text)).Has(Idiom << 1); got != tt.want {
+		book := NewBook("test", "[idiom]\nbus $act\n[wanted]\n"+tt.phrase+"\n$act = stop copy")
+		wanted := book.Group("wanted")
+		if got := book.Says(tt.text).Has(wanted); got != tt.want {
 			t.Errorf("%q in %q: got %t", tt.phrase, tt.text, got)
 		}
 	}
@@ -39,5 +41,29 @@ func TestSentences(t *testing.T) {
 	}
 	if want := []string{"It broke in 2.4.1, e.g. on `a. b`.", " Why?", " See https://example.com/a.b now"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestNamesAreCheckedAtLoad(t *testing.T) {
+	const sound = "$turn = but\n[greets 2]\nhello\n"
+	for source, want := range map[string]string{
+		sound:                          "",
+		"$tunr = but\n[greets]\nhello": "there is no class $turn",
+		"$turn = but\n[greet]\nhello":  "the group greets has no phrases",
+		sound + "hello $name":          "there is no class $name",
+		sound + "$name = ann":          "nothing uses the class $name",
+		sound + "[parts]\nbye":         "nothing uses the group parts",
+		sound + "[greets much]\nhi":    "is not a number",
+		sound + "well? hello":          "must start with",
+		sound + "how's it going":       "without apostrophes",
+		"hi\n" + sound:                 "not a phrase of a group",
+	} {
+		book := NewBook("test", source)
+		book.Group("greets")
+		book.Class("$turn")
+		err := book.Check()
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", source, err, want)
+		}
 	}
 }

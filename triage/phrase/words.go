@@ -39,9 +39,7 @@ func Split(text string) []Word {
 			w.Text, w.End = Link, i+urlLength(text[i:])
 		case InWord(r):
 			w.End = i + wordLength(text[i:])
-			if w.Text = strings.ToLower(text[i:w.End]); strings.ContainsRune(w.Text, '\'') || strings.Contains(w.Text, "’") {
-				w.Text = apostrophes.Replace(w.Text)
-			}
+			w.Text = normal(text[i:w.End])
 		}
 		if w.Text != "" {
 			words = append(words, w)
@@ -49,6 +47,13 @@ func Split(text string) []Word {
 		i = w.End
 	}
 	return words
+}
+
+func normal(word string) string {
+	if strings.ContainsRune(word, '\'') || strings.Contains(word, "’") {
+		word = apostrophes.Replace(word)
+	}
+	return strings.ToLower(word)
 }
 
 // wordLength keeps "node.js", "doesn't" and "2.4.1-rc.1" whole.

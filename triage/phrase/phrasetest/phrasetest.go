@@ -1,0 +1,67 @@
+// Package phrasetest runs a book of phrases against its examples.
+package phrasetest
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/docket/docket/triage/phrase"
+)
+
+// Check fails unless each example shows its group, and each phrase is the only
+// one to explain some example, so that none can be deleted unnoticed. The file
+// has, a line each:
+//
+//	[group]               the group of the examples that follow
+//	One example ; Another
+//	! Not one ; Nor this  texts that must not show the group
+//
+// Where phrases overlap, "=" before an example asks for one that spans all of it.
+func Check(t *testing.T, book *phrase.Book, file string, split func(string) []phrase.Word) {
+	t.Helper()
+	if err := book.Check(); err != nil {
+		t.Fatal(err)
+	}
+	examples, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	needed := map[*phrase.Phrase]bool{}
+	group := ""
+	for line := range strings.Lines(string(examples)) {
+		line, negative := strings.CutPrefix(strings.TrimSpace(line), "! ")
+		if line == "" || strings.HasPrefix(line, "# ") {
+			continue
+		}
+		if line[0] == '[' {
+			group = strings.Trim(line, "[]")
+			continue
+		}
+		for example := range strings.SplitSeq(line, " ; ") {
+			text, whole := strings.CutPrefix(example, "=")
+			found := explaining(book, group, split(text), whole)
+			if (len(found) == 0) != negative {
+				t.Errorf("[%s] %q matches %d phrases", group, example, len(found))
+			}
+			for p := range found {
+				needed[p] = needed[p] || len(found) == 1
+			}
+		}
+	}
+	for _, p := range book.Phrases() {
+		if !needed[p] {
+			t.Errorf("[%s] no example needs: %s", p.Group, p.Text)
+		}
+	}
+}
+
+func explaining(book *phrase.Book, group string, words []phrase.Word, whole bool) map[*phrase.Phrase]bool {
+	found := map[*phrase.Phrase]bool{}
+	for m := range book.Matches(words) {
+		if m.Group == group && (!whole || m.To-m.From == len(words)) {
+			found[m.Phrase] = true
+		}
+	}
+	return found
+}
