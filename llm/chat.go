@@ -19,10 +19,10 @@ type chunk struct {
 	Error   *fault `json:"error"`
 	Choices []struct {
 		Delta struct {
-			Content   string            `json:"content"`
-			Refusal   string            `json:"refusal"`
-			Calls     []callDelta       `json:"tool_calls"`
-			Reasoning []json.RawMessage `json:"reasoning_details"`
+			Content   string      `json:"content"`
+			Refusal   string      `json:"refusal"`
+			Calls     []callDelta `json:"tool_calls"`
+			Reasoning []object    `json:"reasoning_details"`
 		} `json:"delta"`
 		Finish string `json:"finish_reason"`
 	} `json:"choices"`
@@ -62,6 +62,9 @@ func (c *Client) chat(ctx context.Context, x *exchange, r Request, mustCall bool
 		if err == nil {
 			err = got.add(next, r.OnText)
 		}
+		if err == nil && mustCall && r.OnText != nil && len(r.Tools) == 1 && len(got.Calls) > 0 {
+			r.OnText(got.Calls[0].Arguments) // the only tool takes the answer
+		}
 		if err == nil && mustCall && got.rambles() {
 			err = ErrInvalid
 		}
@@ -99,9 +102,12 @@ func (c *Client) chatRequest(r Request, mustCall bool) openai.ChatCompletionRequ
 	}
 	if len(r.Tools) > 0 {
 		request.ReasoningEffort = d.toolEffort
-		if r.Conclude {
+		switch {
+		case r.Conclude && mustCall: // the last tool takes the answer
+			request.ToolChoice = openai.ToolChoice{Type: openai.ToolTypeFunction, Function: openai.ToolFunction{Name: r.Tools[len(r.Tools)-1].Input.name}}
+		case r.Conclude:
 			request.ToolChoice = "none"
-		} else if mustCall {
+		case mustCall:
 			request.ToolChoice = "required"
 		}
 	}
@@ -136,7 +142,11 @@ func (got *chatReply) add(next chunk, onText func(string)) error {
 	delta := next.Choices[0].Delta
 	got.finish = cmp.Or(next.Choices[0].Finish, got.finish)
 	got.refused = got.refused || delta.Refusal != ""
-	got.reasoning = append(got.reasoning, delta.Reasoning...)
+	for _, piece := range delta.Reasoning {
+		if piece != nil {
+			got.reasoning = joinReasoning(got.reasoning, piece)
+		}
+	}
 	for _, piece := range delta.Calls {
 		call := got.callFor(piece)
 		call.ID, call.Name = cmp.Or(call.ID, piece.ID), cmp.Or(call.Name, piece.Function.Name)

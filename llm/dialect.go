@@ -33,6 +33,7 @@ type dialect struct {
 	outputLimit        int     // counts reasoning tokens too
 	oldLimitName       bool    // max_tokens, which is all that Ollama reads
 	toolsExcludeSchema bool
+	ignoresSchema      bool // so every answer is a tool call
 	capLists           bool
 }
 
@@ -59,6 +60,7 @@ func dialectOf(model string, e endpoint) dialect {
 		d.caching = cacheByGateway
 	case family("claude"):
 		d.caching, d.oldLimitName = cacheBreakpoints, !e.azure
+		d.ignoresSchema = !strings.Contains(model, "/") // at Anthropic's own endpoint, where a name has no provider
 	case family("gemini"):
 		d.toolsExcludeSchema = true
 	case e.selfHosted():
@@ -67,6 +69,9 @@ func dialectOf(model string, e endpoint) dialect {
 	}
 	if model == DefaultModel && e.key == "" { // llama.cpp serves its one model under any name
 		d.toolsExcludeSchema, d.capLists = true, true
+	}
+	if e.azure { // it counts the whole limit against the minute's quota, used or not
+		d.outputLimit = 3072
 	}
 	if strings.Contains(model, "/") {
 		d.api = chatOnly // a gateway picks the upstream API itself

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -54,6 +55,15 @@ func (f fault) quotaSpent() bool {
 
 func (f fault) overflow() bool { return f.is("exceed_context_size_error", "context_length_exceeded") }
 
+// missingModel is how servers say that they lack a model, in a code or a message.
+var missingModel = regexp.MustCompile(`(?i)model_not_found|DeploymentNotFound|^model: |not a valid model|(?:invalid|unknown) model|no endpoints found for|` +
+	`\bmodels?\b.{0,80}(?:not found|does not exist|deprecated|retired|decommissioned|shut down|no longer)`)
+
+func (f fault) unknownModel(status int) bool {
+	refused := status == http.StatusBadRequest || status == http.StatusNotFound || status == http.StatusGone
+	return refused && (missingModel.Match(f.Code) || missingModel.MatchString(f.Message))
+}
+
 // failure explains a fault. One reported inside a successful reply has status 200.
 func (e endpoint) failure(status int, f fault) error {
 	host := e.url.Host
@@ -64,6 +74,8 @@ func (e endpoint) failure(status int, f fault) error {
 		return fmt.Errorf("%w: the issue does not fit the model's context; give it 16,384 tokens or more", ErrRejected)
 	case f.is("content_filter"):
 		return ErrRefused
+	case f.unknownModel(status):
+		return fmt.Errorf("%w at %s%s", errUnknownModel, host, e.quote(f.Message))
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		// The server's own words would quote part of the key.
 		return fmt.Errorf("%w: %s denied access (HTTP %d); check %s", ErrUnavailable, host, status, e.keyName)

@@ -21,7 +21,6 @@ import (
 const (
 	attempts     = 3
 	firstBackoff = 250 * time.Millisecond
-	longestWait  = 30 * time.Second // a server that asks for more is given up on
 	maxEvent     = 1 << 20
 	// A whole call may take this many times the endpoint's patience, however steadily it streams.
 	patiencesPerCall = 5
@@ -41,7 +40,7 @@ type exchange struct {
 }
 
 func (c *Client) begin(ctx context.Context) (*exchange, context.Context) {
-	ctx, release := context.WithTimeoutCause(ctx, patiencesPerCall*c.endpoint.patience, errSilent)
+	ctx, release := context.WithTimeoutCause(ctx, patiencesPerCall*c.endpoint.patience+(attempts-1)*c.endpoint.maxWait, errSilent)
 	ctx, cancel := context.WithCancelCause(ctx)
 	silence := time.AfterFunc(c.endpoint.patience, func() { cancel(errSilent) })
 	return &exchange{endpoint: c.endpoint, http: c.http, silence: silence, end: func() { silence.Stop(); release() }}, ctx
@@ -65,7 +64,7 @@ func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 	for attempt := 1; ; attempt++ {
 		backoff := firstBackoff<<(attempt-1) + rand.N(firstBackoff)
 		response, wait, err := x.try(request, body, backoff)
-		if err == nil || attempt == attempts || wait > longestWait {
+		if err == nil || attempt == attempts || wait > x.maxWait {
 			return response, err
 		}
 		x.silence.Stop()
@@ -79,7 +78,7 @@ func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 
 // try makes one attempt. Beside an error it says how long to wait before the next.
 func (x *exchange) try(original *http.Request, body []byte, backoff time.Duration) (*http.Response, time.Duration, error) {
-	const never = longestWait + 1
+	never := x.maxWait + 1
 	request, err := http.NewRequestWithContext(original.Context(), original.Method, original.URL.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, never, err

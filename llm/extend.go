@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -36,6 +37,28 @@ func extend(body []byte, history []Message, cache caching) ([]byte, error) {
 		return nil, err
 	}
 	return json.Marshal(request)
+}
+
+// joinReasoning adds a streamed fragment to the block of its type and index.
+// Claude's signature holds only for a block that is sent back whole.
+func joinReasoning(blocks []object, piece object) []object {
+	i := slices.IndexFunc(blocks, func(block object) bool {
+		return bytes.Equal(block["type"], piece["type"]) && bytes.Equal(block["index"], piece["index"])
+	})
+	if i < 0 || piece["data"] != nil { // an encrypted block comes in one piece
+		return append(blocks, piece)
+	}
+	for key, value := range piece {
+		var earlier, more string
+		_, _ = json.Unmarshal(blocks[i][key], &earlier), json.Unmarshal(value, &more) // what is no string counts as empty
+		switch {
+		case key == "text" || key == "summary":
+			_ = blocks[i].set(key, earlier+more) // a string always encodes
+		case more != "":
+			blocks[i][key] = value
+		}
+	}
+	return blocks
 }
 
 func restoreState(message object, m Message) error {

@@ -52,6 +52,9 @@ func TestFailures(t *testing.T) {
 		"bad key":               {fail(401, "invalid_api_key", "Wrong key "+fakemodel.Key), llm.ErrUnavailable, "OPENAI_API_KEY", 1},
 		"key echoed":            {fail(400, "bad", "header 'Bearer "+fakemodel.Key+"'"), llm.ErrRejected, "[key]", 1},
 		"no such model":         {reply{Status: 404, Body: `{"error":"model not found"}`}, llm.ErrUnavailable, "model not found", 1},
+		"a retired model":       {fail(404, "model_not_found", "m"), llm.ErrUnavailable, "lists gpt-6-sol, gpt-5.6-luna, whisper-1; choose", 1},
+		"OpenRouter's unknown":  {fail(400, "", "a/b is not a valid model ID"), llm.ErrUnavailable, "retired or unknown", 1},
+		"a wrong path":          {reply{Status: 404, Body: "{}"}, llm.ErrUnavailable, "base URL", 1},
 		"Gemini's array":        {reply{Status: 400, Body: `[{"error":{"code":400,"message":"bad schema"}}]`}, llm.ErrRejected, "bad schema", 1},
 		"llama.cpp's overflow":  {fail(400, "exceed_context_size_error", "m"), llm.ErrRejected, "context", 1},
 		"its older overflow":    {fail(500, "exceed_context_size_error", "m"), llm.ErrRejected, "context", 1},
@@ -100,6 +103,21 @@ func TestCancellingEndsAWait(t *testing.T) {
 		if _, err := server.Client(t, "").Complete(ctx, question()); !errors.Is(err, context.Canceled) || len(server.Requests()) != 1 {
 			t.Errorf("got %v after %d requests", err, len(server.Requests()))
 		}
+	}
+}
+
+func TestOnlyUnattendedWorkSitsOutAMinutesQuota(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	throttled := reply{Status: 429, Header: http.Header{"Retry-After": {"60"}}}
+	if _, err := serve(t, throttled).Client(t, "").Complete(ctx, question()); !errors.Is(err, llm.ErrUnavailable) {
+		t.Errorf("with somebody waiting: %v", err)
+	}
+	server := fakemodel.New(t, func(fakemodel.Request) reply {
+		time.AfterFunc(50*time.Millisecond, cancel)
+		return throttled
+	})
+	if _, err := server.Client(t, "").Unattended().Complete(ctx, question()); !errors.Is(err, context.Canceled) {
+		t.Errorf("it should have been waiting, but got %v", err)
 	}
 }
 

@@ -30,7 +30,7 @@ type Message struct {
 	Calls  []ToolCall // an assistant's
 	CallID string     // the call that a tool result answers
 
-	reasoning []json.RawMessage // OpenRouter's reasoning details
+	reasoning []object          // OpenRouter's reasoning details
 	items     []json.RawMessage // the Responses API's output items
 }
 
@@ -124,11 +124,21 @@ func (c *Client) Critic() *Client {
 	return &critic
 }
 
+// Unattended is c for work that nobody waits for. It sits out a longer rate limit.
+func (c *Client) Unattended() *Client {
+	patient := *c
+	patient.endpoint.maxWait = unattendedWait
+	return &patient
+}
+
 // Complete asks the model. Unless the reply has tool calls, its text fits
 // r.Answer. The reply's usage is set even beside an error.
 func (c *Client) Complete(ctx context.Context, r Request) (Reply, error) {
 	if c.dialect.capLists && r.Answer != nil {
 		r.Answer = r.Answer.capped()
+	}
+	if c.dialect.ignoresSchema && r.Answer != nil {
+		return c.answerByTool(ctx, r)
 	}
 	if !c.dialect.toolsExcludeSchema || len(r.Tools) == 0 || r.Answer == nil {
 		return c.call(ctx, r, false)
@@ -148,7 +158,7 @@ func (c *Client) Complete(ctx context.Context, r Request) (Reply, error) {
 }
 
 // answerByTool offers the answer's schema as one more tool, for servers that
-// cannot take tools and an output schema together.
+// ignore an output schema, or cannot take one together with tools.
 func (c *Client) answerByTool(ctx context.Context, r Request) (Reply, error) {
 	answer := r.Answer
 	r.Answer, r.Tools = nil, append(slices.Clip(r.Tools), Tool{"Give your final answer. Call it alone.", answer})
@@ -176,6 +186,9 @@ func (c *Client) call(ctx context.Context, r Request, mustCall bool) (Reply, err
 	reply := Reply{Message: got.Message}
 	if x.accepted {
 		reply.Usage = c.usage(got.tokens)
+	}
+	if errors.Is(err, errUnknownModel) {
+		return reply, c.withAlternatives(ctx, x.explain(ctx, err))
 	}
 	if err != nil {
 		return reply, x.explain(ctx, err)

@@ -74,8 +74,11 @@ const (
 )
 
 func TestAnswersStream(t *testing.T) {
-	for _, model := range []string{"", "gpt-5.5-pro"} {
+	for _, model := range []string{"", "gpt-5.5-pro", "claude-haiku-4-5"} {
 		server := serve(t, reply{Text: "```json\n{\"text\": \"héllo there\"}\n```"})
+		if strings.HasPrefix(model, "claude") {
+			server = serve(t, reply{Calls: []fakemodel.Call{{Name: "verdict", Arguments: `{"text": "héllo there"}`}}})
+		}
 		var seen []string
 		r := question()
 		r.OnText = func(soFar string) { seen = append(seen, soFar) }
@@ -94,10 +97,10 @@ func TestAnswersStream(t *testing.T) {
 func TestDialects(t *testing.T) {
 	const chat, responses = "/v1/chat/completions", "/v1/responses"
 	for model, want := range map[string][]string{
-		llm.DefaultModel:          {chat, `!reasoning_effort`, `!temperature`, `"max_completion_tokens"`, `"tool_choice":"none"`, `!cache_control`},
+		llm.DefaultModel:          {chat, `"reasoning_effort":"none"`, `!temperature`, `"max_completion_tokens"`, `"tool_choice":"none"`, `!cache_control`},
 		"openai/gpt-5.4-nano":     {chat, `!reasoning_effort`, `!temperature`, `!"max_tokens"`},
 		"gpt-5.6-luna":            {chat, `"reasoning_effort":"none"`},
-		"gpt-6-luna":              {chat, `"reasoning_effort":"none"`},
+		"claude-haiku-4-5":        {chat, `!response_format`, `"tool_choice":{"type":"function","function":{"name":"verdict"}}`},
 		"gpt-6.1-terra":           {responses, `"store":false`, `"encrypted_content":"sealed"`, `"function_call_output"`, `"tool_choice":"none"`},
 		"openai/gpt-6-astra":      {chat},
 		"o4-mini":                 {chat, `!temperature`},
@@ -138,12 +141,12 @@ func TestAzureUsesTheV1API(t *testing.T) {
 	if r.Path != "/openai/v1/chat/completions" || r.Model != "my.bot" {
 		t.Errorf("%s at %s", r.Model, r.Path)
 	}
-	checkBody(t, r.Body, "!temperature", `!"max_tokens"`) // the deployment may be a reasoning model
+	checkBody(t, r.Body, "!temperature", `!"max_tokens"`, `"max_completion_tokens":3072`) // the deployment may be a reasoning model
 }
 
 func TestGeminiCallsKeepTheirSignatures(t *testing.T) {
 	const signature = `"extra_content":{"google":{"thought_signature":"sig"}}`
-	const reasoning = `"reasoning_details":[{"type":"reasoning.encrypted","data":"x"}]`
+	const reasoning = `"reasoning_details":[{"data":"x","type":"reasoning.encrypted"}]`
 	server := serve(t, reply{Body: fakemodel.Events(
 		`{"choices":[{"delta":{`+reasoning+`,"tool_calls":[{"id":"a","function":{"name":"look","arguments":"{"},`+signature+`}]}}]}`,
 		`{"choices":[{"delta":{"tool_calls":[{"function":{"arguments":"}"}},{"id":"b","function":{"name":"look","arguments":"{}"}}]}}]}`,
@@ -158,6 +161,18 @@ func TestGeminiCallsKeepTheirSignatures(t *testing.T) {
 		t.Errorf("the answer's tool call was not turned into the answer: %+v", got)
 	}
 	checkBody(t, server.Requests()[1].Body, signature, reasoning)
+}
+
+func TestThinkingGoesBackInWholeBlocks(t *testing.T) {
+	thought := func(fields string) string {
+		return `{"choices":[{"delta":{"reasoning_details":[{"type":"reasoning.text",` + fields + `}]}}]}`
+	}
+	server := serve(t, reply{Body: fakemodel.Events(
+		thought(`"index":0,"text":"Let me ","signature":null`), thought(`"index":0,"text":"look."`), thought(`"index":0,"signature":"sig"`), thought(`"index":1,"text":"Then."`),
+		`{"choices":[{"delta":{"tool_calls":[{"id":"a","function":{"name":"look","arguments":"{}"}}]}}]}`, stop)})
+	client := server.Client(t, "anthropic/claude-opus-5")
+	complete(t, client, answered(withTools(), complete(t, client, withTools())))
+	checkBody(t, server.Requests()[1].Body, `[{"index":0,"signature":"sig","text":"Let me look.","type":"reasoning.text"},{"index":1,"text":"Then.",`)
 }
 
 func TestInterleavedCallsAreJoinedByIndex(t *testing.T) {
@@ -219,7 +234,8 @@ func TestCost(t *testing.T) {
 		model, key, usage string
 		want              float64
 	}{
-		{"", "k", counted, 0.5*0.20 + 0.5*0.02 + 0.1*1.25},
+		{"", "k", counted, 0.4*0.10 + 0.5*0.01 + 0.1*0.125 + 0.1*0.50},
+		{"claude-haiku-4-5-20251001", "k", counted, 0.4*1 + 0.5*0.10 + 0.1*1.25 + 0.1*5},
 		{"gpt-5.4-nano-2026-03-17", "k", counted, 0.5*0.20 + 0.5*0.02 + 0.1*1.25},
 		{"anthropic/claude-opus-5", "k", counted, 0.4*5 + 0.5*0.5 + 0.1*6.25 + 0.1*25},
 		{"mine", "k", counted, 2},

@@ -56,7 +56,10 @@ var listedPrices = sync.OnceValue(func() (prices map[string]Price) {
 	return must(prices, err)
 })
 
-var snapshotDate = regexp.MustCompile(`-\d{4}-?\d\d-?\d\d$`)
+var (
+	snapshotDate  = regexp.MustCompile(`-\d{4}-?\d\d-?\d\d$`)
+	dashedVersion = regexp.MustCompile(`(\d)-(\d)$`) // Anthropic writes 4-6 where gateways write 4.6
+)
 
 // Price returns the model's price, if it is known. A server that takes no key is free.
 func (c *Client) Price() (Price, bool) {
@@ -67,7 +70,7 @@ func (c *Client) Price() (Price, bool) {
 	if p, ok := c.prices[name]; ok {
 		return p, true
 	}
-	p, ok := listedPrices()[name]
+	p, ok := listedPrices()[dashedVersion.ReplaceAllString(name, "$1.$2")]
 	return p, ok
 }
 

@@ -5,7 +5,14 @@
 gpt-6-luna: {input: 0.10, cached_input: 0.01, cache_write: 0.125, output: 0.50}
 gpt-5.6-luna: {input: 0.20, cached_input: 0.02, cache_write: 0.25, output: 1.20}
 gpt-5.4-nano: {input: 0.20, cached_input: 0.02, output: 1.25}
-gpt-5-nano: {input: 0.05, cached_input: 0.005, output: 0.40}
+
+# Second-hand, from the release notes of LiteLLM, Codexometer and PromptFuel, and Venice's list.
+gpt-6.1-sol: {input: 2, output: 10}
+gpt-6.1-terra: {input: 1, cached_input: 0.05, cache_write: 1.25, output: 5}
+gpt-6-sol: {input: 2, cached_input: 0.20, cache_write: 2.50, output: 10}
+gpt-5.6-terra: {input: 2, output: 12}
+claude-haiku-5.5: {input: 0.10, cached_input: 0.01, cache_write: 0.125, output: 0.50}
+claude-sonnet-5: {input: 2, output: 10}
 
 # Second-hand, from the source of the adk-model crate and CommitBrief's wiki,
 # each checked against another listing.

@@ -12,7 +12,7 @@ import (
 )
 
 // DefaultModel is used when none is named.
-const DefaultModel = "gpt-5.4-nano"
+const DefaultModel = "gpt-6-luna"
 
 const (
 	openAIURL   = "https://api.openai.com/v1"
@@ -20,6 +20,9 @@ const (
 
 	hostedPatience = time.Minute
 	localPatience  = 5 * time.Minute // a CPU reads a prompt for minutes before its first word
+
+	attendedWait   = 30 * time.Second
+	unattendedWait = 90 * time.Second // Azure's quota is by the minute
 )
 
 // endpoint is an address together with the one key that may be sent to it.
@@ -29,6 +32,7 @@ type endpoint struct {
 	keyName  string        // the variable that holds the key, for messages
 	azure    bool          // its models go by the names of deployments
 	patience time.Duration // how long it may stay silent
+	maxWait  time.Duration // before a retry; a server that asks for more is given up on
 }
 
 func (e endpoint) gateway() bool { return e.url.Hostname() == gatewayHost }
@@ -83,7 +87,7 @@ func findEndpoint(env func(string) string, model string) (endpoint, error) {
 		if u.Hostname() == gatewayHost && env(gatewayKey) != "" {
 			keyName = gatewayKey
 		}
-		return endpoint{url: u, key: env(keyName), keyName: keyName, azure: keyName == azureKey}, nil
+		return endpoint{url: u, key: env(keyName), keyName: keyName, azure: keyName == azureKey, maxWait: attendedWait}, nil
 	}
 	azure := env("AZURE_OPENAI_ENDPOINT")
 	switch {

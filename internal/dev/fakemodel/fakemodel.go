@@ -118,6 +118,10 @@ func (s *Server) Requests(schemas ...string) []Request {
 }
 
 func (s *Server) serve(w http.ResponseWriter, raw *http.Request) {
+	if strings.HasSuffix(raw.URL.Path, "/models") {
+		_, _ = io.WriteString(w, `{"data":[{"id":"whisper-1"},{"id":"gpt-6-sol"},{"id":"gpt-5.6-luna"}]}`) // the client may have hung up
+		return
+	}
 	body, err := io.ReadAll(raw.Body)
 	if err != nil {
 		return

@@ -51,9 +51,9 @@ type wire struct {
 		named
 		Function named
 	}
-	ToolChoice  string `json:"tool_choice"`
-	Effort      string `json:"reasoning_effort"`
-	MaxTokens   int    `json:"max_tokens"`
+	ToolChoice  json.RawMessage `json:"tool_choice"` // a word, or an object that names a tool
+	Effort      string          `json:"reasoning_effort"`
+	MaxTokens   int             `json:"max_tokens"`
 	Temperature float64
 	Format      struct {
 		Schema named `json:"json_schema"`
@@ -96,13 +96,19 @@ func parse(raw *http.Request, body []byte) (Request, error) {
 		return r, err
 	}
 	format := cmp.Or(w.Format.Schema, w.Text.Format)
+	if strings.HasPrefix(w.Model, "claude") { // Anthropic's own endpoint ignores it
+		format = named{}
+	}
+	choice := strings.Trim(string(w.ToolChoice), `"`)
+	var chosen struct{ Function named }
+	_ = json.Unmarshal(w.ToolChoice, &chosen) // a word names no tool
 	r.Model, r.Schema, r.answer = w.Model, format.Name, format.Schema
-	r.mustCall, r.wantsUsage = w.ToolChoice == "required", w.Stream.Usage
+	r.mustCall, r.wantsUsage = choice == "required" || chosen.Function.Name != "", w.Stream.Usage
 	strict := r.answer.strict()
 	for _, tool := range w.Tools {
 		function := cmp.Or(tool.Function, tool.named)
 		strict = strict && function.Parameters.strict()
-		if w.ToolChoice != "none" {
+		if choice != "none" && (chosen.Function.Name == "" || chosen.Function.Name == function.Name) {
 			r.Tools = append(r.Tools, function.Name)
 		}
 		if r.mustCall {
