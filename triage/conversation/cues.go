@@ -17,6 +17,11 @@ var book = phrase.NewBook("conversation/cues.txt", cueSource)
 
 // The groups of cues.txt, which explains them.
 var (
+	closes      = book.Group("closes")
+	doubts      = book.Group("doubts")
+	pointsBack  = book.Group("pointsBack")
+	disowns     = book.Group("disowns")
+	automated   = book.Group("automated")
 	solves      = book.Group("solves")
 	hedges      = book.Group("hedges")
 	persists    = book.Group("persists")
@@ -46,15 +51,19 @@ func opening(comment string, limit int) iter.Seq2[phrase.Sentence, phrase.Cues] 
 	}
 }
 
-// solvedAfter updates whether the problem is solved from the reporter's next comment.
+// solvedAfter updates whether the problem is solved from the reporter's next comment. A
+// wrong yes silences docket, so any doubt that follows the good news takes it back.
 func solvedAfter(solved bool, comment string) bool {
+	said, mayClose := false, false
 	for s, cues := range opening(comment, maxSolvedText) {
-		if cues.Has(persists) {
+		plain := !cues.Has(hedges) && !s.IsQuestion()
+		said = said || plain && cues.Has(solves)
+		mayClose = mayClose || plain && cues.Has(closes)
+		if cues.Has(persists) || said && !mayClose && cues.Has(doubts) {
 			return false
 		}
-		solved = solved || cues.Has(solves) && !cues.Has(hedges) && !s.IsQuestion()
 	}
-	return solved
+	return solved || said || mayClose
 }
 
 // objects reports whether a reply to a brief disputes it.

@@ -52,9 +52,9 @@ func (t *text) couldAnswer(w *want, onlyQuestion bool) bool {
 	case w.isVersion():
 		return onlyQuestion && words > 0 && words <= 2 && (strings.ContainsFunc(t.lines[0].text, isDigit) || channels.Has(strings.ToLower(firstField(t.lines[0].text))))
 	case w.kind.terse():
-		return onlyQuestion && words > 0 && words <= 4 && (words == 1 && !exists(t.saying(fails|worksFine|corrects)) || strings.ContainsFunc(t.lines[0].text, isDigit) || words > 1 && looksLikeName(t.lines[0].text))
+		return onlyQuestion && words > 0 && words <= 4 && (words == 1 && !t.says(fails|worksFine|corrects) || strings.ContainsFunc(t.lines[0].text, isDigit) || words > 1 && looksLikeName(t.lines[0].text))
 	case w.kind == Error:
-		return pastes || onlyQuestion && words > 1 && soundsLikeError(t.lines[0].text) && !exists(t.saying(vague))
+		return pastes || onlyQuestion && words > 1 && soundsLikeError(t.lines[0].text) && !t.says(vague)
 	case w.kind == Trace:
 		return pastes && onlyQuestion
 	case w.kind.pasted():
@@ -63,13 +63,13 @@ func (t *text) couldAnswer(w *want, onlyQuestion bool) bool {
 		shown := exists(t.firstSentence(func(s sentence) bool {
 			return slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return w.Code || w.Text == phrase.Link })
 		}))
-		return onlyQuestion && (shown || exists(t.saying(action)) && !t.onlyGivesNews()) || pastes && !slices.ContainsFunc(t.pastes(), block.isOutput)
-	case w.kind == Expected && exists(t.saying(personal|fails)):
+		return onlyQuestion && (shown || t.says(action) && !t.onlyGivesNews()) || pastes && !slices.ContainsFunc(t.pastes(), block.isOutput)
+	case w.kind == Expected && t.says(personal|fails):
 		return false
-	case exists(t.saying(vague)) && !slices.ContainsFunc(t.prose(), sentence.isSpecific):
+	case t.says(vague) && !slices.ContainsFunc(t.prose(), sentence.isSpecific):
 		return false
 	case w.kind == Other:
-		return pastes || words > 0 && (onlyQuestion || !exists(t.saying(fails)))
+		return pastes || words > 0 && (onlyQuestion || !t.says(fails))
 	}
 	return words >= 3
 }
@@ -111,5 +111,5 @@ func (t *text) withoutChatter(given []card.Field) *text {
 func (s sentence) isChatter() bool {
 	const longest = 16
 	telling := s.cues.Has(unreproducible|noError|noTrace|noLog|expects) || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) || systems.Has(w.Text) })
-	return (s.cues.Has(chatter|evades) && len(s.Words) <= longest || s.IsQuestion()) && !telling
+	return (s.cues.Has(idle) && len(s.Words) <= longest || s.IsQuestion()) && !telling
 }

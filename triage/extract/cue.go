@@ -45,12 +45,17 @@ var (
 	unnumbered     = book.Group("unnumbered")
 	corrects       = book.Group("corrects")
 	chatter        = book.Group("chatter")
+	promises       = book.Group("promises")
+	keepsAlive     = book.Group("keepsAlive")
 	evades         = book.Group("evades")
 	personal       = book.Group("personal")
 	addresses      = book.Group("addresses")
 	placeholder    = book.Group("placeholder")
 	signsOff       = book.Group("signsOff")
 )
+
+// idle is the groups that tell nothing about the problem.
+var idle = chatter | evades | promises | keepsAlive
 
 // The classes of cues.txt that the code looks words up in.
 var (

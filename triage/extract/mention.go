@@ -133,3 +133,8 @@ func isMajor(w string) bool {
 
 // isRevision reports whether a word can be a commit's hash or a build's number.
 func isRevision(w string) bool { return len(w) >= 4 && strings.Trim(w, "0123456789abcdef") == "" }
+
+// isCommit reports whether a word can only be a commit's hash.
+func isCommit(w string) bool {
+	return len(w) >= 7 && isRevision(w) && strings.ContainsFunc(w, isDigit) && strings.ContainsFunc(w, isLower)
+}

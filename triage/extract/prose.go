@@ -8,6 +8,11 @@ import (
 	"github.com/docket/docket/triage/phrase"
 )
 
+// says reports whether a sentence has one of the cues.
+func (t *text) says(c phrase.Cues) bool {
+	return slices.ContainsFunc(t.prose(), func(s sentence) bool { return s.cues.Has(c) })
+}
+
 // saying returns the first sentence with one of the cues.
 func (t *text) saying(c phrase.Cues) (card.Field, bool) {
 	return t.firstSentence(func(s sentence) bool { return s.cues.Has(c) })
@@ -93,7 +98,7 @@ func findActual(t *text) (card.Field, bool) {
 
 // tellsOfFailure reports whether the sentence says what goes wrong, in more than "it doesn't work".
 func (s sentence) tellsOfFailure() bool {
-	return s.cues.Has(fails) && !s.cues.Has(chatter|evades|unreproducible|wishes) && !s.IsQuestion() && s.isSpecific()
+	return s.cues.Has(fails) && !s.cues.Has(idle|unreproducible|wishes) && !s.IsQuestion() && s.isSpecific()
 }
 
 func (s sentence) isSpecific() bool {
@@ -105,7 +110,7 @@ func (s sentence) isSpecific() bool {
 func findOpening(t *text) (card.Field, bool) {
 	const substance = 7
 	return t.firstSentence(func(s sentence) bool {
-		return len(s.Words) >= substance && s.isSpecific() && !s.cues.Has(chatter|evades)
+		return len(s.Words) >= substance && s.isSpecific() && !s.cues.Has(idle)
 	})
 }
 

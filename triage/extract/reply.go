@@ -98,7 +98,7 @@ func (c *reply) misplaced(t *text, w *want) bool {
 		return false
 	}
 	said := t.lines[0].text
-	if found, ok := findError(t); ok && w.kind == Steps && found.Value == said && !exists(t.saying(action)) {
+	if found, ok := findError(t); ok && w.kind == Steps && found.Value == said && !t.says(action) {
 		return true
 	}
 	others := c.asked
@@ -134,7 +134,7 @@ func (c *reply) mentioned(w *want, asked bool) (card.Field, bool) {
 // there was said not to be, or steps in earnest after a few words.
 func (c *reply) improvement(w *want, old card.Field) (card.Field, bool) {
 	switch {
-	case w.kind.terse() && exists(c.saying(corrects)):
+	case w.kind.terse() && c.says(corrects):
 		found, ok := c.mentioned(w, false)
 		return found, ok && exists(c.firstSentence(func(s sentence) bool {
 			return s.cues.Has(corrects) && strings.Contains(c.source[s.Start:s.End], found.Quote)

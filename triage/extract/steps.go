@@ -45,7 +45,7 @@ var action = instructs | conditional | narrates | gerund | sequence
 // findSteps finds steps that have no label: a list, a story, or something to run.
 func findSteps(t, title *text, asked bool) (card.Field, bool) {
 	evidence, numbered := t.evidenceOfSteps(), t.numberedList()
-	if !asked && exists(title.saying(conditional|gerund)) {
+	if !asked && title.says(conditional|gerund) {
 		evidence += forTitle
 	}
 	answered := asked && (len(numbered) > 0 || evidence >= enoughIfAsked && !t.onlyGivesNews())
@@ -65,7 +65,7 @@ func (t *text) evidenceOfSteps() (evidence int) {
 	for _, signal := range stepCues {
 		weights := signal.weight[:]
 		for _, s := range t.prose() {
-			if len(weights) > 0 && s.cues.Has(signal.cue) && !s.cues.Has(unreproducible|chatter|evades) && (signal.cue != action || !s.cues.Has(expects|wishes|proposes)) {
+			if len(weights) > 0 && s.cues.Has(signal.cue) && !s.cues.Has(unreproducible|idle) && (signal.cue != action || !s.cues.Has(expects|wishes|proposes)) {
 				evidence, weights = evidence+weights[0], weights[1:]
 			}
 		}
@@ -96,7 +96,7 @@ func (t *text) evidenceOfSteps() (evidence int) {
 
 // onlyGivesNews reports whether each action in t is of the kind "I upgraded, and it still crashes".
 func (t *text) onlyGivesNews() bool {
-	return exists(t.saying(givesNews)) && !exists(findReproducer(t)) && !slices.ContainsFunc(t.prose(), func(s sentence) bool {
+	return t.says(givesNews) && !exists(findReproducer(t)) && !slices.ContainsFunc(t.prose(), func(s sentence) bool {
 		return s.cues.Has(action) && !s.cues.Has(givesNews) || t.namesInput(s) || s.cues.Has(instructs|conditional)
 	})
 }

@@ -2,7 +2,6 @@
 package phrasetest
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -10,26 +9,22 @@ import (
 )
 
 // Check fails unless each example shows its group, and each phrase is the only
-// one to explain some example, so that none can be deleted unnoticed. The file
-// has, a line each:
+// one to explain some example, so that none can be deleted unnoticed. The examples
+// have, a line each:
 //
 //	[group]               the group of the examples that follow
 //	One example ; Another
 //	! Not one ; Nor this  texts that must not show the group
 //
 // Where phrases overlap, "=" before an example asks for one that spans all of it.
-func Check(t *testing.T, book *phrase.Book, file string, split func(string) []phrase.Word) {
+func Check(t *testing.T, book *phrase.Book, examples string, split func(string) []phrase.Word) {
 	t.Helper()
 	if err := book.Check(); err != nil {
 		t.Fatal(err)
 	}
-	examples, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
 	needed := map[*phrase.Phrase]bool{}
 	group := ""
-	for line := range strings.Lines(string(examples)) {
+	for line := range strings.Lines(examples) {
 		line, negative := strings.CutPrefix(strings.TrimSpace(line), "! ")
 		if line == "" || strings.HasPrefix(line, "# ") {
 			continue

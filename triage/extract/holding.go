@@ -1,0 +1,36 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/docket/docket/triage/phrase"
+)
+
+// OnlyHolds reports whether a reply only promises an answer or keeps the issue
+// alive: it does one of those, is short, and gives no detail.
+func OnlyHolds(comment string) bool {
+	const longest = 600 // bytes
+	d := newDocument(comment, commentLines(comment, nil))
+	said := d.prose()
+	if len(said) == 0 || said[len(said)-1].End-said[0].Start > longest || len(d.pastes()) > 0 || len(d.numberedList()) > 0 {
+		return false
+	}
+	return d.says(promises|keepsAlive) && !slices.ContainsFunc(said, sentence.givesDetail)
+}
+
+// givesDetail reports whether a sentence tells something of the problem. What
+// follows a promise does not: "I will try 2.4 on Linux".
+func (s sentence) givesDetail() bool {
+	words := s.Words
+	if m, ok := book.Find(promises, words); ok {
+		words = words[:m.From]
+	}
+	cues := book.Cues(words)
+	acts := cues.Has(conditional) && len(words) == len(s.Words) || cues.Has(instructs) && !s.cues.Has(idle)
+	return acts || cues.Has(noError|unreproducible) || slices.ContainsFunc(words, isFact)
+}
+
+// isFact reports whether a word is code, a link, a version or a system.
+func isFact(w phrase.Word) bool {
+	return w.Code || w.Text == phrase.Link || isVersion(w.Text) || isCommit(w.Text) || systems.Has(w.Text) || w.Text == "windows"
+}
