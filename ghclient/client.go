@@ -1,4 +1,5 @@
-// Package ghclient talks to GitHub's REST API about one repository. It is the
+// Package ghclient talks to GitHub's REST API, through one Connection for a
+// host and a Client for each repository on it. It is the
 // only importer of go-github, and stands between docket and that library's
 // traps: the token goes to the API host alone, a moved issue is an error, rate
 // limits are waited out, and a write is never sent twice.
@@ -21,7 +22,7 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
-// Options configure a Client. Only Repo is required.
+// Options name a repository, and configure the connection to its host. Only Repo is required.
 type Options struct {
 	// BaseURL is the API's address, used as given. The default is that of Repo.Host.
 	BaseURL string
@@ -34,7 +35,8 @@ type Options struct {
 	MaxWait time.Duration
 	// WritePace is the time between writes, after the first few. Default 1 s, as GitHub asks.
 	WritePace time.Duration
-	// Timeout is how long GitHub may stay silent. Default 10 s, after which GitHub itself gives up.
+	// Timeout is how long GitHub may stay silent. Default 15 s: GitHub gives up
+	// after 10 s, and its answer must have time to arrive.
 	Timeout time.Duration
 	// Backoff scales the waits that GitHub does not dictate. A failed read is
 	// repeated after a quarter of it, and a limit that names no time lasts 60
@@ -42,20 +44,28 @@ type Options struct {
 	Backoff time.Duration
 }
 
-// Client is safe for concurrent use.
-type Client struct {
+// Connection holds what the repositories on a host share: the token, the
+// quota, the waits for rate limits and the pace of writes. It is safe for concurrent use.
+type Connection struct {
 	options   Options
 	api       *github.Client
 	transport *transport
-	writeTurn chan time.Time         // holds when the writes so far are paid off, at a pace each; taken for the length of one
+	// writeTurn is taken for the length of a write. It holds the time at which
+	// the next one would be due if every write so far had been paced.
+	writeTurn chan time.Time
 	viewer    atomic.Pointer[string] // once GitHub has said
 
 	mu      sync.Mutex
-	root    string            // the repository's path under BaseURL, which a rename changes
 	blocked map[bool]blockage // by whether it is for search, which has a limit of its own
 }
 
-// New makes a client, with no request.
+// Client is the handle of one repository. It is safe for concurrent use.
+type Client struct {
+	*Connection
+	repo atomic.Pointer[thread.Repo] // a rename changes it
+}
+
+// New makes a connection, with no request, and returns the client of options.Repo.
 func New(options Options) (*Client, error) {
 	base, err := url.Parse(strings.TrimSuffix(cmp.Or(options.BaseURL, BaseURL(options.Repo.Host)), "/") + "/")
 	if err != nil || base.Host == "" || base.Scheme != "https" && base.Scheme != "http" {
@@ -70,19 +80,28 @@ func New(options Options) (*Client, error) {
 	}
 	options.MaxWait = cmp.Or(options.MaxWait, 15*time.Minute)
 	options.WritePace = cmp.Or(options.WritePace, time.Second)
-	options.Timeout = cmp.Or(options.Timeout, 10*time.Second)
+	options.Timeout = cmp.Or(options.Timeout, 15*time.Second)
 	options.Backoff = cmp.Or(options.Backoff, time.Second)
 
-	c := &Client{
+	c := &Connection{
 		options: options, transport: newTransport(base, options.Token, options.Timeout),
 		writeTurn: make(chan time.Time, 1), blocked: map[bool]blockage{},
-		root: "repos/" + escape(options.Repo.Owner) + "/" + escape(options.Repo.Name),
 	}
 	c.writeTurn <- time.Time{}
 	c.api = github.NewClient(&http.Client{Transport: c.transport, CheckRedirect: checkRedirect})
 	c.api.BaseURL, c.api.UserAgent = base, "docket"
-	return c, nil
+	return c.Client(options.Repo), nil
 }
+
+// Client returns the handle of a repository on the connection's host.
+func (c *Connection) Client(repo thread.Repo) *Client {
+	client := &Client{Connection: c}
+	client.repo.Store(&repo)
+	return client
+}
+
+// Host is the host and port of the API.
+func (c *Connection) Host() string { return c.api.BaseURL.Host }
 
 // BaseURL is the API's address for a host, as gh derives it. "" means github.com.
 func BaseURL(host string) string {
@@ -95,14 +114,14 @@ func BaseURL(host string) string {
 	return "https://" + host + "/api/v3"
 }
 
-// Repo is the repository that the client was made for.
-func (c *Client) Repo() thread.Repo { return c.options.Repo }
+// Repo is the repository, by its new name once GitHub has told of a rename.
+func (c *Client) Repo() thread.Repo { return *c.repo.Load() }
 
 // Anonymous reports whether the client has no token.
-func (c *Client) Anonymous() bool { return c.options.Token == "" }
+func (c *Connection) Anonymous() bool { return c.options.Token == "" }
 
-// Identity changes when the token does, and reveals nothing of it.
-func (c *Client) Identity() string {
+// TokenID changes when the token does, and reveals nothing of it.
+func (c *Connection) TokenID() string {
 	sum := sha256.Sum256([]byte("docket identity\x00" + c.options.Token))
 	return hex.EncodeToString(sum[:8])
 }
@@ -115,10 +134,33 @@ type Quota struct {
 }
 
 // Quota is the rate limit as GitHub last reported it.
-func (c *Client) Quota() Quota { return *c.transport.quota.Load() }
+func (c *Connection) Quota() Quota { return *c.transport.quota.Load() }
+
+// Need is how much a request matters when the quota runs low.
+type Need int
+
+// The needs. What the user asks for by name, such as an approval, has no limit but GitHub's.
+const (
+	Background Need = iota // stops at the reserve
+	Urgent                 // may use half of the reserve
+)
+
+// Affords reports whether a request leaves the reserve alone. That is a fifth
+// of the quota, and half of the 60 requests that there are without a token.
+func (c *Connection) Affords(need Need) bool {
+	quota := c.Quota()
+	reserve := quota.Limit / 5
+	if c.Anonymous() {
+		reserve = quota.Limit / 2
+	}
+	if need == Urgent {
+		reserve /= 2
+	}
+	return quota.Limit == 0 || quota.Remaining > reserve || time.Now().After(quota.Reset)
+}
 
 // Requests counts the requests sent so far.
-func (c *Client) Requests() int { return int(c.transport.requests.Load()) }
+func (c *Connection) Requests() int { return int(c.transport.requests.Load()) }
 
 // escape makes text one segment of a path, even the label "..".
 func escape(text string) string {

@@ -211,7 +211,7 @@ func TestSearchWordsStayWords(t *testing.T) {
 	_, err := client.SearchIssues(t.Context(), []string{`repo:x/y`, `"NOT`, "-a", "b", "c"}, ghclient.AnyWord)
 	wantErr(t, err, nil)
 	query, _ := url.ParseQuery(hub.Log()[0].Query)
-	equal(t, query.Get("q"), `repo:acme/widget is:issue "repo" OR "x" OR "y" OR "not" OR "a" OR "b"`)
+	equal(t, query.Get("q"), `repo:acme/widget is:issue ("repo" OR "x" OR "y" OR "not" OR "a" OR "b")`)
 }
 
 func TestRolesForAnApp(t *testing.T) {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/google/go-github/v66/github"
@@ -31,17 +29,15 @@ func (c *Client) Resolve(ctx context.Context, ref string) (commit string, err er
 	return tip.Commit, err
 }
 
-func (c *Client) tip(ctx context.Context, ref string, known Head) (head Head, err error) {
-	r := request{path: "/commits/" + escapePath(ref), accept: "application/vnd.github.sha", etag: known.ETag, code: true}
-	err = c.do(ctx, r, func(resp *http.Response) error {
-		if head = known; resp.StatusCode == http.StatusNotModified {
-			return nil
+func (c *Client) tip(ctx context.Context, ref string, known Head) (Head, error) {
+	r := request{etag: known.ETag, code: true}
+	return read(ctx, c, r, func(ctx context.Context, owner, name string) (Head, *github.Response, error) {
+		sha, resp, err := c.api.Repositories.GetCommitSHA1(ctx, owner, name, ref, "")
+		if err != nil {
+			return known, resp, err
 		}
-		sha, err := readUpTo(resp, 64)
-		head = Head{Commit: strings.TrimSpace(string(sha)), ETag: resp.Header.Get("ETag")}
-		return err
+		return Head{Commit: strings.TrimSpace(sha), ETag: resp.Header.Get("ETag")}, resp, nil
 	})
-	return head, err
 }
 
 func readUpTo(resp *http.Response, limit int64) ([]byte, error) {
@@ -60,12 +56,10 @@ func (c *Client) Tarball(ctx context.Context, ref string) (body io.ReadCloser, e
 
 // FileHistory lists the last commits up to ref that touched a path, at most 100.
 func (c *Client) FileHistory(ctx context.Context, ref, path string, limit int) ([]card.Commit, error) {
-	query := url.Values{"path": {path}, "per_page": {strconv.Itoa(min(max(limit, 1), 100))}}
-	if ref != "" {
-		query.Set("sha", ref)
-	}
-	var commits []*github.RepositoryCommit
-	err := c.get(ctx, request{path: "/commits?" + query.Encode(), code: true}, &commits)
+	query := &github.CommitsListOptions{SHA: ref, Path: path, ListOptions: github.ListOptions{PerPage: min(max(limit, 1), 100)}}
+	commits, err := read(ctx, c, request{code: true}, func(ctx context.Context, owner, name string) ([]*github.RepositoryCommit, *github.Response, error) {
+		return c.api.Repositories.ListCommits(ctx, owner, name, query)
+	})
 	return convert(commits, func(commit *github.RepositoryCommit) card.Commit {
 		subject, _, _ := strings.Cut(commit.GetCommit().GetMessage(), "\n")
 		author := commit.GetCommit().GetAuthor()

@@ -26,7 +26,7 @@ var (
 	ErrRateLimited  = errors.New("rate limited")
 	// ErrUnreachable is a write that was not sent, or a read that got no usable answer.
 	ErrUnreachable = errors.New("GitHub is unreachable")
-	// ErrServer is the ErrUnreachable of a read that GitHub kept answering with a 5xx.
+	// ErrServer is the ErrUnreachable of a read that GitHub kept answering with a 5xx, or too slowly.
 	ErrServer = fmt.Errorf("%w: server error", ErrUnreachable)
 	// ErrUnclear is a write that may or may not have been stored, or may be yet.
 	ErrUnclear = errors.New("unclear whether GitHub stored it")
@@ -39,11 +39,10 @@ const loginAdvice = "run `gh auth login`, or set GH_TOKEN"
 
 // requestError has a message for the user and a kind for the caller.
 type requestError struct {
-	kind     error
-	message  string
-	status   int    // of GitHub's answer, if there was one
-	location string // where it redirected to
-	passing  bool   // a read may well succeed when repeated
+	kind    error
+	message string
+	status  int  // of GitHub's answer, if there was one
+	passing bool // a read may well succeed when repeated
 }
 
 func (e *requestError) Error() string { return e.message }
@@ -65,7 +64,7 @@ func redirected(status int) bool { return status/100 == 3 && status != http.Stat
 
 // refusal explains an answer that is neither a success nor a rate limit.
 func (c *Client) refusal(r request, status int, cause error) *requestError {
-	repo, said := c.options.Repo, c.reason(status, cause)
+	repo, said := c.Repo(), c.reason(status, cause)
 	gone := status == http.StatusNotFound || status == http.StatusGone
 	switch {
 	case status >= 500 && r.writes():
@@ -81,7 +80,7 @@ func (c *Client) refusal(r request, status int, cause error) *requestError {
 	case redirected(status) && r.issue != 0:
 		return failure(ErrMoved, "#%d was transferred out of %s: open it in the browser to see where", r.issue, repo)
 	case redirected(status):
-		return failure(ErrRejected, "%s redirects elsewhere (%s): check GITHUB_API_URL and GH_HOST", c.api.BaseURL.Host, said)
+		return failure(ErrRejected, "%s redirects elsewhere (%s): check GITHUB_API_URL and GH_HOST", c.Host(), said)
 	case status == http.StatusGone && r.issue != 0:
 		return failure(thread.ErrNotFound, "#%d is gone from %s (%s)", r.issue, repo, said)
 	case gone && r.issue != 0:

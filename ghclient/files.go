@@ -38,7 +38,7 @@ func (c *Client) Files(ctx context.Context, commit string, paths []string, old F
 	for level, spent := []entry{{Type: "dir"}}, 0; len(level) > 0 && len(paths) > 0; level, w.next = w.next, nil {
 		if spent += len(level); spent > maxFileRequests {
 			return Files{}, failure(ErrRejected, "%s has more than %d files under %s: move some out",
-				c.options.Repo, maxFileRequests, strings.Join(paths, ", "))
+				c.Repo(), maxFileRequests, strings.Join(paths, ", "))
 		}
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(6)

@@ -2,12 +2,12 @@ package ghclient
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/go-github/v66/github"
+
+	"github.com/docket/docket/triage/thread"
 )
 
 // Fix is the change that closed an issue. It is zero if none is known.
@@ -16,57 +16,31 @@ type Fix struct {
 	Files  []string // the files that it touched and that existed before it, by their old names
 }
 
-// event is an entry of an issue's timeline. go-github's has no merged_at.
-type event struct {
-	Event     string
-	CommitID  string    `json:"commit_id"`
-	CommitURL string    `json:"commit_url"`
-	CreatedAt time.Time `json:"created_at"`
-	Source    struct {
-		Issue struct {
-			Number        int
-			RepositoryURL string `json:"repository_url"`
-			PullRequest   struct {
-				MergedAt time.Time `json:"merged_at"`
-			} `json:"pull_request"`
-		}
-	}
-}
-
 // FixCommit finds the commit or the pull request that last closed an issue.
 // REST does not link a closing to its pull request, so that is the one of this
 // repository that mentions the issue and was merged in the minute before.
 func (c *Client) FixCommit(ctx context.Context, number int) (Fix, error) {
-	events, err := wholeList[event](ctx, c, issueRequest(number, "/timeline"))
-	if err != nil {
+	timeline, err := c.Timeline(ctx, number)
+	closed, found := thread.Thread{Events: timeline.Events}.LastEvent(thread.Closed, thread.Reopened)
+	if err != nil || !found || closed.Kind != thread.Closed {
 		return Fix{}, err
 	}
-	slices.Reverse(events)
-	last := slices.IndexFunc(events, func(e event) bool { return e.Event == "closed" || e.Event == "reopened" })
-	if last < 0 || events[last].Event != "closed" {
-		return Fix{}, nil
+	if closed.Commit != "" {
+		return c.commitFix(ctx, closed.Commit)
 	}
-	closed := events[last]
-	if closed.CommitID != "" && c.ours(closed.CommitURL) {
-		return c.commitFix(ctx, closed.CommitID)
-	}
-	for _, e := range events {
-		pull := e.Source.Issue
-		if e.Event == "cross-referenced" && c.ours(pull.RepositoryURL) && closed.CreatedAt.Sub(pull.PullRequest.MergedAt).Abs() <= time.Minute {
+	for _, pull := range slices.Backward(timeline.Pulls) {
+		if closed.At.Sub(pull.MergedAt).Abs() <= time.Minute {
 			return c.pullFix(ctx, pull.Number)
 		}
 	}
 	return Fix{}, nil
 }
 
-// ours reports whether an API address lies in this repository.
-func (c *Client) ours(address string) bool {
-	return strings.Contains(strings.ToLower(address)+"/", strings.ToLower("/repos/"+c.options.Repo.String()+"/"))
-}
-
 func (c *Client) commitFix(ctx context.Context, sha string) (Fix, error) {
-	var commit github.RepositoryCommit
-	if err := c.get(ctx, request{path: "/commits/" + escape(sha), code: true}, &commit); err != nil || len(commit.Parents) == 0 {
+	commit, err := read(ctx, c, request{code: true}, func(ctx context.Context, owner, name string) (*github.RepositoryCommit, *github.Response, error) {
+		return c.api.Repositories.GetCommit(ctx, owner, name, escape(sha), nil)
+	})
+	if err != nil || len(commit.Parents) == 0 {
 		return Fix{}, err
 	}
 	return Fix{Before: commit.Parents[0].GetSHA(), Files: oldNames(commit.Files)}, nil
@@ -75,12 +49,21 @@ func (c *Client) commitFix(ctx context.Context, sha string) (Fix, error) {
 // pullFix uses the pull request's base. The merge commit's parent will not do:
 // after a rebase, that holds part of the fix.
 func (c *Client) pullFix(ctx context.Context, number int) (Fix, error) {
-	var pull github.PullRequest
-	if err := c.get(ctx, request{path: fmt.Sprintf("/pulls/%d", number), code: true}, &pull); err != nil {
+	pull, err := c.pull(ctx, number)
+	if err != nil {
 		return Fix{}, err
 	}
-	files, err := wholeList[*github.CommitFile](ctx, c, request{path: fmt.Sprintf("/pulls/%d/files", number), code: true})
+	files, err := firstPages(ctx, c, request{code: true}, maxPages,
+		func(ctx context.Context, owner, name string, at *github.ListOptions) ([]*github.CommitFile, *github.Response, error) {
+			return c.api.PullRequests.ListFiles(ctx, owner, name, number, at)
+		})
 	return Fix{Before: pull.GetBase().GetSHA(), Files: oldNames(files)}, err
+}
+
+func (c *Client) pull(ctx context.Context, number int) (*github.PullRequest, error) {
+	return read(ctx, c, request{code: true}, func(ctx context.Context, owner, name string) (*github.PullRequest, *github.Response, error) {
+		return c.api.PullRequests.Get(ctx, owner, name, number)
+	})
 }
 
 func oldNames(files []*github.CommitFile) (names []string) {

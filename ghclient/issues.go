@@ -3,18 +3,17 @@ package ghclient
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/docket/docket/internal/rest"
 	"github.com/docket/docket/triage/thread"
 )
+
+// The calls in this file are raw: go-github v66 has no cursor for these lists, and
+// drops an issue's type, a comment's being hidden and a pull request's merge time.
 
 // Thread reads an issue and all its comments, side by side.
 func (c *Client) Thread(ctx context.Context, number int) (thread.Thread, error) {
@@ -63,10 +62,45 @@ func (c *Client) Comments(ctx context.Context, number int) ([]thread.Comment, er
 	return slices.CompactFunc(comments, func(a, b thread.Comment) bool { return a.ID == b.ID }), err
 }
 
-// Events reads an issue's timeline, apart from its comments.
-func (c *Client) Events(ctx context.Context, number int) ([]thread.Event, error) {
+// Timeline is what was done to an issue, apart from its comments.
+type Timeline struct {
+	Events []thread.Event // not nil once read
+	Pulls  []thread.Pull  // those of this repository that refer to the issue
+}
+
+// Timeline reads an issue's timeline.
+func (c *Client) Timeline(ctx context.Context, number int) (Timeline, error) {
 	wire, err := wholeList[rest.Event](ctx, c, issueRequest(number, "/timeline"))
-	return rest.Events(wire, c.options.Repo), err
+	if err != nil {
+		return Timeline{}, err
+	}
+	timeline := Timeline{Events: append([]thread.Event{}, rest.Events(wire, c.Repo())...)}
+	for _, w := range wire {
+		if w.Source != nil && w.Source.Issue.PullRequest != nil && w.Source.Issue.In(c.Repo()) {
+			timeline.Pulls = append(timeline.Pulls, w.Source.Issue.Pull())
+		}
+	}
+	return timeline, nil
+}
+
+// EventPage is a page of the repository's events.
+type EventPage struct {
+	Page
+	Events         map[int][]thread.Event // by issue or pull request
+	Newest, Oldest time.Time
+}
+
+// ListEvents reads the page at a cursor.
+func (c *Client) ListEvents(ctx context.Context, at Cursor) (EventPage, error) {
+	wire, p, err := page[rest.Event](ctx, c, request{path: string(at), deep: true})
+	result := EventPage{Page: p, Events: map[int][]thread.Event{}}
+	for _, w := range slices.Backward(wire) {
+		result.Events[w.Issue.Number] = append(result.Events[w.Issue.Number], rest.Events([]rest.Event{w}, c.Repo())...)
+	}
+	if len(wire) > 0 {
+		result.Newest, result.Oldest = wire[0].CreatedAt, wire[len(wire)-1].CreatedAt
+	}
+	return result, err
 }
 
 // IssuePage is a page of issues. GitHub mixes pull requests into these lists.
@@ -96,55 +130,8 @@ func (c *Client) ListIssues(ctx context.Context, at Cursor, etag string) (IssueP
 
 // ListComments reads the page at a cursor. An etag, if given, is that of an earlier answer.
 func (c *Client) ListComments(ctx context.Context, at Cursor, etag string) ([]thread.Comment, Page, error) {
-	wire, p, err := page[rest.Comment](ctx, c, request{path: string(at), etag: etag})
+	wire, p, err := page[rest.Comment](ctx, c, request{path: string(at), etag: etag, deep: true})
 	return convert(wire, rest.Comment.Comment), p, err
-}
-
-// Match says how many of a search's words an issue must hold. It is what joins them in the query.
-type Match string
-
-// The ways to match.
-const (
-	AllWords Match = " "
-	AnyWord  Match = " OR "
-)
-
-// SearchIssues returns the 50 issues of this repository that best match the
-// words. It uses the first six, which is all that GitHub allows.
-func (c *Client) SearchIssues(ctx context.Context, words []string, match Match) ([]thread.Issue, error) {
-	terms := strings.Join(searchTerms(words), string(match))
-	if terms == "" {
-		return nil, nil
-	}
-	issues, err := c.search(ctx, c.options.Repo.String(), terms)
-	if errors.Is(err, ErrRejected) { // search does not follow a rename
-		if repo, lookupErr := c.Repository(ctx, ""); lookupErr == nil && !strings.EqualFold(repo.FullName, c.options.Repo.String()) {
-			return c.search(ctx, repo.FullName, terms)
-		}
-	}
-	return issues, err
-}
-
-func (c *Client) search(ctx context.Context, repo, terms string) ([]thread.Issue, error) {
-	var found struct{ Items []rest.Issue }
-	query := url.Values{"q": {"repo:" + repo + " is:issue " + terms}, "per_page": {"50"}}
-	err := c.get(ctx, request{path: "search/issues?" + query.Encode()}, &found)
-	return convert(slices.DeleteFunc(found.Items, func(w rest.Issue) bool { return w.PullRequest != nil }), rest.Issue.Issue), err
-}
-
-// searchTerms keeps only letters and digits, in quotes, so that no word can act as a qualifier or an operator.
-func searchTerms(words []string) []string {
-	const maxTerms, maxLength = 6, 40 // five ORs and 256 characters
-	var terms []string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.Join(words, " ")), func(r rune) bool {
-		return r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
-	}) {
-		term := `"` + word + `"`
-		if len(terms) < maxTerms && len(word) <= maxLength && !slices.Contains(terms, term) {
-			terms = append(terms, term)
-		}
-	}
-	return terms
 }
 
 func convert[From, To any](items []From, one func(From) To) (all []To) {

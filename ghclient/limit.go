@@ -57,14 +57,14 @@ func resetTime(header http.Header) time.Time {
 	return reset
 }
 
-// blockage holds back every request of the client, since carrying on can get a token banned.
+// blockage holds back every request of the connection, since carrying on can get a token banned.
 type blockage struct {
 	until time.Time
 	why   string
 }
 
 // block records a limit, met on the given try (from 0) of a request.
-func (c *Client) block(r request, limit *limitError, try int) {
+func (c *Connection) block(r request, limit *limitError, try int) {
 	b := blockage{until: limit.until, why: "GitHub's secondary rate limit"}
 	if limit.hourly {
 		b.why = "GitHub's rate limit"
@@ -81,16 +81,16 @@ func (c *Client) block(r request, limit *limitError, try int) {
 	}
 }
 
-func (c *Client) blockage(r request) blockage {
+func (c *Connection) blockage(r request) blockage {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.blocked[isSearch(r.path)]
 }
 
-// waitOutLimit returns once r may be sent.
-func (c *Client) waitOutLimit(ctx context.Context, r request) error {
+// waitOutLimit returns once r may be sent. A search is never worth waiting for.
+func (c *Connection) waitOutLimit(ctx context.Context, r request) error {
 	for b := c.blockage(r); time.Now().Before(b.until); b = c.blockage(r) {
-		if time.Until(b.until) > c.options.MaxWait {
+		if time.Until(b.until) > c.options.MaxWait || isSearch(r.path) {
 			return c.rateLimited(b)
 		}
 		if c.options.OnWait != nil {
@@ -103,7 +103,7 @@ func (c *Client) waitOutLimit(ctx context.Context, r request) error {
 	return nil
 }
 
-func (c *Client) rateLimited(b blockage) error {
+func (c *Connection) rateLimited(b blockage) error {
 	err := failure(ErrRateLimited, "%s was reached: try again after %s", b.why, b.until.Local().Format("15:04"))
 	if c.Anonymous() {
 		err.message += "; for a higher limit, " + loginAdvice

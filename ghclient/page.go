@@ -3,10 +3,11 @@ package ghclient
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/google/go-github/v66/github"
 )
 
 // perPage is the largest page that GitHub serves.
@@ -22,6 +23,8 @@ const (
 	AllIssues    Cursor = "/issues?state=all" + byActivity
 	// AllComments starts at the newest, and includes those on pull requests.
 	AllComments Cursor = "/issues/comments?sort=created&direction=desc&" + perPage
+	// AllEvents starts at the newest, and includes those of pull requests.
+	AllEvents Cursor = "/issues/events?" + perPage
 
 	byActivity = "&sort=updated&direction=desc&" + perPage
 )
@@ -48,51 +51,63 @@ func page[T any](ctx context.Context, c *Client, r request) (items []T, p Page, 
 	err = c.do(ctx, r, func(resp *http.Response) error {
 		items, p = nil, Page{ETag: resp.Header.Get("ETag"), Unchanged: resp.StatusCode == http.StatusNotModified}
 		if link := nextLink.FindStringSubmatch(strings.Join(resp.Header.Values("Link"), ",")); link != nil {
-			p.Next = c.cursor(r.path, link[1])
+			p.Next = cursor(r.path, link[1])
 		}
 		return decode(&items)(resp)
 	})
 	if err == nil && p.Next == Cursor(r.path) {
-		err = failure(ErrRejected, "%s links a page to itself: check GITHUB_API_URL and any proxy", c.api.BaseURL.Host)
+		err = failure(ErrRejected, "%s links a page to itself: check GITHUB_API_URL and any proxy", c.Host())
 	}
 	return items, p, err
 }
 
-// cursor turns a Link into a cursor. A link to another host, as a server
-// behind a proxy gives, is not followed there: only its query is used.
-func (c *Client) cursor(current, link string) Cursor {
-	if path, ok := c.relative(link); ok {
-		return Cursor(path)
-	}
+// cursor turns a Link into a cursor. It takes the query alone, which says where
+// the page is: a link must not lead to another host, or to another repository.
+func cursor(current, link string) Cursor {
 	path, _, _ := strings.Cut(current, "?")
-	if u, err := url.Parse(link); err == nil {
-		return Cursor(path + "?" + u.RawQuery)
-	}
-	return Cursor(current)
+	_, query, _ := strings.Cut(link, "?")
+	return Cursor(path + "?" + query)
 }
 
-// list reads the first maxPages pages of a list.
-func list[T any](ctx context.Context, c *Client, r request, maxPages int) (all []T, more bool, err error) {
+// maxPages bounds a list that is no use in part.
+const maxPages = 500
+
+// wholeList reads every page of a list with raw calls.
+func wholeList[T any](ctx context.Context, c *Client, r request) (all []T, err error) {
 	r.path += "?" + perPage
 	for range maxPages {
 		items, p, err := page[T](ctx, c, r)
 		if err != nil {
-			return nil, false, err
+			return nil, err
 		}
-		if all = append(all, items...); p.Next == "" {
-			return all, false, nil
+		all = append(all, items...)
+		if p.Next == "" {
+			return all, nil
 		}
 		r.path = string(p.Next)
 	}
-	return all, true, nil
+	return nil, failure(ErrRejected, "GitHub lists more than %d pages at %s, which is more than docket reads", maxPages, r.path)
 }
 
-// wholeList reads a list that is no use in part.
-func wholeList[T any](ctx context.Context, c *Client, r request) ([]T, error) {
-	const maxPages = 500
-	all, more, err := list[T](ctx, c, r, maxPages)
-	if more {
-		return nil, failure(ErrRejected, "GitHub lists more than %d pages at %s, which is more than docket reads", maxPages, r.path)
+// firstPages reads up to limit pages of a list with one of go-github's methods.
+func firstPages[T any](ctx context.Context, c *Client, r request, limit int,
+	list func(ctx context.Context, owner, name string, at *github.ListOptions) ([]T, *github.Response, error),
+) (all []T, err error) {
+	at := &github.ListOptions{PerPage: 100}
+	for range limit {
+		err := c.retry(ctx, r, func(ctx context.Context, owner, name string) (*github.Response, error) {
+			items, resp, err := list(ctx, owner, name, at)
+			if err == nil {
+				all, at.Page = append(all, items...), resp.NextPage
+			}
+			return resp, err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if at.Page == 0 {
+			break
+		}
 	}
-	return all, err
+	return all, nil
 }

@@ -3,7 +3,6 @@ package ghclient
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -18,23 +17,32 @@ type Repository struct {
 	ETag      string
 	Unchanged bool // the ETag that was sent still holds, and the rest is zero
 
-	ID        int64
-	FullName  string // "owner/name", after any rename
+	ID        int64 // outlasts a rename, and is not passed on with the name
 	Private   bool
 	CanTriage bool // by the user's role; GitHub reports none for an app
 	OpenCount int  // issues and pull requests
 }
 
-// Repository reads the repository's record. An etag, if given, is that of an earlier answer.
+// Repository reads the repository's record, and adopts its name if it has a
+// new one. An etag, if given, is that of an earlier answer.
 func (c *Client) Repository(ctx context.Context, etag string) (repo Repository, err error) {
-	var wire github.Repository
-	err = c.do(ctx, request{etag: etag}, func(resp *http.Response) error {
-		repo.ETag, repo.Unchanged = resp.Header.Get("ETag"), resp.StatusCode == http.StatusNotModified
-		return decode(&wire)(resp)
+	r := request{etag: etag}
+	wire, err := read(ctx, c, r, func(ctx context.Context, owner, name string) (*github.Repository, *github.Response, error) {
+		wire, resp, err := c.api.Repositories.Get(ctx, owner, name)
+		if resp != nil {
+			repo.ETag, repo.Unchanged = resp.Header.Get("ETag"), r.unchanged(resp)
+		}
+		return wire, resp, err
 	})
-	repo.ID, repo.FullName, repo.Private, repo.OpenCount = wire.GetID(), wire.GetFullName(), wire.GetPrivate(), wire.GetOpenIssuesCount()
-	repo.CanTriage = mayTriage(wire.Permissions)
-	return repo, err
+	if err != nil || repo.Unchanged {
+		return repo, err
+	}
+	repo.ID, repo.Private, repo.OpenCount = wire.GetID(), wire.GetPrivate(), wire.GetOpenIssuesCount()
+	repo.CanTriage = mayTriage(wire.GetPermissions())
+	if owner, name, ok := strings.Cut(wire.GetFullName(), "/"); ok {
+		c.repo.Store(&thread.Repo{Host: c.Repo().Host, Owner: owner, Name: name})
+	}
+	return repo, nil
 }
 
 func mayTriage(permissions map[string]bool) bool {
@@ -49,12 +57,26 @@ func (c *Client) Viewer(ctx context.Context) (login string, err error) {
 	if known := c.viewer.Load(); known != nil {
 		return *known, nil
 	}
-	var user rest.User
-	if err := c.get(ctx, request{path: "user"}, &user); err != nil && !errors.Is(err, ErrForbidden) {
+	user, err := read(ctx, c, request{}, func(ctx context.Context, _, _ string) (*github.User, *github.Response, error) {
+		return c.api.Users.Get(ctx, "")
+	})
+	if err != nil && !errors.Is(err, ErrForbidden) {
 		return "", err
 	}
-	c.viewer.Store(&user.Login)
-	return user.Login, nil
+	login = user.GetLogin()
+	c.viewer.Store(&login)
+	return login, nil
+}
+
+// Teams lists the viewer's first hundred teams, as "org/slug". A token that may not ask has none.
+func (c *Client) Teams(ctx context.Context) ([]string, error) {
+	teams, err := firstPages(ctx, c, request{}, 1, func(ctx context.Context, _, _ string, at *github.ListOptions) ([]*github.Team, *github.Response, error) {
+		return c.api.Teams.ListUserTeams(ctx, at)
+	})
+	if errors.Is(err, ErrForbidden) {
+		return nil, nil
+	}
+	return convert(teams, func(t *github.Team) string { return t.GetOrganization().GetLogin() + "/" + t.GetSlug() }), absentIsFine(err)
 }
 
 // IsMaintainer reports whether someone has the triage role or more. It fails
@@ -63,15 +85,12 @@ func (c *Client) IsMaintainer(ctx context.Context, login string) (bool, error) {
 	if c.Anonymous() {
 		return false, failure(ErrUnauthorized, "looking up a role needs a login: %s", loginAdvice)
 	}
-	var level struct {
-		Permission string      // says "read" for triage
-		Role       string      `json:"role_name"`
-		User       github.User // whose permissions are all that tells what a custom role may do
-	}
-	if err := c.get(ctx, request{path: "/collaborators/" + escape(login) + "/permission"}, &level); err != nil {
-		return false, absentIsFine(err)
-	}
-	return level.Role == "triage" || slices.Contains([]string{"write", "admin"}, level.Permission) || mayTriage(level.User.Permissions), nil
+	level, err := read(ctx, c, request{}, func(ctx context.Context, owner, name string) (*github.RepositoryPermissionLevel, *github.Response, error) {
+		return c.api.Repositories.GetPermissionLevel(ctx, owner, name, escape(login))
+	})
+	// The permission says "read" for triage, and only the user's permissions tell what a custom role may do.
+	mayWrite := slices.Contains([]string{"write", "admin"}, level.GetPermission())
+	return mayWrite || level.GetRoleName() == "triage" || mayTriage(level.GetUser().GetPermissions()), absentIsFine(err)
 }
 
 // Labels lists the names of the repository's labels.
@@ -80,7 +99,7 @@ func (c *Client) Labels(ctx context.Context) ([]string, error) {
 	return thread.LabelNames(labels), err
 }
 
-// LabelDetails lists the repository's labels.
+// LabelDetails lists the repository's labels. go-github's do not say which are archived.
 func (c *Client) LabelDetails(ctx context.Context) ([]thread.Label, error) {
 	labels, err := wholeList[rest.Label](ctx, c, request{path: "/labels"})
 	return convert(labels, rest.Label.Label), err
@@ -88,8 +107,8 @@ func (c *Client) LabelDetails(ctx context.Context) ([]thread.Label, error) {
 
 // Assignable lists the first 500 people who can be assigned. CanAssign knows about the rest.
 func (c *Client) Assignable(ctx context.Context) ([]string, error) {
-	users, _, err := list[rest.User](ctx, c, request{path: "/assignees"}, 5)
-	return convert(users, userLogin), err
+	users, err := firstPages(ctx, c, request{}, 5, c.api.Issues.ListAssignees)
+	return convert(users, (*github.User).GetLogin), err
 }
 
 // CanAssign reports whether issues can be assigned to someone. A team never can.
@@ -97,6 +116,7 @@ func (c *Client) CanAssign(ctx context.Context, login string) (bool, error) {
 	if login == "" || strings.Contains(login, "/") {
 		return false, nil
 	}
-	err := c.get(ctx, request{path: "/assignees/" + escape(login)}, nil)
-	return err == nil, absentIsFine(err)
+	return read(ctx, c, request{}, func(ctx context.Context, owner, name string) (bool, *github.Response, error) {
+		return c.api.Issues.IsAssignee(ctx, owner, name, escape(login))
+	})
 }

@@ -9,11 +9,13 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
-	"strings"
 	"sync/atomic"
 	"time"
 
+	"github.com/google/go-github/v66/github"
+
 	"github.com/docket/docket/internal/pause"
+	"github.com/docket/docket/triage/thread"
 )
 
 // How often one request is sent before its failure is final.
@@ -26,24 +28,56 @@ const (
 // a large number of them, and this is one approval's worth.
 const writeBurst = 4
 
-// request is one call. Its path is under the repository's if it is empty or
-// starts with a slash, and under BaseURL otherwise.
+// request says what kind of call is made. Path, body and accept are for the
+// raw calls alone, which go where go-github v66 has no method that will do.
 type request struct {
 	method string // GET if empty
-	path   string
+	path   string // under the repository's if it is empty or starts with a slash, else under BaseURL
 	body   any
 	accept string
 	etag   string
 	issue  int  // the issue that it is about, if any: a redirect then means a move
 	code   bool // it is about commits or files, so a 404 is no sign of a missing repository
-	stay   bool // never follow a redirect
+	deep   bool // GitHub may time out on it, and then would again
 }
 
 func issueRequest(number int, path string) request {
 	return request{path: fmt.Sprintf("/issues/%d%s", number, path), issue: number}
 }
 
+func aboutIssue(number int) request { return request{issue: number} }
+
 func (r request) writes() bool { return r.method != "" }
+
+// staysPut reports whether a redirect must not be followed. Go would repeat a
+// write as a GET that "succeeds", and read a transferred issue as if it were ours.
+func (r request) staysPut() bool { return r.issue != 0 || r.writes() }
+
+// attempt sends a request once, to the repository with this owner and name.
+type attempt func(ctx context.Context, owner, name string) (*github.Response, error)
+
+// typed is an attempt made with one of go-github's methods.
+type typed[T any] func(ctx context.Context, owner, name string) (T, *github.Response, error)
+
+func (method typed[T]) into(result *T) attempt {
+	return func(ctx context.Context, owner, name string) (resp *github.Response, err error) {
+		*result, resp, err = method(ctx, owner, name)
+		return resp, err
+	}
+}
+
+// read reads with one of go-github's methods.
+func read[T any](ctx context.Context, c *Client, r request, method typed[T]) (result T, err error) {
+	err = c.retry(ctx, r, method.into(&result))
+	return result, err
+}
+
+// change writes with one of go-github's methods.
+func change[T any](ctx context.Context, c *Client, r request, method typed[T]) (result T, err error) {
+	r.method = cmp.Or(r.method, http.MethodPost) // it marks a write; go-github chooses the real one
+	err = c.paced(ctx, func() error { return c.retry(ctx, r, method.into(&result)) })
+	return result, err
+}
 
 // consumer reads a successful answer, and closes its body.
 type consumer func(*http.Response) error
@@ -63,55 +97,88 @@ func (c *Client) get(ctx context.Context, r request, into any) error {
 	return c.do(ctx, r, decode(into))
 }
 
-// write sends r with a method and a body, after any other write and any pause that is due.
+// write is a raw call that changes something.
 func (c *Client) write(ctx context.Context, method string, r request, body, into any) error {
+	r.method, r.body = method, body
+	return c.paced(ctx, func() error { return c.do(ctx, r, decode(into)) })
+}
+
+// paced makes a write, after any other write and any pause that is due.
+func (c *Connection) paced(ctx context.Context, write func() error) error {
 	if c.Anonymous() {
 		return failure(ErrUnauthorized, "changing an issue needs a login: %s", loginAdvice)
 	}
-	var paidUntil time.Time
+	var due time.Time
 	select {
-	case paidUntil = <-c.writeTurn:
+	case due = <-c.writeTurn:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	defer func() { c.writeTurn <- paidUntil }()
-	owed := max(time.Until(paidUntil), 0)
-	paidUntil = time.Now().Add(owed + c.options.WritePace)
-	if err := pause.For(ctx, owed-(writeBurst-1)*c.options.WritePace); err != nil {
+	defer func() { c.writeTurn <- due }()
+	ahead := max(time.Until(due), 0)
+	due = time.Now().Add(ahead + c.options.WritePace)
+	if err := pause.For(ctx, ahead-(writeBurst-1)*c.options.WritePace); err != nil {
 		return err
 	}
-	r.method, r.body = method, body
-	return c.do(ctx, r, decode(into))
+	return write()
 }
 
-// do sends r until it has an answer. A write is repeated only after a rate
-// limit or a rename, which are sure signs that it had no effect.
+// do makes a raw call.
 func (c *Client) do(ctx context.Context, r request, consume consumer) error {
+	return c.retry(ctx, r, func(ctx context.Context, owner, name string) (*github.Response, error) {
+		path := r.path
+		if path == "" || path[0] == '/' {
+			path = "repos/" + owner + "/" + name + path
+		}
+		req, err := c.api.NewRequest(cmp.Or(r.method, http.MethodGet), path, r.body)
+		if err != nil {
+			return nil, err
+		}
+		req.Header.Set("Accept", cmp.Or(r.accept, "application/vnd.github+json"))
+		resp, err := c.api.BareDo(ctx, req)
+		if err == nil || r.unchanged(resp) {
+			err = consume(resp.Response)
+		}
+		return resp, err
+	})
+}
+
+func (r request) unchanged(resp *github.Response) bool {
+	return r.etag != "" && resp != nil && resp.StatusCode == http.StatusNotModified
+}
+
+// retry makes attempts until one has an answer. A write is repeated only after
+// a rate limit or a rename, which are sure signs that it had no effect.
+func (c *Client) retry(ctx context.Context, r request, try attempt) error {
 	var limits, failures int
 	for renamed := false; ; {
 		if err := c.waitOutLimit(ctx, r); err != nil {
 			return err
 		}
-		root := c.repoPath()
-		err := c.send(ctx, r, root, consume)
+		repo, began := c.Repo(), time.Now()
+		err := c.send(ctx, r, repo, try)
 		limit, limited := errors.AsType[*limitError](err)
 		failed, _ := errors.AsType[*requestError](err)
 		switch {
 		case limited:
 			c.block(r, limit, limits)
-			if limits++; limits == limitTries {
+			limits++
+			if limits == limitTries {
 				return c.rateLimited(c.blockage(r))
 			}
 		case failed == nil:
 			return err
-		case redirected(failed.status) && !r.stay && !renamed:
-			// A renamed repository and a transferred issue answer alike. Only the first moves the repository too.
-			if err := c.followRename(ctx); err != nil {
+		case redirected(failed.status) && r.staysPut() && !renamed:
+			// A renamed repository and a transferred issue answer alike. Only the first gives the repository a new name.
+			if _, err := c.Repository(ctx, ""); err != nil {
 				return err
 			}
-			if renamed = c.repoPath() != root; !renamed {
+			renamed = c.Repo() != repo
+			if !renamed {
 				return err
 			}
+		case r.deep && time.Since(began) > c.options.Timeout/2:
+			return err
 		case failed.passing && !r.writes() && failures < readTries-1:
 			if err := pause.For(ctx, c.options.Backoff/4<<failures); err != nil {
 				return err
@@ -123,43 +190,20 @@ func (c *Client) do(ctx context.Context, r request, consume consumer) error {
 	}
 }
 
-// send makes one attempt. It builds every request itself, because go-github's
-// methods do not escape labels, refuse some paths, and cannot follow a cursor.
-func (c *Client) send(ctx context.Context, r request, root string, consume consumer) error {
-	path := r.path
-	if path == "" || path[0] == '/' {
-		path = root + path
-	}
-	req, err := c.api.NewRequest(cmp.Or(r.method, http.MethodGet), path, r.body, func(req *http.Request) {
-		req.Header.Set("Accept", cmp.Or(r.accept, "application/vnd.github+json"))
-		if r.etag != "" {
-			req.Header.Set("If-None-Match", r.etag)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	if r.stay || r.issue != 0 || r.writes() {
-		ctx = context.WithValue(ctx, stayKey{}, true)
-	}
+// send makes one attempt, and explains its failure.
+func (c *Client) send(ctx context.Context, r request, repo thread.Repo, try attempt) error {
 	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-
-	resp, err := c.api.BareDo(ctx, req)
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	resp, err := try(context.WithValue(traced, requestKey{}, r), escape(repo.Owner), escape(repo.Name))
 	switch {
-	case resp == nil:
-	case err == nil || resp.StatusCode == http.StatusNotModified && r.etag != "":
-		if err = consume(resp.Response); err == nil {
-			return nil
-		}
-	case resp.StatusCode < 300 && r.writes(): // go-github makes an error of "202 Accepted"
-		return unclear(nil, "GitHub answered "+resp.Status)
-	default:
-		refused := c.refusal(r, resp.StatusCode, err)
-		refused.status, refused.location, refused.passing = resp.StatusCode, resp.Header.Get("Location"), resp.StatusCode >= 500
-		return refused
+	case err == nil || r.unchanged(resp):
+		return nil
+	case resp == nil || resp.StatusCode < 300:
+		return c.breakdown(ctx, r, err, connected.Load())
 	}
-	return c.breakdown(ctx, r, err, connected.Load())
+	refused := c.refusal(r, resp.StatusCode, err)
+	refused.status, refused.passing = resp.StatusCode, resp.StatusCode >= 500
+	return refused
 }
 
 // breakdown explains an attempt that brought no whole answer.
@@ -176,40 +220,10 @@ func (c *Client) breakdown(ctx context.Context, r request, cause error, connecte
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}
-	err := failure(ErrUnreachable, "cannot reach GitHub at %s (%v): check the network and try again", c.api.BaseURL.Host, cause)
+	err := failure(ErrUnreachable, "cannot reach GitHub at %s (%v): check the network and try again", c.Host(), cause)
+	if connected && errors.Is(cause, errSilent) {
+		err = failure(ErrServer, "GitHub at %s did not answer in %v: check the network, or try again later", c.Host(), c.options.Timeout)
+	}
 	err.passing = connected // with the network down, fail at once
 	return err
-}
-
-func (c *Client) repoPath() string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.root
-}
-
-// followRename asks whether the repository itself has moved, and if so adopts its new path.
-func (c *Client) followRename(ctx context.Context) error {
-	err := c.get(ctx, request{stay: true}, nil)
-	moved, ok := errors.AsType[*requestError](err)
-	if !ok || !redirected(moved.status) {
-		return err
-	}
-	root, ok := c.relative(moved.location)
-	if !ok || !strings.HasPrefix(root, "repos") { // "repos/OWNER/NAME" or "repositories/ID"
-		return err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.root = root
-	return nil
-}
-
-// relative returns what follows BaseURL in an address that GitHub gave, if it starts so.
-func (c *Client) relative(address string) (string, bool) {
-	u, err := c.api.BaseURL.Parse(address)
-	if err != nil {
-		return "", false
-	}
-	path, ok := strings.CutPrefix(u.String(), c.api.BaseURL.String())
-	return path, ok && !strings.HasPrefix(path, "/") && !strings.Contains(path, "://")
 }

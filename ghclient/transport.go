@@ -49,6 +49,9 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if t.token != "" && req.URL.Scheme == t.base.Scheme && strings.EqualFold(req.URL.Host, t.base.Host) {
 		req.Header.Set("Authorization", "Bearer "+t.token)
 	}
+	if etag := requestOf(req).etag; etag != "" {
+		req.Header.Set("If-None-Match", etag)
+	}
 	t.requests.Add(1)
 	resp, err := t.next.RoundTrip(req)
 	watch.timer.Stop()
@@ -97,15 +100,18 @@ func (b *watchedBody) Close() error {
 	return b.ReadCloser.Close()
 }
 
-// stayKey marks the context of a request whose redirect must not be followed.
-type stayKey struct{}
+// requestKey holds the request in its context, for what go-github's methods take no argument for.
+type requestKey struct{}
 
-// checkRedirect keeps Go from repeating a write as a GET that "succeeds", and
-// from reading a transferred issue in its new home as if it were ours.
+func requestOf(req *http.Request) request {
+	r, _ := req.Context().Value(requestKey{}).(request)
+	return r
+}
+
 func checkRedirect(req *http.Request, via []*http.Request) error {
 	const maxHops = 5
 	downgrade := via[0].URL.Scheme == "https" && req.URL.Scheme != "https"
-	if req.Context().Value(stayKey{}) != nil || downgrade || len(via) > maxHops {
+	if requestOf(req).staysPut() || downgrade || len(via) > maxHops {
 		return http.ErrUseLastResponse
 	}
 	return nil

@@ -98,7 +98,7 @@ func (c *Client) setState(ctx context.Context, number int, change stateChange) e
 		return err
 	}
 	if issue.State != change.State {
-		return failure(ErrForbidden, "GitHub left #%d %s: check that you have the triage role in %s", number, issue.State, c.options.Repo)
+		return failure(ErrForbidden, "GitHub left #%d %s: check that you have the triage role in %s", number, issue.State, c.Repo())
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ const (
 // step is the next piece of backfill: about one round trip, stored as one write.
 type step struct {
 	do       func(context.Context, state) error
-	urgent   bool // the queue is wrong without it
+	need     ghclient.Need // Urgent if the queue is wrong without it
 	comments bool
 }
 
@@ -41,7 +41,7 @@ func (s *Syncer) backfill(ctx context.Context, sc scope) error {
 		switch {
 		case err != nil || next.do == nil:
 			return err
-		case !s.affords(next):
+		case !s.Client.Affords(next.need):
 			s.report(Progress{Phase: PhasePaused})
 			return nil
 		case !mine:
@@ -74,9 +74,9 @@ func (s *Syncer) nextStep(ctx context.Context, sc scope) (next step, st state, e
 	case !st.Started:
 		err = ErrRebuilt // by another call, since this one began
 	case st.Issues.Gap != "":
-		next = step{do: s.fillIssueGap, urgent: true}
+		next = step{do: s.fillIssueGap, need: ghclient.Urgent}
 	case st.Open != "":
-		next = step{do: s.walkOpen, urgent: true}
+		next = step{do: s.walkOpen, need: ghclient.Urgent}
 	case st.Comments.Gap != "" && !sc.brief:
 		next.do = s.fillCommentGap
 	case st.Sweep.running() && !sc.brief:
@@ -93,20 +93,6 @@ func (s *Syncer) nextStep(ctx context.Context, sc scope) (next step, st state, e
 		next.do = s.walkClosed
 	}
 	return next, st, err
-}
-
-// affords keeps a fifth of the quota for what the user asks for, and half of
-// the 60 that there are without a token. The open issues may dip into that.
-func (s *Syncer) affords(next step) bool {
-	quota := s.Client.Quota()
-	reserve := quota.Limit / 5
-	if s.Client.Anonymous() {
-		reserve = quota.Limit / 2
-	}
-	if next.urgent {
-		reserve /= 2
-	}
-	return quota.Limit == 0 || quota.Remaining > reserve || time.Now().After(quota.Reset)
 }
 
 // walk stores the page of issues at a cursor. If GitHub rejects the cursor,

@@ -127,7 +127,7 @@ func (s *Syncer) refresh(ctx context.Context, sc scope) error {
 	if err != nil {
 		return err
 	}
-	stale := st.Identity != s.Client.Identity() || time.Since(st.FactsAt).Abs() > factsLife || st.NoPeople && sc.people
+	stale := st.Identity != s.Client.TokenID() || time.Since(st.FactsAt).Abs() > factsLife || st.NoPeople && sc.people
 	facts := func() error {
 		if stale {
 			return s.refreshFacts(ctx, sc.people)

@@ -47,7 +47,7 @@ func (s *Syncer) refreshFacts(ctx context.Context, people bool) error {
 		if f.Repo, f.Viewer = s.Client.Repo(), viewer; people {
 			f.Assignable = assignable
 		}
-	}, func(now *state) { now.Identity, now.FactsAt, now.NoPeople = s.Client.Identity(), time.Now(), !people })
+	}, func(now *state) { now.Identity, now.FactsAt, now.NoPeople = s.Client.TokenID(), time.Now(), !people })
 }
 
 func (s *Syncer) storeFacts(ctx context.Context, change func(*Facts), advance func(*state)) error {

@@ -76,7 +76,7 @@ func (w Event) event(repo thread.Repo) (e thread.Event, kept bool) {
 		e.Commit = w.CommitID
 		return e, inRepo(w.CommitURL, repo)
 	case thread.CrossReferenced:
-		if w.Source == nil || !inRepo(w.Source.Issue.RepositoryURL, repo) {
+		if w.Source == nil || !w.Source.Issue.In(repo) {
 			return e, false
 		}
 		e.Source = w.Source.Issue.Number
@@ -85,6 +85,14 @@ func (w Event) event(repo thread.Repo) (e thread.Event, kept bool) {
 		return e, false
 	}
 	return e, true
+}
+
+// In reports whether an issue is in a repository. One that does not say is taken to be.
+func (w Issue) In(repo thread.Repo) bool {
+	if page, _ := SplitURL(w.URL); w.RepositoryURL == "" && !page.IsZero() && !repo.IsZero() {
+		return strings.EqualFold(page.String(), repo.String())
+	}
+	return inRepo(w.RepositoryURL, repo)
 }
 
 // inRepo reports whether an API address lies in a repository. If either is unknown, it is taken to.

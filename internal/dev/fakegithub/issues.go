@@ -102,7 +102,7 @@ func (s *Server) listComments(c *call) (int, any) {
 
 // search matches any of the quoted words.
 func (s *Server) search(c *call) (int, any) {
-	terms := strings.Fields(c.URL.Query().Get("q"))
+	terms := strings.Fields(strings.NewReplacer("(", "", ")", "").Replace(c.URL.Query().Get("q")))
 	if !slices.Contains(terms, "is:issue") || !slices.Contains(terms, "repo:"+s.seed.Repo.String()) {
 		return refuse(http.StatusUnprocessableEntity)
 	}
