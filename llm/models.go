@@ -20,7 +20,7 @@ var modelName = regexp.MustCompile(`^[\w./:@-]{1,80}$`)
 func (c *Client) withAlternatives(ctx context.Context, err error) error {
 	const most = 12
 	if c.endpoint.azure { // it lists models that could be deployed, not deployments
-		return fmt.Errorf("%s: %w; set AZURE_OPENAI_DEPLOYMENT to one of your deployments", c.model, err)
+		return fmt.Errorf("cannot use %s: %w; set AZURE_OPENAI_DEPLOYMENT to one of your deployments", c.model, err)
 	}
 	names, listed := c.listModels(ctx), ""
 	if len(names) > most {
@@ -29,7 +29,7 @@ func (c *Client) withAlternatives(ctx context.Context, err error) error {
 	if len(names) > 0 {
 		listed = "; it lists " + strings.Join(names, ", ")
 	}
-	return fmt.Errorf("%s: %w%s; choose another with OPENAI_MODEL or --model", c.model, err, listed)
+	return fmt.Errorf("cannot use %s: %w%s; choose another with OPENAI_MODEL or --model", c.model, err, listed)
 }
 
 // listModels returns the endpoint's other models, those with the most similar names first.

@@ -70,7 +70,7 @@ type Findings struct {
 	Category   string // only when the model is confident, and quotes the report
 	Severity   card.Severity
 	OffTopic   bool                  // the report as a whole
-	Fields     map[string]card.Field // of the final category, and only those that the rules missed
+	Fields     map[string]card.Field // of the final category, to replace the rules'; one with no value is not given after all
 	Language   string                // the reporter's, as an ISO 639 code
 	Similar    []card.SimilarIssue   // the whole ranking
 	Files      []card.SuspectedFile  // likewise
@@ -78,7 +78,7 @@ type Findings struct {
 	Source     Passage               // what answers the reporter's question
 	Warnings   []string
 
-	trouble *trouble // what has gone wrong so far, for Respond
+	problems *problems // what has gone wrong so far, for Respond
 }
 
 // Passage is a part of a file that Research read.
@@ -86,13 +86,13 @@ type Passage struct{ Path, Text string }
 
 // Investigate runs Triage beside Research. It cannot fail: an agent that does adds nothing but a warning.
 func (t *Team) Investigate(ctx context.Context, c Case) Findings {
-	f := Findings{trouble: &trouble{}} // the two agents set different parts
+	f := Findings{problems: &problems{}} // the two agents set different parts
 	var wg sync.WaitGroup
-	triage, research := t.start(Triage, t.Model, f.trouble), t.start(Research, t.Model, f.trouble)
+	triage, research := t.start(Triage, t.Model, f.problems), t.start(Research, t.Model, f.problems)
 	wg.Go(func() { triage.triage(ctx, c, &f) })
 	wg.Go(func() { research.research(ctx, c, &f) })
 	wg.Wait()
-	f.Warnings = f.trouble.take()
+	f.Warnings = f.problems.take()
 	return f
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/docket/docket/triage/vet"
 )
 
-// Result is the outcome of one rule check on one agent's part of a card.
+// Result is the toolResult of one rule check on one agent's part of a card.
 type Result struct {
 	Role    Role      `json:"role"`
 	Check   vet.Check `json:"check"`
@@ -23,7 +23,7 @@ type Result struct {
 // Audit runs each rubric's rule checks on a finished card, c.Card, whether or
 // not a model had a hand in it. It needs neither a model nor Steps.
 func (t *Team) Audit(ctx context.Context, c Case) (results []Result) {
-	a := audit{shelf: newShelf(t, c)}
+	a := audit{reader: newReader(t, c)}
 	evidence := a.evidence(ctx)
 	for _, role := range Judged() {
 		if role == Response { // a draft may repeat the reasons, for which Research answers
@@ -48,7 +48,7 @@ func (t *Team) Audit(ctx context.Context, c Case) (results []Result) {
 }
 
 type audit struct {
-	*shelf
+	*reader
 	checker checker
 }
 
@@ -187,7 +187,8 @@ func (a audit) ownLines(body string) (lines []string) {
 	}
 	allowed := regexp.MustCompile(pattern)
 	for line := range strings.Lines(markdown.Only(body, markdown.Prose, markdown.Hidden)) {
-		if line = strings.TrimSpace(patterns().Templated.ReplaceAllString(allowed.ReplaceAllString(line, " "), " ")); line != "" {
+		line = strings.TrimSpace(patterns().Templated.ReplaceAllString(allowed.ReplaceAllString(line, " "), " "))
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

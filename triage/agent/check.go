@@ -106,15 +106,15 @@ func (c checker) flags(ctx context.Context, text string, as form) []vet.Flag {
 
 // checked returns text as one paragraph, or "" if it fails a check. A part goes
 // whole: with a word cut out, what is left may say something else.
-func (t *turn) checked(ctx context.Context, part, text string, as form, c checker) string {
+func (w *worker) checked(ctx context.Context, part, text string, as form, c checker) string {
 	text = snip.Flat(text)
 	flags := c.flags(ctx, text, as)
 	if len(flags) == 0 {
 		return text
 	}
-	t.remove(part, flags[0].Check)
+	w.remove(part, flags[0].Check)
 	if flags[0].Words != "" {
-		t.flagged = append(t.flagged, flags...)
+		w.flagged = append(w.flagged, flags...)
 	}
 	return ""
 }

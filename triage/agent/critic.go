@@ -66,7 +66,7 @@ func (t *Team) Judge(ctx context.Context, c Case, role Role) (Verdict, error) {
 		Role                 Role
 		Transcript, Evidence string
 	}{c, role, c.transcript(threadBytes), t.ranked(c, false)})
-	judge := &turn{Team: t, model: cmp.Or(t.Critic, t.Model), trouble: &trouble{}}
+	judge := &worker{Team: t, model: cmp.Or(t.Critic, t.Model), problems: &problems{}}
 	verdict, err := judge.judge(ctx, *t.Rubrics.For(role), task, output)
 	verdict.Usage = judge.step.Usage
 	return verdict, err
@@ -79,7 +79,7 @@ type criticAnswer struct {
 }
 
 // judge marks the output of an agent that was given task. It leaves the step for the caller to end.
-func (t *turn) judge(ctx context.Context, rubric Rubric, task, output string) (Verdict, error) {
+func (w *worker) judge(ctx context.Context, rubric Rubric, task, output string) (Verdict, error) {
 	var names []string
 	for _, criterion := range rubric.Criteria {
 		names = append(names, criterion.Name)
@@ -89,7 +89,7 @@ func (t *turn) judge(ctx context.Context, rubric Rubric, task, output string) (V
 		Task, Output string
 	}{rubric, task, output}
 	var answer criticAnswer
-	if _, err := t.ask(ctx, t.request(Critic, view, llm.SchemaFor[criticAnswer](string(Critic), llm.Keys("scores", names...))), &answer); err != nil {
+	if _, err := w.ask(ctx, w.request(Critic, view, llm.SchemaFor[criticAnswer](string(Critic), llm.Keys("scores", names...))), &answer); err != nil {
 		return Verdict{}, err
 	}
 	var earned, weights float64
@@ -100,5 +100,5 @@ func (t *turn) judge(ctx context.Context, rubric Rubric, task, output string) (V
 		}
 		earned, weights = earned+criterion.Weight*float64(score), weights+criterion.Weight
 	}
-	return Verdict{Scores: answer.Scores, Score: earned / weights, Pass: rubric.Pass, Advice: oneLine(t.clean(answer.Advice), 600)}, nil
+	return Verdict{Scores: answer.Scores, Score: earned / weights, Pass: rubric.Pass, Advice: oneLine(w.clean(answer.Advice), 600)}, nil
 }

@@ -40,8 +40,8 @@ func (t *Team) title(c Case, title string, limit int) string {
 	return oneLine(t.clean(title), limit)
 }
 
-// checklist lists what the report gives and lacks, for a prompt.
-func checklist(c card.Completeness) string {
+// given lists the fields that a report gives, for a prompt.
+func given(c card.Completeness) string {
 	var b strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(c.Fields)) {
 		state := "Given"
@@ -50,8 +50,13 @@ func checklist(c card.Completeness) string {
 		}
 		fmt.Fprintf(&b, "%s: %s = %s\n", state, name, oneLine(c.Fields[name].Value, 100))
 	}
-	if len(c.Missing) > 0 {
-		fmt.Fprintf(&b, "Missing: %s\n", strings.Join(c.Missing, ", "))
-	}
 	return b.String()
+}
+
+// checklist lists what a report gives and lacks.
+func checklist(c card.Completeness) string {
+	if len(c.Missing) == 0 {
+		return given(c)
+	}
+	return given(c) + "Not found: " + strings.Join(c.Missing, ", ") + "\n"
 }

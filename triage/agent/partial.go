@@ -40,7 +40,8 @@ func closeJSON(prefix string) string {
 		case inString && r == '\\':
 			escaped = true
 		case inString && r == '"':
-			if inString = false; isValue {
+			inString = false
+			if isValue {
 				mayEnd(i+1, "")
 			}
 		case inString:

@@ -15,21 +15,21 @@ import (
 // A model may reorder the evidence, but changes the grade only of what it has
 // read. Grades decide what a draft shows, and the rules' are calibrated.
 
-func (t *turn) rankFiles(ctx context.Context, s *shelf, offered []namedFile, facts checker) []card.SuspectedFile {
+func (w *worker) rankFiles(ctx context.Context, r *reader, offered []namedFile, check checker) []card.SuspectedFile {
 	var picks []card.SuspectedFile
 	for _, o := range offered[:min(len(offered), card.MaxRanked)] {
 		path := cleanPath(o.Path)
-		text, err := s.file(path)
+		text, err := r.file(path)
 		if err != nil {
-			t.remove("a file", vet.Paths)
+			w.remove("a file", vet.Paths)
 			continue
 		}
 		file := card.SuspectedFile{Path: path, Confidence: card.Low, Why: "named by the model, unread"}
-		if i := slices.IndexFunc(s.Card.Files, func(f card.SuspectedFile) bool { return f.Path == path }); i >= 0 {
-			file = s.Card.Files[i]
+		if i := slices.IndexFunc(r.Card.Files, func(f card.SuspectedFile) bool { return f.Path == path }); i >= 0 {
+			file = r.Card.Files[i]
 		}
-		if _, read := s.excerpts[path]; read {
-			if why := t.checked(ctx, "a file's reason", o.Why, remark, facts); why != "" {
+		if _, read := r.excerpts[path]; read {
+			if why := w.checked(ctx, "a file's reason", o.Why, remark, check); why != "" {
 				file.Confidence, file.Why = o.Confidence, why
 				if o.Line > 0 && o.Line <= strings.Count(text, "\n")+1 {
 					file.Line = o.Line
@@ -39,53 +39,53 @@ func (t *turn) rankFiles(ctx context.Context, s *shelf, offered []namedFile, fac
 		picks = append(picks, file)
 	}
 	grades := []card.Confidence{card.High, card.Medium, card.Low}
-	return merge(picks, s.Card.Files, func(f card.SuspectedFile) (string, int) { return f.Path, slices.Index(grades, f.Confidence) })
+	return merge(picks, r.Card.Files, func(f card.SuspectedFile) (string, int) { return f.Path, slices.Index(grades, f.Confidence) })
 }
 
-func (t *turn) rankIssues(ctx context.Context, s *shelf, offered []namedIssue, facts checker) []card.SimilarIssue {
+func (w *worker) rankIssues(ctx context.Context, r *reader, offered []namedIssue, check checker) []card.SimilarIssue {
 	var picks []card.SimilarIssue
 	for _, o := range offered[:min(len(offered), card.MaxRanked)] {
-		i := slices.IndexFunc(s.Card.Similar, func(known card.SimilarIssue) bool { return known.Number == o.Number })
-		if _, listed := facts.Issues[o.Number]; !listed || o.Number == s.Thread.Number {
-			t.remove("an issue", vet.References)
+		i := slices.IndexFunc(r.Card.Similar, func(known card.SimilarIssue) bool { return known.Number == o.Number })
+		if _, listed := check.Issues[o.Number]; !listed || o.Number == r.Thread.Number {
+			w.remove("an issue", vet.References)
 			continue
 		}
-		if !s.opened[o.Number] {
+		if !r.opened[o.Number] {
 			if i >= 0 {
-				picks = append(picks, s.Card.Similar[i])
+				picks = append(picks, r.Card.Similar[i])
 			}
 			continue
 		}
-		other, err := s.issue(ctx, o.Number)
-		why := t.checked(ctx, "an issue's reason", o.Why, remark, facts)
+		other, err := r.issue(ctx, o.Number)
+		why := w.checked(ctx, "an issue's reason", o.Why, remark, check)
 		if err != nil || why == "" {
 			continue
 		}
 		before := card.Weak
 		if i >= 0 {
-			before = s.Card.Similar[i].Relevance
+			before = r.Card.Similar[i].Relevance
 		}
-		if o.Relevance == card.Duplicate && !s.couldRepeat(other, before, o.Shared) {
+		if o.Relevance == card.Duplicate && !r.mayDuplicate(other, before, o.Shared) {
 			o.Relevance = card.Related
-			t.remove("a duplicate's grade", vet.References)
+			w.remove("a duplicate's grade", vet.References)
 		}
 		picks = append(picks, card.SimilarIssue{
 			Number: other.Number, Title: other.Title, State: other.State(), Reason: other.Reason, Relevance: o.Relevance, Why: why,
 		})
 	}
 	grades := []card.Relevance{card.Duplicate, card.Related, card.Weak}
-	return merge(picks, s.Card.Similar, func(s card.SimilarIssue) (int, int) { return s.Number, slices.Index(grades, s.Relevance) })
+	return merge(picks, r.Card.Similar, func(i card.SimilarIssue) (int, int) { return i.Number, slices.Index(grades, i.Relevance) })
 }
 
-// couldRepeat reports whether a model may call the case a duplicate of other.
-// Unless the rules already did, it must show words that both reporters wrote,
-// and a whole error message's worth if the rules saw little likeness.
-func (c Case) couldRepeat(other thread.Thread, before card.Relevance, shared string) bool {
+// mayDuplicate reports whether a model may call the case a duplicate of other.
+// Unless the rules already did, it must show words that both reporters wrote.
+// The weaker the rules' grade, the more words it needs.
+func (c Case) mayDuplicate(other thread.Thread, before card.Relevance, shared string) bool {
 	if !older(other.Issue, c.Thread.Issue) {
 		return false
 	}
 	shortest := map[card.Relevance]int{card.Related: 15, card.Weak: 40}[before]
-	_, ours := c.said().quote(shared)
+	_, ours := c.participantText().quote(shared)
 	_, theirs := locate(shared, other.Title+"\n"+other.Body)
 	return before == card.Duplicate || ours && theirs && len(snip.Flat(shared)) >= shortest
 }

@@ -43,8 +43,8 @@ type namedSource struct {
 	Quote string `json:"quote"`
 }
 
-// needless says why research would add nothing, or "" if it might.
-func (c Case) needless() string {
+// skipReason says why research would add nothing, or "" if it might.
+func (c Case) skipReason() string {
 	_, duplicate := c.Card.Duplicate()
 	located := len(c.Card.Files) > 0 && c.Card.Files[0].Confidence == card.High
 	switch {
@@ -67,50 +67,50 @@ func (c Case) researchSchema() *llm.Schema {
 	narrowings := []llm.Narrowing{
 		llm.Enum("confidence", card.Low, card.Medium, card.High), llm.Enum("relevance", card.Weak, card.Related, card.Duplicate),
 	}
-	if !c.isInquiry() && !slices.ContainsFunc(c.said().texts, asks) {
+	if !c.isInquiry() && !slices.ContainsFunc(c.participantText().texts, asks) {
 		narrowings = append(narrowings, llm.Without("answers"))
 	}
 	return llm.SchemaFor[researchAnswer](string(Research), narrowings...)
 }
 
-func (t *turn) research(ctx context.Context, c Case, f *Findings) {
-	if reason := c.needless(); reason != "" {
-		t.skip(reason)
+func (w *worker) research(ctx context.Context, c Case, f *Findings) {
+	if reason := c.skipReason(); reason != "" {
+		w.skip(reason)
 		return
 	}
 	const threadBytes = 5000
-	shelf := newShelf(t.Team, c)
-	request := t.request(Research, struct {
+	reader := newReader(w.Team, c)
+	request := w.request(Research, struct {
 		Case
 		Transcript, Ranked, Leads string
-	}{c, c.transcript(threadBytes), t.ranked(c, true), shelf.leads(ctx)}, c.researchSchema())
-	box := newToolbox(shelf, t.step.ID)
+	}{c, c.transcript(threadBytes), w.ranked(c, true), reader.openBest(ctx)}, c.researchSchema())
+	box := newToolbox(reader, w.step.ID)
 	request.Tools = box.offer()
 
 	var answer researchAnswer
-	stopped, err := t.converse(ctx, request, box, &answer)
+	stopped, err := w.converse(ctx, request, box, &answer)
 	if err != nil {
-		t.fail(err, rulesStand)
+		w.fail(err, rulesStand)
 		return
 	}
-	facts := shelf.facts(t.Rubrics.Research, request.Messages[0].Text)
-	f.Hypothesis = t.checked(ctx, "the hypothesis", answer.Hypothesis, statement, facts)
-	f.Files = t.rankFiles(ctx, shelf, answer.Files, facts)
-	f.Similar = t.rankIssues(ctx, shelf, answer.Issues, facts)
-	f.Source = t.findSource(shelf, answer.Answers)
+	check := reader.checker(w.Rubrics.Research, request.Messages[0].Text)
+	f.Hypothesis = w.checked(ctx, "the hypothesis", answer.Hypothesis, statement, check)
+	f.Files = w.rankFiles(ctx, reader, answer.Files, check)
+	f.Similar = w.rankIssues(ctx, reader, answer.Issues, check)
+	f.Source = w.findSource(reader, answer.Answers)
 
 	result := card.Count(box.calls, "tool call") + stopped
 	if f.Source.Path != "" {
 		result += "; an answer in " + f.Source.Path
 	}
-	t.done(result + "; " + cmp.Or(f.Hypothesis, "no cause found"))
+	w.done(result + "; " + cmp.Or(f.Hypothesis, "no cause found"))
 }
 
 // converse is the tool loop. It says why, if it had to make the model conclude.
-func (t *turn) converse(ctx context.Context, request llm.Request, box *toolbox, answer *researchAnswer) (stopped string, err error) {
+func (w *worker) converse(ctx context.Context, request llm.Request, box *toolbox, answer *researchAnswer) (stopped string, err error) {
 	spent := 0
 	for step := 1; ; step++ {
-		reply, err := t.ask(ctx, request, answer)
+		reply, err := w.ask(ctx, request, answer)
 		if err != nil || len(reply.Calls) == 0 {
 			return stopped, err
 		}
@@ -122,27 +122,27 @@ func (t *turn) converse(ctx context.Context, request llm.Request, box *toolbox, 
 			stopped = ", stopped going in circles"
 		case step+1 == maxSteps:
 			stopped = fmt.Sprintf(", stopped at %d steps", maxSteps)
-		case spent+request.Size()*5/2 > researchTokens: // another step, and then a larger one to conclude
+		case spent+request.Size()*5/2 > researchTokens: // no room for one more step and a conclusion
 			stopped = ", stopped at the token budget"
 		default:
 			continue
 		}
 		request.Conclude = true
-		request.Messages = append(request.Messages, llm.Message{Role: llm.User, Text: t.render("research.conclude", nil)})
+		request.Messages = append(request.Messages, llm.Message{Role: llm.User, Text: w.render("research.conclude", nil)})
 	}
 }
 
 // findSource accepts a passage only from a file that was shown to the model, in words that it was shown.
-func (t *turn) findSource(s *shelf, offered []namedSource) Passage {
+func (w *worker) findSource(r *reader, offered []namedSource) Passage {
 	const shortestQuote, around = 12, 400
 	for _, o := range offered {
 		path := cleanPath(o.Path)
-		seen := s.excerpts[path]
+		seen := r.excerpts[path]
 		if quote, ok := locate(o.Quote, seen); ok && len(quote) >= shortestQuote {
 			at := strings.Index(seen, quote)
 			return Passage{path, strings.ToValidUTF8(seen[max(0, at-around):min(len(seen), at+len(quote)+around)], "")}
 		}
-		t.remove("an answer", Quotes)
+		w.remove("an answer", Quotes)
 	}
 	return Passage{}
 }

@@ -62,24 +62,24 @@ type commission struct {
 // comes back, with a warning unless f gave one. The error is the context's, or
 // says that an instruction was not carried out, which templates cannot do.
 func (t *Team) Respond(ctx context.Context, c Case, f Findings, r Request) (card.Wording, []string, error) {
-	run := cmp.Or(f.trouble, &trouble{})
+	run := cmp.Or(f.problems, &problems{})
 	wording := t.respond(ctx, t.commission(c, f, r), run)
 	if ctx.Err() == nil && r.Instruction != "" && isBlank(wording) {
-		return wording, run.take(), fmt.Errorf("the instruction was not carried out: %w", cmp.Or(run.first, errNoWording))
+		return wording, run.take(), fmt.Errorf("the instruction was not carried out: %out", cmp.Or(run.first, errNoWording))
 	}
 	return wording, run.take(), ctx.Err()
 }
 
-func (t *Team) respond(ctx context.Context, job commission, run *trouble) card.Wording {
+func (t *Team) respond(ctx context.Context, job commission, run *problems) card.Wording {
 	writer := t.start(Response, t.Model, run)
 	if len(job.Parts) == 0 {
 		writer.skip("the template says all that is needed")
 		return card.Wording{}
 	}
 	request := t.request(Response, job, job.schema())
-	facts := checker{t.Sources(job.Case, request.Messages[0].Text), t.Rubrics.Response}
-	facts.Maintained += "\n" + job.Instruction
-	wording := writer.write(ctx, request, job, facts)
+	check := checker{t.Sources(job.Case, request.Messages[0].Text), t.Rubrics.Response}
+	check.Maintained += "\n" + job.Instruction
+	wording := writer.write(ctx, request, job, check)
 	if isBlank(wording) {
 		return wording
 	}
@@ -108,7 +108,7 @@ func (t *Team) respond(ctx context.Context, job commission, run *trouble) card.W
 	job.OnWording = nil // the first draft stays on screen until the second is whole
 	refiner := t.start(Response, t.Model, run)
 	refiner.step.Args = "refine"
-	return refiner.write(ctx, request, job, facts)
+	return refiner.write(ctx, request, job, check)
 }
 
 func (t *Team) commission(c Case, f Findings, r Request) commission {
@@ -165,35 +165,35 @@ func (job commission) schema() *llm.Schema {
 }
 
 // write makes one draft, and ends the step.
-func (t *turn) write(ctx context.Context, request llm.Request, job commission, f checker) card.Wording {
+func (w *worker) write(ctx context.Context, request llm.Request, job commission, f checker) card.Wording {
 	earlier := job.earlierWords()
 	var shown card.Wording
-	show := func(w card.Wording) {
-		if job.OnWording != nil && !reflect.DeepEqual(w, shown) {
-			shown = w
-			job.OnWording(w)
+	show := func(out card.Wording) {
+		if job.OnWording != nil && !reflect.DeepEqual(out, shown) {
+			shown = out
+			job.OnWording(out)
 		}
 	}
 	if job.OnWording != nil {
 		request.OnText = partialAnswers(func(partial responseAnswer) {
-			show((&turn{Team: t.Team}).vetWording(ctx, partial, job, f, earlier))
+			show((&worker{Team: w.Team}).vetWording(ctx, partial, job, f, earlier))
 		})
 	}
 	var answer responseAnswer
-	if _, err := t.ask(ctx, request, &answer); err != nil {
+	if _, err := w.ask(ctx, request, &answer); err != nil {
 		show(card.Wording{})
-		t.fail(err, rulesStand)
+		w.fail(err, rulesStand)
 		return card.Wording{}
 	}
-	wording := t.vetWording(ctx, answer, job, f, earlier)
+	wording := w.vetWording(ctx, answer, job, f, earlier)
 	show(wording)
 	switch {
-	case len(t.flagged) > 0: // the step's end warns of those
-	case len(t.removed) > 0 && isBlank(wording):
-		t.trouble.warn("the model's wording failed the rule checks; " + rulesStand)
-	case len(t.removed) > 0 && job.Instruction != "":
-		t.trouble.warn("the rule checks removed " + strings.Join(t.removed, ", ") + ", so the draft may not follow your instruction")
+	case len(w.flagged) > 0: // the step's end warns of those
+	case len(w.removed) > 0 && isBlank(wording):
+		w.problems.warn("the model's wording failed the rule checks; " + rulesStand)
+	case len(w.removed) > 0 && job.Instruction != "":
+		w.problems.warn("the rule checks removed " + strings.Join(w.removed, ", ") + ", so the draft may not follow your instruction")
 	}
-	t.done(describe(wording))
+	w.done(describe(wording))
 	return wording
 }

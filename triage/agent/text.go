@@ -36,7 +36,8 @@ func asks(text string) bool { return strings.ContainsAny(text, "?？؟") }
 func words(text string) (found []string) {
 	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || r == '.' }
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !inWord(r) }) {
-		if word = strings.Trim(word, "."); word != "" {
+		word = strings.Trim(word, ".")
+		if word != "" {
 			found = append(found, word)
 		}
 	}

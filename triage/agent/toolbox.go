@@ -22,40 +22,40 @@ const (
 type tool struct {
 	llm.Tool
 	// bind reads a call's arguments. It returns them in one spelling, and the work to do.
-	bind func(arguments string) (string, func(context.Context) (finding, error))
+	bind func(arguments string) (string, func(context.Context) (toolOutput, error))
 }
 
-func newTool[In any](name, description string, run func(context.Context, In) (finding, error)) tool {
+func newTool[In any](name, description string, run func(context.Context, In) (toolOutput, error)) tool {
 	schema := llm.SchemaFor[In](name)
-	return tool{llm.Tool{Description: description, Input: schema}, func(arguments string) (string, func(context.Context) (finding, error)) {
+	return tool{llm.Tool{Description: description, Input: schema}, func(arguments string) (string, func(context.Context) (toolOutput, error)) {
 		var in In
 		if json.Unmarshal([]byte(arguments), &in) != nil {
 			return unescape(arguments), refuse("the arguments do not fit the tool's schema")
 		}
-		return strings.Trim(fmt.Sprintf("%v", in), "{}"), func(ctx context.Context) (finding, error) { return run(ctx, in) }
+		return strings.Trim(fmt.Sprintf("%v", in), "{}"), func(ctx context.Context) (toolOutput, error) { return run(ctx, in) }
 	}}
 }
 
-func refuse(why string) func(context.Context) (finding, error) {
-	return func(context.Context) (finding, error) { return finding{}, errors.New(why) }
+func refuse(why string) func(context.Context) (toolOutput, error) {
+	return func(context.Context) (toolOutput, error) { return toolOutput{}, errors.New(why) }
 }
 
 // toolbox runs one research's tool calls, and remembers them.
 type toolbox struct {
-	shelf  *shelf
+	reader *reader
 	tools  []tool
 	parent int // the research step
-	memory map[string]func() outcome
+	memory map[string]func() toolResult
 	calls  int
 }
 
-type outcome struct {
-	finding
+type toolResult struct {
+	toolOutput
 	err error
 }
 
-func newToolbox(s *shelf, parent int) *toolbox {
-	return &toolbox{shelf: s, tools: s.tools(), parent: parent, memory: map[string]func() outcome{}}
+func newToolbox(r *reader, parent int) *toolbox {
+	return &toolbox{reader: r, tools: r.tools(), parent: parent, memory: map[string]func() toolResult{}}
 }
 
 func (b *toolbox) offer() (tools []llm.Tool) {
@@ -82,14 +82,14 @@ func (b *toolbox) run(ctx context.Context, calls []llm.ToolCall) (results []llm.
 		key := name + " " + args
 		recall, repeated := b.memory[key]
 		if !repeated {
-			recall = sync.OnceValue(func() outcome {
+			recall = sync.OnceValue(func() toolResult {
 				found, err := work(ctx)
-				return outcome{found, err}
+				return toolResult{found, err}
 			})
 			b.memory[key], fresh = recall, true
 		}
 		b.calls++
-		step := b.shelf.Steps.Start(card.Step{Kind: card.ToolStep, Parent: b.parent, Name: name, Args: oneLine(b.shelf.clean(args), maxWords)})
+		step := b.reader.Steps.Start(card.Step{Kind: card.ToolStep, Parent: b.parent, Name: name, Args: oneLine(b.reader.clean(args), maxWords)})
 		wg.Go(func() { results[i].Text = b.report(step, recall(), repeated) })
 	}
 	wg.Wait()
@@ -97,11 +97,11 @@ func (b *toolbox) run(ctx context.Context, calls []llm.ToolCall) (results []llm.
 }
 
 // report ends a call's step, and words its result for the model.
-func (b *toolbox) report(step card.Step, o outcome, repeated bool) string {
-	s := b.shelf
+func (b *toolbox) report(step card.Step, o toolResult, repeated bool) string {
+	s := b.reader
 	status, note := card.Done, ""
 	if o.err != nil {
-		status, o.finding = card.Warned, finding{o.err.Error(), o.err.Error()}
+		status, o.toolOutput = card.Warned, toolOutput{o.err.Error(), o.err.Error()}
 	}
 	if repeated {
 		note = "repeated, from memory: "

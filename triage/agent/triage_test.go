@@ -31,6 +31,25 @@ func TestFieldsNeedAQuoteThatSupportsThem(t *testing.T) {
 	}
 }
 
+func TestACorrectionNeedsAQuoteToo(t *testing.T) {
+	for _, tc := range []struct {
+		offer    foundField
+		accepted bool
+	}{
+		{foundField{"device", "on my Zorblax box", "Zorblax box"}, true},
+		{foundField{"device", "Device: my neighbour's", ""}, true},
+		{foundField{"device", "on my ThinkPad", "ThinkPad"}, false},
+		{foundField{"device", "on my Zorblax box", ""}, false},
+	} {
+		s := newScene(t, script{"triage": {{With: object{"corrections": []foundField{tc.offer}}}}})
+		s.Report.Body = "Device: my neighbour's\n\n" + report
+		s.Card.Completeness.Fields = map[string]card.Field{"device": {Value: "my neighbour's"}}
+		if got, accepted := s.investigate(t).Fields["device"]; accepted != tc.accepted || accepted && got.Value != tc.offer.Value {
+			t.Errorf("%+v: got %+v, %t", tc.offer, got, accepted)
+		}
+	}
+}
+
 func TestAValueMustSuitItsField(t *testing.T) {
 	const title = "Crash when the config is empty"
 	for _, tc := range []struct {

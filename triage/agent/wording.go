@@ -14,7 +14,7 @@ import (
 )
 
 // vetWording keeps the parts of an answer that pass the rule checks.
-func (t *turn) vetWording(ctx context.Context, a responseAnswer, job commission, f checker, earlier string) card.Wording {
+func (w *worker) vetWording(ctx context.Context, a responseAnswer, job commission, f checker, earlier string) card.Wording {
 	const mostSteps = 5
 	around := courtesy
 	around.mayAsk = job.Instruction != ""
@@ -22,32 +22,32 @@ func (t *turn) vetWording(ctx context.Context, a responseAnswer, job commission,
 		if !job.Wants(part) {
 			return "" // a partial answer has not met the schema yet
 		}
-		return t.checked(ctx, part, text, as, f)
+		return w.checked(ctx, part, text, as, f)
 	}
-	w := card.Wording{
+	out := card.Wording{
 		Opening: vet("opening", a.Opening, around), Summary: vet("summary", a.Summary, statement),
 		Answer: vet("answer", a.Answer, statement), Closing: vet("closing", a.Closing, around),
 	}
-	if w.Answer != "" {
-		w.Source = job.Findings.Source.Path
+	if out.Answer != "" {
+		out.Source = job.Findings.Source.Path
 	}
 	for _, step := range a.NextSteps {
-		if step = vet("next_steps", step, statement); step != "" && len(w.NextSteps) < mostSteps && !slices.Contains(w.NextSteps, step) {
-			w.NextSteps = append(w.NextSteps, step)
+		if step = vet("next_steps", step, statement); step != "" && len(out.NextSteps) < mostSteps && !slices.Contains(out.NextSteps, step) {
+			out.NextSteps = append(out.NextSteps, step)
 		}
 	}
-	if slices.Contains(w.NextSteps, w.Summary) {
-		w.Summary = ""
-		t.remove("summary", Repeats)
+	if slices.Contains(out.NextSteps, out.Summary) {
+		out.Summary = ""
+		w.remove("summary", Repeats)
 	}
 	if job.Wants("questions") {
-		w.Questions = t.vetQuestions(ctx, a.Questions, job, f, earlier)
+		out.Questions = w.vetQuestions(ctx, a.Questions, job, f, earlier)
 	}
-	return w
+	return out
 }
 
 // vetQuestions keeps one question for each field that the rules chose, in their order, and then any extra ones.
-func (t *turn) vetQuestions(ctx context.Context, offered []askedQuestion, job commission, f checker, earlier string) (kept []card.Question) {
+func (w *worker) vetQuestions(ctx context.Context, offered []askedQuestion, job commission, f checker, earlier string) (kept []card.Question) {
 	var slots []card.Question
 	for _, field := range job.Card.Turn.Asked {
 		slots = append(slots, card.Question{Field: field})
@@ -57,13 +57,13 @@ func (t *turn) vetQuestions(ctx context.Context, offered []askedQuestion, job co
 	}
 	for _, q := range offered {
 		slot := slices.IndexFunc(slots, func(s card.Question) bool { return s.Text == "" && cmp.Or(s.Field, extraField) == q.Field })
-		text := t.checked(ctx, "a question", q.Text, question, f)
+		text := w.checked(ctx, "a question", q.Text, question, f)
 		switch {
 		case text == "":
 		case slot < 0 || slices.ContainsFunc(slots, func(s card.Question) bool { return s.Text == text }):
-			t.remove("a question", Questions)
+			w.remove("a question", Questions)
 		case f.rubric.enforces(Repeats) && repeats(text, earlier):
-			t.remove("a question", Repeats)
+			w.remove("a question", Repeats)
 		default:
 			slots[slot].Text = text
 		}
@@ -90,26 +90,26 @@ func repeats(question, earlier string) bool {
 	return strings.Contains(earlier, strings.Join(words(question), " "))
 }
 
-func isBlank(w card.Wording) bool { return reflect.ValueOf(w).IsZero() }
+func isBlank(out card.Wording) bool { return reflect.ValueOf(out).IsZero() }
 
-func describe(w card.Wording) string {
+func describe(out card.Wording) string {
 	switch {
-	case isBlank(w):
+	case isBlank(out):
 		return "nothing usable"
-	case len(w.Questions) > 0:
-		return card.Count(len(w.Questions), "question")
-	case w.Source != "":
-		return "an answer from " + w.Source
-	case len(w.NextSteps) > 0:
-		return fmt.Sprintf("a brief with %s", card.Count(len(w.NextSteps), "next step"))
+	case len(out.Questions) > 0:
+		return card.Count(len(out.Questions), "question")
+	case out.Source != "":
+		return "an answer from " + out.Source
+	case len(out.NextSteps) > 0:
+		return fmt.Sprintf("a brief with %s", card.Count(len(out.NextSteps), "next step"))
 	}
-	return cmp.Or(w.Summary, w.Opening, w.Closing)
+	return cmp.Or(out.Summary, out.Opening, out.Closing)
 }
 
 // encodeWording is checked wording in the form in which Response wrote it.
-func encodeWording(w card.Wording) string {
-	a := responseAnswer{Opening: w.Opening, Summary: w.Summary, Answer: w.Answer, NextSteps: w.NextSteps, Closing: w.Closing}
-	for _, q := range w.Questions {
+func encodeWording(out card.Wording) string {
+	a := responseAnswer{Opening: out.Opening, Summary: out.Summary, Answer: out.Answer, NextSteps: out.NextSteps, Closing: out.Closing}
+	for _, q := range out.Questions {
 		a.Questions = append(a.Questions, askedQuestion{cmp.Or(q.Field, extraField), q.Text})
 	}
 	data, _ := json.Marshal(a) // strings always encode

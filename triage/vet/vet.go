@@ -68,7 +68,8 @@ func (c *checker) flag(check Check, words string) {
 		if earlier.Check != check {
 			continue
 		}
-		if count++; count == most || strings.Contains(earlier.Words, words) {
+		count++
+		if count == most || strings.Contains(earlier.Words, words) {
 			return
 		}
 	}
