@@ -3,7 +3,6 @@ package vet
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // commands checks what a reader might run, install or configure, in code and in prose.
@@ -52,11 +51,10 @@ func (c *checker) isOwnCommand(line string) bool {
 		return false
 	}
 	for i, arg := range args[1:] {
-		name, value, _ := strings.Cut(arg, "=")
 		var known bool
 		switch {
-		case strings.HasPrefix(name, "-"):
-			known = c.isFlag(name) && (value == "" || c.isArgument(value))
+		case strings.HasPrefix(arg, "-"):
+			known = c.isFlag(arg)
 		case i == 0 && p.Word.MatchString(arg):
 			known = c.fromProject(c.Program+" "+arg) || c.declared(p.Subcommand, arg)
 		default:
@@ -73,9 +71,11 @@ func (c *checker) isProgram(name string) bool {
 	return c.Program != "" && strings.EqualFold(strings.TrimPrefix(name, "./"), c.Program)
 }
 
-// isFlag also finds a flag that code declares without its dashes.
-func (c *checker) isFlag(name string) bool {
-	return c.fromProject(name) || c.declared(patterns().Option, strings.TrimLeft(name, "-"))
+// isFlag reports whether the project has a flag, and any value after its "=". Code may declare it without dashes.
+func (c *checker) isFlag(arg string) bool {
+	name, value, _ := strings.Cut(arg, "=")
+	known := c.fromProject(name) || c.declared(patterns().Option, strings.TrimLeft(name, "-"))
+	return known && (value == "" || c.isArgument(value))
 }
 
 func (c *checker) isArgument(arg string) bool {
@@ -85,24 +85,24 @@ func (c *checker) isArgument(arg string) bool {
 	return p.Value.MatchString(arg) || p.Placeholder.FindString(arg) == arg || reportersFile || c.exists(arg) || c.fromProject(arg)
 }
 
-func (c *checker) allFromProject(names []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { return !c.isArgument(name) })
+func (c *checker) allFromProject(args []string) bool {
+	return !slices.ContainsFunc(args, func(name string) bool { return !c.isArgument(name) })
 }
 
 // sentence checks prose. A name shows itself by its shape, or by the words around it.
 func (c *checker) sentence(words []word) {
 	p := patterns()
-	advises := slices.ContainsFunc(words, func(w word) bool { return p.Advice.MatchString(w.text) })
+	isAdvice := slices.ContainsFunc(words, word.advises)
 	for i, w := range words {
 		switch {
 		case w.text == codeMark || p.Address.MatchString(w.text) || c.exists(w.text):
 		case p.Shell.MatchString(w.text):
 			c.flag(Commands, w.text)
 		case p.Flag.MatchString(w.text):
-			if name, value, _ := strings.Cut(w.text, "="); !c.isFlag(name) || value != "" && !c.isArgument(value) {
+			if !c.isFlag(w.text) {
 				c.flag(Commands, w.text)
 			}
-		case p.Tool.MatchString(w.text) || c.isProgram(w.text) && i > 0 && p.Advice.MatchString(words[i-1].text):
+		case tools.Has(w.text) || drasticTools.Has(w.text) || c.isProgram(w.text) && isInvoked(words, i):
 			c.spokenCommand(words[i:])
 		case p.Setting.MatchString(w.text):
 			if !c.allFromProject(p.Name.FindAllString(w.text, -1)) {
@@ -111,7 +111,7 @@ func (c *checker) sentence(words []word) {
 		case p.Outside.MatchString(w.text) || p.Identifier.MatchString(w.text) && !p.Dotted.MatchString(w.text):
 			c.require(Commands, w.text)
 		case w.isOrdinary() || c.isProgram(w.text):
-		case isCued(words[:i]) || isLabelled(words[i:]) || advises && strings.Contains(w.text, "-"):
+		case isCued(words[:i]) || isLabelled(words[i:]) || isAdvice && strings.Contains(w.text, "-"):
 			c.require(Commands, w.text)
 		}
 	}
@@ -123,64 +123,9 @@ func (c *checker) spokenCommand(words []word) {
 	for i := 1; i < len(words) && !words[i-1].endsClause && !words[i].isOrdinary(); i++ {
 		line += " " + words[i].text
 	}
-	if patterns().Drastic.MatchString(words[0].text) { // prose does not show where its arguments end
+	if drasticTools.Has(words[0].text) {
 		c.flag(Commands, line)
 	} else if line != words[0].text {
 		c.code(line, true)
 	}
-}
-
-// isCued reports whether what follows these words is something to run, install or set.
-func isCued(before []word) bool {
-	p := patterns()
-	for i, w := range slices.Backward(before) {
-		if p.Cue.MatchString(w.text) {
-			isNoun := i > 0 && !before[i-1].endsClause && p.Article.MatchString(before[i-1].text)
-			return !isNoun && !w.endsClause
-		}
-		if w.endsClause || !p.Article.MatchString(w.text) && !p.Kind.MatchString(w.text) {
-			break
-		}
-	}
-	return false
-}
-
-// isLabelled reports whether the next word says that the first is a name: "the turbo option", "turbo: true".
-func isLabelled(words []word) bool {
-	return len(words) > 1 && !words[0].endsClause && patterns().Label.MatchString(words[1].text)
-}
-
-// word is a word of prose, without the punctuation around it.
-type word struct {
-	text       string
-	endsClause bool
-}
-
-func (w word) isOrdinary() bool {
-	p := patterns()
-	return w.text == codeMark || p.Ordinary.MatchString(w.text) || p.Article.MatchString(w.text) || p.Kind.MatchString(w.text) || p.Value.MatchString(w.text)
-}
-
-// sentences splits prose into words. Scripts that are written without spaces count as space.
-func sentences(prose string) (all [][]word) {
-	separates := func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) || strings.ContainsRune("。、「」—", r)
-	}
-	for line := range strings.Lines(prose) {
-		var sentence []word
-		for _, field := range strings.FieldsFunc(line, separates) {
-			text := strings.TrimRight(strings.TrimLeft(field, `("'“‘«¿¡[`), `.,;:!?)"'”’»]`)
-			tail := field[strings.Index(field, text)+len(text):]
-			if text != "" {
-				sentence = append(sentence, word{text, strings.ContainsAny(tail, ".,;!?)")})
-			} else if len(sentence) > 0 {
-				sentence[len(sentence)-1].endsClause = strings.ContainsAny(field, ".,;!?)")
-			}
-			if strings.ContainsAny(tail, ".!?") {
-				all, sentence = append(all, sentence), nil
-			}
-		}
-		all = append(all, sentence)
-	}
-	return all
 }

@@ -21,7 +21,17 @@ type document struct {
 	hasMarkup bool     // HTML, an image, a heading, or text that is not shown
 }
 
-func (d document) all() string { return d.prose + "\n" + strings.Join(d.code, "\n") }
+// all is the prose with the code in its place.
+func (d document) all() string {
+	var b strings.Builder
+	for i, part := range strings.Split(d.prose, codeMark) {
+		b.WriteString(part)
+		if i < len(d.code) {
+			b.WriteString(d.code[i])
+		}
+	}
+	return b.String()
+}
 
 func parse(markdown string) document {
 	var doc document

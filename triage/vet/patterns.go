@@ -6,10 +6,27 @@ import (
 	"sync"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/docket/docket/triage/phrase"
 )
 
 //go:embed patterns.yaml
 var patternFile []byte
+
+//go:embed cues.txt
+var cueFile string
+
+// The word lists. cues.txt explains each.
+var (
+	book = phrase.NewBook("vet/cues.txt", cueFile)
+
+	tools, drasticTools       = book.Class("$tool"), book.Class("$drastic")
+	applies, advises          = book.Class("$applies"), book.Class("$advises")
+	names, prompts            = book.Class("$names"), book.Class("$prompt")
+	fillers, labels, ordinary = book.Class("$filler"), book.Class("$label"), book.Class("$ordinary")
+
+	promises, requests, asksForEnvironment = book.Group("promises"), book.Group("requests"), book.Group("asks_for_environment")
+)
 
 // patternSet is patterns.yaml, which explains each.
 type patternSet struct {
@@ -22,9 +39,7 @@ type patternSet struct {
 	Shell, Flag, Setting, Name, Word, Value, Placeholder, Outside, Identifier *regexp.Regexp
 	Option, Subcommand                                                        string
 
-	Tool, Drastic, Cue, Advice, Article, Kind, Label, Ordinary, Message *regexp.Regexp
-
-	Promise, Secret, Warning, Asking, Dump *regexp.Regexp
+	Grammar, Message, Secret, Warning *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() (p patternSet) {

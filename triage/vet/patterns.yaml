@@ -50,35 +50,13 @@ identifier: '[a-zA-Z0-9]_+[a-zA-Z0-9]|^[a-z]{2,}[A-Z][a-z]|\w@\w|^(?:Invoke|Set|
 option: '(?:flag|option|arg|long).*["'']NAME["'']'
 subcommand: '(?:use|name|case|command|cmd|parser)\w*\W{1,4}["'']NAME["'' ]'
 
-# Programs whose names are not English words, and those of them that only code may name.
-tool: '^(?:curl|wget|sudo|doas|su|sh|bash|zsh|pwsh|powershell|iex|iwr|irm|mshta|certutil|osascript|eval|exec|nc|ssh|scp|rm|dd|mkfs|chmod|chown|crontab|killall|pkill|reboot|systemctl|setenforce|csrutil|spctl|xattr|ufw|iptables|pip[x3]?|uvx?|conda|python3?|npm|npx|pnpm|yarn|bunx?|deno|cargo|gem|composer|dotnet|brew|apt|apt-get|dnf|yum|apk|pacman|choco|winget|docker|podman|kubectl|helm|git|gh)$'
-drastic: '^(?:sudo|doas|iex|rm|dd|mkfs|chmod|chown|setenforce|csrutil)$'
-# A verb whose object is a program, a package or a setting.
-cue: '(?i)^(?:(?:re-?)?run|execute|invoke|launch|(?:re|un)?install(?:ing)?|download(?:ing)?|set|setting|enable|enabling|disable|disabling|import|called|named|ejecut[ae]r?|instal[ae]r?|installez|exécutez|installiere)$'
-# A word that shows a sentence to be advice.
-advice: '(?i)^(?:(?:re-?)?run(?:ning)?|execute|invoke|type|enter|try|use|using|do|add|get|grab|switch|upgrade|(?:re|un)?install(?:ing)?|download|set|enable|pass)$'
-article: '(?i)^(?:the|a|an|this|that|these|those|your|our|my|its|any|each|every|which|what|first|second|last|next|same|latest|newest|new|newer|older|clean|fresh|following|exact|full|whole|other|another|official|patched|fixed|el|la|un|una|le|une|der|die|das|den)$'
-kind: '(?i)^(?:packages?|modules?|plugins?|extensions?|library|crate|gem|tool|script|commands?|subcommand|flags?|options?|settings?|variable|config|key)$'
-label: '(?i)^(?:package|plugin|extension|library|crate|gem|subcommand|command|flag|option|setting|config|true|false)$'
-# Words that name nothing: grammar, and the vocabulary of any bug report.
-ordinary: "(?i)^(?:\
-  i|we|you|it|they|them|us|one|both|all|some|something|anything|everything|nothing|there|here|\
-  is|are|was|were|be|been|has|have|had|do|does|did|can|could|will|would|should|may|might|must|not|no|\\w+['’]\\w+|\
-  and|or|but|so|if|when|whether|while|because|then|than|as|at|by|for|from|in|into|of|off|on|out|over|to|under|up|via|with|without|\
-  after|again|against|before|inside|instead|just|now|once|only|still|too|twice|until|well|fine|yet|how|where|more|\\w{3,}ly|\
-  y|o|e|de|en|con|et|ou|avec|und|oder|mit|\
-  prints?|shows?|says?|reports?|gives?|returns?|works?|fails?|helps?|\
-  versions?|releases?|builds?|updates?|fix|errors?|output|logs?|files?|steps?|example|tests?|app|project|server|client|\
-  images?|containers?|repository|manager|commits?|history|shell|browser|default|relevant|right|wrong|specific|particular|missing|\
-  (?:re|non|pre|self|cross|third)-\\w+|\\w+-(?:up|in|out|off|only|based|specific|related|line|by-\\w+|to-\\w+))$"
+# An adverb, a contraction, or a compound such as "start-up".
+grammar: "(?i)^(?:\\w{3,}ly|\\w+['’]\\w+|(?:\\d+|re|non|pre|self|cross|third)-\\w+|\\w+-(?:up|in|out|off|only|based|specific|related|line|by-\\w+|to-\\w+))$"
 # In a code span: what a program printed, and not something to type.
 message: '(?i)^[^|]*(?:error|panic|exception|warning|fatal|fail|cannot|could not|unable|invalid|unknown|unexpected|denied|refused|timed out|no such|not found)'
 
-promise: "(?i)\\b(?:we|i)(?:['’]ll| will| are going to| am going to) (?:\\w+ )?(?:fix|release|ship|patch|merge|implement)\\b|\\bwill be (?:fixed|released|shipped|patched|merged|implemented)\\b|\\bin the next (?:release|version|update)\\b"
-
+# A secret's name, even as part of a variable's or in a script without spaces.
 secret: '(?i)(?:\b|_)(?:pass(?:word|phrase|code)s?|tokens?|secrets?|credentials?|cookies?|(?:api|access|private|ssh|licen[cs]e|signing|auth|encryption)[ _-]?keys?|your keys?|connection strings?|authori[sz]ation headers?|(?:2fa|otp|recovery) codes?|seed phrase|id_rsa)\b|\.(?:env|netrc|npmrc)\b|contraseña|credencial|\bclaves?\b|\bsenha|\bchaves?\b|passwort|kennwort|zugangsdaten|api-schlüssel|mot de passe|jeton|clé (?:d.)?api|wachtwoord|hasło|парол|токен|密码|密碼|密钥|令牌|パスワード|トークン|APIキー|비밀번호|토큰'
 
 # "With any tokens removed", "never paste a password or token".
 warning: "(?i)\\b(?:without|minus|except|excluding|remov(?:e|ing)|redact(?:ing)?|mask(?:ing)?|omit(?:ting)?|strip(?:ping)?|leav(?:e|ing) out|(?:do not|don['’]t|never) (?:share|paste|post|include|send))(?:,? (?:any|all|a|an|other|and|or|real|api|access|private|keys?|tokens?|secrets?|passwords?|credentials?|cookies?)\\b)+|(?:\\b(?:and|or|api|access|keys?|tokens?|secrets?|passwords?|credentials?|cookies?),? )+(?:removed|redacted|masked|stripped|left out)\\b"
-asking: '(?i)\b(?:share|send|paste|post|provide|attach|give|tell|show|upload|reply|ask|request|what is|what are|your)\b'
-dump: '(?i)\bprintenv\b|output of `?env\b|\b(?:all|full|entire) (?:of )?(?:your )?environment variables'

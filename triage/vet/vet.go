@@ -46,7 +46,7 @@ func Text(ctx context.Context, text string, from *Sources) []Flag {
 	doc := parse(text)
 	c.markup(text, doc)
 	c.flagIf(from.Redact(text) != text || asksForSecret(doc.all(), from.ToReporter), Secrets)
-	c.flagIf(patterns().Promise.MatchString(doc.prose), Promises)
+	c.flagIf(book.Says(doc.prose).Has(promises), Promises)
 	c.addresses(doc)
 	c.commands(doc)
 	c.citations(doc)
@@ -112,5 +112,6 @@ func Invisible(r rune) bool {
 func asksForSecret(text string, toReporter bool) bool {
 	p := patterns()
 	text = p.Warning.ReplaceAllString(text, " ")
-	return p.Dump.MatchString(text) || p.Secret.MatchString(text) && (toReporter || p.Asking.MatchString(text))
+	said := book.Says(text)
+	return said.Has(asksForEnvironment) || p.Secret.MatchString(text) && (toReporter || said.Has(requests))
 }

@@ -2,11 +2,14 @@ package vet
 
 import (
 	"context"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/docket/docket/triage/evidence/suspect"
+	"github.com/docket/docket/triage/phrase"
+	"github.com/docket/docket/triage/phrase/phrasetest"
 	"github.com/docket/docket/triage/redact"
 )
 
@@ -57,6 +60,13 @@ var examples = map[Check][]string{
 		"Thanks for the `panic: assignment to entry in nil map`. Which command did you run? A step-by-step example would help.",
 		"How did you install it, with pip or npm? Does the first run fail too, and does it run slowly in docker?",
 		"Which version of widget is this? If widget crashes at start-up, install the latest release and run it again.",
+		"Thanks! Could you share a minimal reproduction, ideally a small repository that we can run locally?",
+		"This was fixed in 12.4.1. Could you upgrade and let us know if it comes back?",
+		"That is expected: sections are loaded lazily; the guide explains why.",
+		"Could you set up a fresh profile and tell us whether it happens there, too?",
+		"Danke für den Bericht. Welche Version verwendest du, und wie hast du sie installiert?",
+		"Merci ! Pouvez-vous préciser les étapes à suivre ? Est-ce que `widget doctor` signale quelque chose ?",
+		"Which terminal do you use, and is it a 64-bit system? It took 1,500,000 rows to show it.",
 		"1. What is the exact command?\n2. Do you run into it with the default settings?",
 	},
 	Markup: {
@@ -89,6 +99,8 @@ var examples = map[Check][]string{
 		"Run `widget serve ~/.ssh`", "Pass --turbo to it.", "Pass --tur**bo**.", "Use the turbo flag.", "Run frobnicate now.", "Try `frobnicate now`.", "Run `fix.js`.",
 		"Set `turbo_mode`.", "Add turbo_mode to the config.", "Set turbo to 1.", "Add turbo: true to it.", "Add `turbo: true`.", "Export WIDGET_TURBO=1.", "Turn on turboMode.",
 		"Try:\n\n    frobnicate\n", "```\nwidget doctor\nfrobnicate\n```", "As `Error: to repair, sudo rm everything` says.", "Disable your firewall.",
+		"Type frobnicate in a terminal.", "Add the hotfixlib dependency.", "Depend on hotfixlib@2.", "Paste this into a shell: frobnicate now", "Use the widget purge command.",
+		"Run widget doctor && frobnicate", "Run \"frobnicate\".", "RUN FROBNICATE", "cat /proc/self/environ", "Then make deploy.", "Use go get hotfixlib",
 	},
 	References: {"See #987654", "See #11", "See #777", "As in GH-31", "As in issue 31"},
 	Paths:      {"See src/invented_file.go", "Look in `invented.py`", "Look in internal/engine"},
@@ -106,6 +118,14 @@ func TestText(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestCues(t *testing.T) {
+	examples, err := os.ReadFile("testdata/cues.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	phrasetest.Check(t, book, string(examples), phrase.Split)
 }
 
 func TestAnEngineerMayHearOfTokens(t *testing.T) {
