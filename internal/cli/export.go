@@ -14,11 +14,17 @@ import (
 	"github.com/docket/docket/internal/eval/truth"
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/redact"
 	"github.com/docket/docket/triage/thread"
 )
 
+type exportOptions struct {
+	lookups int
+	redact  bool
+}
+
 func (a *app) exportCommand() *cobra.Command {
-	var lookups int
+	var flags exportOptions
 	cmd := &cobra.Command{
 		Use:   "export DIR",
 		Short: "Write the mirror out as fixtures",
@@ -32,20 +38,25 @@ evaluations.`,
 			if err != nil {
 				return err
 			}
-			return a.open(cmd.Context(), opts, func(d *desk.Desk) error { return a.export(cmd.Context(), d, args[0], max(0, lookups)) })
+			return a.open(cmd.Context(), opts, func(d *desk.Desk) error { return a.export(cmd.Context(), d, args[0], flags) })
 		},
 	}
-	cmd.Flags().IntVar(&lookups, "lookups", latestIssues, "ask GitHub what fixed the latest `n` closed issues")
+	cmd.Flags().IntVar(&flags.lookups, "lookups", latestIssues, "ask GitHub what fixed the latest `n` closed issues")
+	cmd.Flags().BoolVar(&flags.redact, "redact", false, "mask secrets, for an export that others will read")
 	return cmd
 }
 
-func (a *app) export(ctx context.Context, d *desk.Desk, dir string, lookups int) error {
-	rows, _, err := a.syncTruth(ctx, d, lookups)
+func (a *app) export(ctx context.Context, d *desk.Desk, dir string, opts exportOptions) error {
+	rows, _, err := a.syncTruth(ctx, d, max(0, opts.lookups))
 	if err != nil {
 		return err
 	}
-	if err := fixtures.Write(dir, d.Export(ctx)); err != nil {
+	secrets := exportSecrets{redactor: redact.Redactor{Extra: d.Pack().Secrets}.WithContext(ctx), mask: opts.redact}
+	if err := fixtures.Write(dir, secrets.watch(d.Export(ctx))); err != nil {
 		return err
+	}
+	if summary := secrets.summary(); summary != "" {
+		a.out.note("%s", summary)
 	}
 	// The truth names the pack's categories, so the pack goes with it.
 	err = errors.Join(truth.Write(dir, rows), d.WithPackSources(ctx, func(s specpack.Sources) error { return copySettings(dir, s.Repo) }))

@@ -1,6 +1,8 @@
 package redact_test
 
 import (
+	"context"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -8,79 +10,102 @@ import (
 	"github.com/docket/docket/triage/redact"
 )
 
-// random stands in for the variable part of each invented secret.
-var random = strings.Repeat("a1B2c3D4", 5)
-
-func TestSecretsAreMasked(t *testing.T) {
-	for _, tt := range []struct{ before, secret, after string }{
-		{"token ", "ghp_" + random[:36], " here"},
-		{"", "github_pat_" + random, ""},
-		{"id=", "AKIA" + strings.ToUpper(random[:16]), ","},
-		{`"`, "sk-proj-" + random, `"`},
-		{"api_key = ", "wk_live_" + random[:20], ""},
-		{`{"apiKey": "`, random, `"}`},
-		{"my API key is ", random, " and"},
-		{"AWS_SECRET_ACCESS_KEY=", random, "\n"},
-		{"client_secret: ", random, ""},
-		{"Authorization: Bearer ", random, "\n"},
-		{"postgres://app:", "hunter2!", "@db.internal/app"},
-		{"redis://:", "p@ss1", "@cache"},
-		{"DB_PASSWORD=", "correcthorse", "\n"},
-		{"password: ", "tr0ub4dor", ""},
-		{"login --password ", "tr0ub4dor", " --verbose"},
-		{"", "eyJ" + random + ".eyJ" + random + "." + random, ""},
-		{"key:\n", "-----BEGIN RSA PRIVATE" + " KEY-----\n" + random + "\n-----END RSA PRIVATE" + " KEY-----", "\nthanks"},
-		{"", "-----BEGIN PRIVATE" + " KEY-----\n" + random + "\n" + random, "\ncut off"},
-		{`"key": "`, "-----BEGIN PRIVATE" + ` KEY-----\n` + random + `\r\n` + random, "… cut off"},
-		{"> ", "-----BEGIN PRIVATE" + " KEY-----\n> " + random + "\n> " + random, "\n\nWhy?"},
-	} {
-		got, kinds := redact.Redactor{}.Scan(tt.before + tt.secret + tt.after)
-		if want := tt.before + redact.Mask + strings.Repeat("\n", strings.Count(tt.secret, "\n")) + tt.after; got != want || len(kinds) != 1 {
-			t.Errorf("got %q as %q, want %q", got, kinds, want)
-		}
+func withPattern(t *testing.T, source string) redact.Redactor {
+	t.Helper()
+	pattern, err := specpack.Compile(source)
+	if err != nil {
+		t.Fatal(err)
 	}
+	return redact.Redactor{Extra: []specpack.Pattern{pattern}}
 }
 
-func TestOrdinaryTextIsLeftAlone(t *testing.T) {
-	for _, text := range []string{
-		"password: String,", "let password = read_password(&stdin);", "password = self.config.password",
-		"PASSWORD=$DB_PASSWORD", "password: ********", "api_key: <your key here>", "API_KEY=your-api-key-goes-here",
-		"unexpected token: IDENTIFIER_OR_KEYWORD", "token = parser.next_token_or_eof", "the password is incorrect",
-		"https://example.com:8080/a@b", "postgres://user:password@localhost/db", "git@github.com:acme/widget.git",
-		"task-scheduler-configuration-file", "commit 3caee16946575e71e90ead9ac531f5a3a1259307", "Bearer authentication fails",
-		"token: " + redact.Mask, "in prune_pass::fold_mod", `userAndPassword = (conf.get("a"))`,
+func TestOnlyTheSecretIsMasked(t *testing.T) {
+	for _, example := range []string{
+		`{"password":"«{a14}»","port":5432}`, "Server=db;Password=«{a14}»;Encrypt=True", "postgres://app:«{a14}»@db:5432/shop",
+		"Cookie: theme=dark; sid=«{a32}»; lang=en", `loaded\n«hf_{a34}»\nready`, "mysql -u root -p«{a14}» shop",
+		"<password>«{a14}»</password>", "GET /a?token=«{h32}»&page=2", "é “x” Authorization: Bearer «{a40}» é",
 	} {
-		if got := (redact.Redactor{}).Text(text); got != text {
-			t.Errorf("%q became %q", text, got)
+		text := fill(example, rand.New(rand.NewPCG(1, 2)))
+		if got, want := (redact.Redactor{}).Text(unmark.Replace(text)), marked.ReplaceAllString(text, redact.Mask); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
-	}
-}
-
-func TestAVariablesNameRaisesNoAlarm(t *testing.T) {
-	got, kinds := redact.Redactor{}.Scan("connect(password=db_password)")
-	if strings.Contains(got, "db_") || len(kinds) > 0 {
-		t.Errorf("got %q as %q", got, kinds)
 	}
 }
 
 func TestAPacksPatternsAdd(t *testing.T) {
-	pattern, err := specpack.Compile(`(?<=licence )\d{6}`)
-	if err != nil {
-		t.Fatal(err)
+	r := withPattern(t, `(?<=licence )\d{6}`)
+	got, kinds := r.Scan("é licence 830571, ghp_" + strings.Repeat("a1B2", 9))
+	if want := "é licence [REDACTED], [REDACTED]"; got != want || len(kinds) != 2 {
+		t.Errorf("got %q as %q, want %q", got, kinds, want)
 	}
-	got := redact.Redactor{Extra: []specpack.Pattern{pattern}}.Text("é licence 123456, ghp_" + random[:36])
-	if want := "é licence [REDACTED], [REDACTED]"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+	if r.Fingerprint() == withPattern(t, `\d{7}`).Fingerprint() {
+		t.Error("another pattern has the same fingerprint")
+	}
+}
+
+func TestAPacksLoosePatternWarnsOnlyWhenSure(t *testing.T) {
+	r := withPattern(t, `(?i)(secret|password)\s*[:=]\s*\S{8,}`)
+	for text, want := range map[string]int{"DB_PASSWORD=postgres": 0, "password = form.password": 0, "password=x7Kq9vTz2Lw": 1} {
+		if got, kinds := r.Scan(text); !strings.HasSuffix(got, redact.Mask) || len(kinds) != want {
+			t.Errorf("%q became %q, with warnings of %q", text, got, kinds)
+		}
 	}
 }
 
 func TestTextThatCannotBeCheckedIsWithheld(t *testing.T) {
-	pattern, err := specpack.Compile(`^(?=a)(a+)+$`)
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, kinds := redact.Redactor{Extra: []specpack.Pattern{pattern}}.Scan(strings.Repeat("a", 60) + "!")
+	got, kinds := withPattern(t, `^(?=a)(a+)+$`).Scan(strings.Repeat("a", 60) + "!")
 	if got != redact.Mask || len(kinds) > 0 {
 		t.Errorf("got %q as %q", got, kinds)
 	}
+}
+
+func TestAnInterruptSkipsAPacksPatterns(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	r := withPattern(t, `\d{6}`).WithContext(ctx)
+	if got := r.Text("hello"); got != "hello" {
+		t.Errorf("before the interrupt: got %q", got)
+	}
+	cancel()
+	if got := r.Text("hello"); got != redact.Mask {
+		t.Errorf("after the interrupt: got %q", got)
+	}
+}
+
+// repetitive text starts a rule again and again, and never lets it finish.
+var repetitive = []string{
+	"-----BEGIN PRIVATE" + " KEY-----\n", "password=", "token ", "key:", "sk-", "eyJ", "a://b:", "a:b@", "@", "a:b@c/", `\`, "%25",
+	"curl -u ", "Cookie: a=", `password="`, "<password>", "aB3xQ9zK", "http://a/aB3xQ9zK7mW2pL5vT8nR4.", "discord",
+}
+
+// A rule that read the rest of the text at each repeat would take minutes here.
+func TestRepetitiveTextIsReadOnce(t *testing.T) {
+	text := strings.Repeat(repetitive[0], 1<<20/len(repetitive[0]))
+	if got := (redact.Redactor{}).Text(text); got != text {
+		t.Errorf("headers with no key became %.80q", got)
+	}
+}
+
+func BenchmarkRepetitive(b *testing.B) {
+	for _, unit := range repetitive {
+		for name, size := range map[string]int{"64K": 64 << 10, "640K": 640 << 10} {
+			text := strings.Repeat(unit, size/len(unit))
+			b.Run(unit+name, func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					redact.Redactor{}.Text(text)
+				}
+			})
+		}
+	}
+}
+
+func FuzzLinesAreKept(f *testing.F) {
+	for _, example := range readExamples(f, "masked") {
+		f.Add(fill(example, rand.New(rand.NewPCG(1, 2))))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if got := (redact.Redactor{}).Text(text); strings.Count(got, "\n") != strings.Count(text, "\n") {
+			t.Errorf("%q became %q", text, got)
+		}
+	})
 }
