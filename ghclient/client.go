@@ -35,6 +35,8 @@ type Options struct {
 	MaxWait time.Duration
 	// WritePace is the time between writes, after the first few. Default 1 s, as GitHub asks.
 	WritePace time.Duration
+	// PaceFile, if set, is a file through which processes share that pace.
+	PaceFile string
 	// Timeout is how long GitHub may stay silent. Default 15 s: GitHub gives up
 	// after 10 s, and its answer must have time to arrive.
 	Timeout time.Duration
@@ -50,9 +52,7 @@ type Connection struct {
 	options   Options
 	api       *github.Client
 	transport *transport
-	// writeTurn is taken for the length of a write. It holds the time at which
-	// the next one would be due if every write so far had been paced.
-	writeTurn chan time.Time
+	pace      *pace
 	viewer    atomic.Pointer[string] // once GitHub has said
 
 	mu      sync.Mutex
@@ -85,9 +85,8 @@ func New(options Options) (*Client, error) {
 
 	c := &Connection{
 		options: options, transport: newTransport(base, options.Token, options.Timeout),
-		writeTurn: make(chan time.Time, 1), blocked: map[bool]blockage{},
+		pace: &pace{interval: options.WritePace, file: options.PaceFile}, blocked: map[bool]blockage{},
 	}
-	c.writeTurn <- time.Time{}
 	c.api = github.NewClient(&http.Client{Transport: c.transport, CheckRedirect: checkRedirect})
 	c.api.BaseURL, c.api.UserAgent = base, "docket"
 	return c.Client(options.Repo), nil

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/docket/docket/ghclient"
 	fake "github.com/docket/docket/internal/dev/fakegithub"
+	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -68,7 +70,7 @@ func TestIssuesThatAreNotThere(t *testing.T) {
 		_, err := client.Thread(t.Context(), number)
 		wantErr(t, err, want)
 	}
-	wantErr(t, client.Close(t.Context(), 1, thread.Completed, 0), ghclient.ErrMoved)
+	wantErr(t, apply(t.Context(), client, closing), ghclient.ErrMoved)
 	if slices.ContainsFunc(hub.Log(), func(r fake.Request) bool { return strings.HasPrefix(r.Path, "/repositories/43") }) {
 		t.Error("followed an issue into another repository")
 	}
@@ -159,32 +161,86 @@ func TestNetworkDown(t *testing.T) {
 	equal(t, client.Requests(), 2)
 }
 
-func TestWritesArePaced(t *testing.T) {
-	hub, client := serve(t, fake.Seed{}, func(o *ghclient.Options) { o.WritePace = time.Hour })
-	for range 4 {
-		wantErr(t, client.Close(t.Context(), 1, thread.Duplicate, 77), nil)
+var (
+	closing   = card.Change{Attribute: card.Closing, To: string(thread.NotPlanned)}
+	reopening = closing.Inverse()
+)
+
+func apply(ctx context.Context, client *ghclient.Client, changes ...card.Change) error {
+	_, err := client.Apply(ctx, 1, changes...)
+	return err
+}
+
+func TestWritesArePacedAcrossProcesses(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "pace")
+	slow := func(o *ghclient.Options) { o.WritePace, o.PaceFile = time.Hour, file }
+	_, first := serve(t, fake.Seed{}, slow)
+	hub, second := serve(t, fake.Seed{}, slow)
+	for _, client := range []*ghclient.Client{first, first, second, first} {
+		wantErr(t, apply(t.Context(), client, closing), nil)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	wantErr(t, client.Reopen(ctx, 1), context.DeadlineExceeded)
-	equal(t, len(hub.Writes()), 4)
-	equal(t, hub.Writes()[0].Body, `{"state":"closed","state_reason":"duplicate","duplicate_issue_id":77}`+"\n")
+	wantErr(t, apply(ctx, second, reopening), context.DeadlineExceeded)
+	equal(t, len(hub.Writes()), 1)
+}
+
+func TestEachChangeIsWrittenAsGitHubWantsIt(t *testing.T) {
+	hub, client := serve(t, fake.Seed{Milestones: []string{"1.0", "2.0"}})
+	for change, want := range map[card.Change]string{
+		{Attribute: card.Closing, To: "duplicate", DuplicateOf: 1}: `PATCH {"state":"closed","state_reason":"duplicate","duplicate_issue_id":7000001}`,
+		reopening:                                `PATCH {"state":"open","state_reason":"reopened"}`,
+		{Attribute: card.Milestone, To: "2.0"}:   `PATCH {"milestone":2}`,
+		{Attribute: card.Milestone, From: "2.0"}: `PATCH {"milestone":null}`,
+		{Attribute: card.Type, To: "Bug"}:        `PATCH {"type":"Bug"}`,
+		{Attribute: card.Type, From: "Bug"}:      `PATCH {"type":null}`,
+		{Attribute: card.Title, To: "Better"}:    `PATCH {"title":"Better"}`,
+		{Attribute: card.Lock, To: "too heated"}: `PUT {"lock_reason":"too heated"}`,
+		{Attribute: card.Lock, From: "spam"}:     `DELETE`,
+	} {
+		hub.ClearLog()
+		now, err := client.Apply(t.Context(), 1, change)
+		wantErr(t, err, nil)
+		equal(t, strings.TrimSpace(hub.Writes()[0].Method+" "+hub.Writes()[0].Body), want)
+		equal(t, change.HoldsOn(now) && change.HoldsOn(hub.Thread(1).Issue), true)
+	}
 }
 
 func TestOddLabelsAndSilentDrops(t *testing.T) {
 	hub, client := serve(t, fake.Seed{})
 	odd := []string{"c#", "why?", "100%", "area/ui", "..", "good first"}
-	_, err := client.AddLabels(t.Context(), 1, append([]string{"c", "why"}, odd...))
-	wantErr(t, err, nil)
+	for _, label := range append([]string{"c", "why"}, odd...) {
+		wantErr(t, apply(t.Context(), client, card.Change{Attribute: card.Label, To: label}), nil)
+	}
 	for _, label := range append(odd, "absent", "") {
-		wantErr(t, client.RemoveLabel(t.Context(), 1, label), nil)
+		wantErr(t, apply(t.Context(), client, card.Change{Attribute: card.Label, From: label}), nil)
 	}
 	equal(t, hub.Thread(1).Labels, []string{"c", "why"})
-	assigned, err := client.AddAssignees(t.Context(), 1, []string{"stranger", fake.Login})
+	assign := card.Change{Attribute: card.Assignee, To: fake.Login}
+	now, err := client.Apply(t.Context(), 1, card.Change{Attribute: card.Assignee, To: "stranger"}, assign)
 	wantErr(t, err, nil)
-	equal(t, assigned, []string{fake.Login})
-	wantErr(t, client.RemoveAssignees(t.Context(), 1, assigned), nil)
+	equal(t, now.Assignees, []string{fake.Login})
+	wantErr(t, apply(t.Context(), client, assign.Inverse()), nil)
 	equal(t, len(hub.Thread(1).Assignees), 0)
+}
+
+func TestA404OnAWriteIsAMissingScope(t *testing.T) {
+	hub, client := serve(t, fake.Seed{})
+	label := card.Change{Attribute: card.Label, To: "bug"}
+	wantErr(t, apply(t.Context(), client, label), nil)
+	comment := hub.Comment(1, fake.Login, "Hello")
+	wantErr(t, client.DeleteComment(t.Context(), comment.ID+1), nil)
+	hub.Hook(func(r fake.Request) (f fake.Fault) {
+		if r.Writes() {
+			f.Status = http.StatusNotFound
+		}
+		return f
+	})
+	_, err := client.Comment(t.Context(), 1, "Hello")
+	for _, err := range []error{err, apply(t.Context(), client, label.Inverse()), client.DeleteComment(t.Context(), comment.ID)} {
+		wantErr(t, err, ghclient.ErrNoWriteAccess)
+		equal(t, ghclient.Gone(err), false)
+	}
 }
 
 func TestTokenStaysWithTheAPIHost(t *testing.T) {

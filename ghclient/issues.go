@@ -142,4 +142,3 @@ func convert[From, To any](items []From, one func(From) To) (all []To) {
 }
 
 func labelName(label rest.Named) string { return label.Name }
-func userLogin(user rest.User) string   { return user.Login }

@@ -20,9 +20,10 @@ type limitError struct {
 
 func (*limitError) Error() string { return "rate limited" }
 
-// limitIn tells a rate limit from a 403 that means "not allowed".
+// limitIn tells a rate limit from a 403 that means "not allowed", and from a 422 that means "invalid".
 func limitIn(resp *http.Response) *limitError {
-	if resp.StatusCode != http.StatusForbidden && resp.StatusCode != http.StatusTooManyRequests {
+	tooQuick := resp.StatusCode == http.StatusUnprocessableEntity && strings.Contains(wordsOf(resp), "too quickly")
+	if !tooQuick && resp.StatusCode != http.StatusForbidden && resp.StatusCode != http.StatusTooManyRequests {
 		return nil
 	}
 	limit := &limitError{hourly: resp.Header.Get("X-RateLimit-Remaining") == "0"}
@@ -34,14 +35,19 @@ func limitIn(resp *http.Response) *limitError {
 		limit.until = resetTime(resp.Header)
 		return limit
 	}
-	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // a cut body still leaves the status
-	resp.Body.Close()
-	resp.Body = io.NopCloser(bytes.NewReader(body))
-	text := strings.ReplaceAll(strings.ToLower(string(body)), "-", " ")
-	if resp.StatusCode == http.StatusTooManyRequests || strings.Contains(text, "rate limit") || strings.Contains(text, "abuse detection") {
+	text := wordsOf(resp)
+	if tooQuick || resp.StatusCode == http.StatusTooManyRequests || strings.Contains(text, "rate limit") || strings.Contains(text, "abuse detection") {
 		return limit
 	}
 	return nil
+}
+
+// wordsOf returns the text of a refusal in lower case, and leaves it to be read again.
+func wordsOf(resp *http.Response) string {
+	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // a cut body still leaves the status
+	resp.Body.Close()
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	return strings.ReplaceAll(strings.ToLower(string(body)), "-", " ")
 }
 
 // resetTime is when the quota returns, by our clock, which may differ from GitHub's.

@@ -24,10 +24,6 @@ const (
 	limitTries = 5
 )
 
-// writeBurst is how many writes go out unpaced. GitHub asks for a pause only in
-// a large number of them, and this is one approval's worth.
-const writeBurst = 4
-
 // request says what kind of call is made. Path, body and accept are for the
 // raw calls alone, which go where go-github v66 has no method that will do.
 type request struct {
@@ -103,24 +99,19 @@ func (c *Client) write(ctx context.Context, method string, r request, body, into
 	return c.paced(ctx, func() error { return c.do(ctx, r, decode(into)) })
 }
 
-// paced makes a write, after any other write and any pause that is due.
-func (c *Connection) paced(ctx context.Context, write func() error) error {
+// paced makes a write, after any pause that is due.
+func (c *Client) paced(ctx context.Context, write func() error) error {
 	if c.Anonymous() {
 		return failure(ErrUnauthorized, "changing an issue needs a login: %s", loginAdvice)
 	}
-	var due time.Time
-	select {
-	case due = <-c.writeTurn:
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	defer func() { c.writeTurn <- due }()
-	ahead := max(time.Until(due), 0)
-	due = time.Now().Add(ahead + c.options.WritePace)
-	if err := pause.For(ctx, ahead-(writeBurst-1)*c.options.WritePace); err != nil {
+	if err := c.pace.wait(ctx); err != nil {
 		return err
 	}
-	return write()
+	err := write()
+	if Hidden(err) {
+		return failure(ErrNoWriteAccess, "GitHub answered the write with 404, so the token may lack a scope: it needs `repo`, or write access to the issues of %s", c.Repo())
+	}
+	return err
 }
 
 // do makes a raw call.

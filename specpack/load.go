@@ -63,7 +63,7 @@ func findSpec(src Sources, problems *Problems) (own spec, origin string) {
 	if src.Pack != nil {
 		dir := folder{src.Pack, src.Name, problems}
 		own, found := readSpec(dir)
-		if !found && !slices.ContainsFunc(*problems, func(p Problem) bool { return p.Fatal }) {
+		if !found && own.replies == nil && !slices.ContainsFunc(*problems, func(p Problem) bool { return p.Fatal }) {
 			*problems = nil // every file of the wrong folder is a stray
 			dir.at(".").fail("holds no categories.yaml, checklists.yaml, validators.yaml, routing.yaml or playbooks; name the pack's own folder, or write one with `docket init`")
 		}
@@ -71,9 +71,11 @@ func findSpec(src Sources, problems *Problems) (own spec, origin string) {
 	}
 	if src.Repo != nil {
 		if dir, ok := (folder{fsys: src.Repo, problems: problems}).sub(Dir); ok {
-			if own, found := readSpec(dir); found {
+			own, found := readSpec(dir)
+			if found {
 				return own, Dir
 			}
+			return own, ""
 		}
 	}
 	return spec{}, ""
@@ -81,7 +83,7 @@ func findSpec(src Sources, problems *Problems) (own spec, origin string) {
 
 // build completes a pack from the repository and the default pack.
 func build(own spec, origin string, src Sources, problems *Problems) *Pack {
-	pack := &Pack{}
+	pack := &Pack{Replies: own.replies}
 	templates := pack.readRepository(src.Repo, problems)
 	labels := newLabelSet(src.Labels, templates)
 	defaults := defaultSpec(own, problems)

@@ -38,6 +38,8 @@ type Pack struct {
 	// same: "c-bug" to "bug". A label that the pack itself names has none.
 	Synonyms map[string]string
 
+	Replies []Reply
+
 	Templates []Template // the repository's issue forms and Markdown templates
 	Contacts  []Contact  // their contact links, less any for security reports
 	// Support is where the contact links or the templates send usage questions, if they do.

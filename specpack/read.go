@@ -19,6 +19,7 @@ var readers = map[string]func(*spec, value) int{
 	"checklists": (*spec).readChecklists,
 	"validators": (*spec).readValidators,
 	"routing":    (*spec).readRouting,
+	repliesPart:  (*spec).readReplies,
 }
 
 // defaultSpec reads as much of the default pack as own can need, since parsing
@@ -41,6 +42,7 @@ func defaultSpec(own spec, problems *Problems) spec {
 }
 
 // readSpec reads a pack's folder, and reports whether it holds any pack file.
+// Replies alone are no pack: the rest is then derived as if there were no folder.
 func readSpec(dir folder) (s spec, found bool) {
 	files := map[string]string{} // by the part of the pack that each is
 	var strays []string
@@ -65,6 +67,7 @@ func readSpec(dir folder) (s spec, found bool) {
 	for _, name := range strays {
 		reportStray(dir.at(name), name, files)
 	}
+	delete(files, repliesPart)
 	return s, len(files) > 0
 }
 

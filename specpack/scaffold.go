@@ -34,6 +34,9 @@ func Scaffold(src Sources) ([]File, error) {
 	}
 	var files []File
 	for _, part := range slices.Sorted(maps.Keys(readers)) {
+		if part == repliesPart { // there are none to derive
+			continue
+		}
 		var b bytes.Buffer
 		if err := layouts.ExecuteTemplate(&b, part+".yaml.tmpl", pack); err != nil {
 			return nil, fmt.Errorf("writing %s.yaml: %w", part, err)

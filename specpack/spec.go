@@ -30,6 +30,7 @@ type spec struct {
 	routes     []placed[Route]
 	playbooks  []placed[string]
 	validators *validators
+	replies    []Reply
 
 	ask   AskPolicy
 	brief BriefPolicy

@@ -20,6 +20,7 @@ import (
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/dev/screenshot"
 	"github.com/docket/docket/internal/queue"
+	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -82,7 +83,7 @@ func TestEditIsSavedWhileTyping(t *testing.T) {
 	u := start(t, setup{issue: vague})
 	u.types("eMine.", "Mine.")
 	for range 1000 {
-		if draft, _ := u.desk.Saved(t.Context(), vague); strings.HasSuffix(draft.Proposal.Body, "Mine.") {
+		if draft, _ := u.desk.Drafts.Saved(t.Context(), vague); strings.HasSuffix(draft.Proposal.Body, "Mine.") {
 			return
 		}
 		time.Sleep(10 * time.Millisecond)
@@ -110,7 +111,7 @@ func TestOutsideEditorRevertAndDiscard(t *testing.T) {
 
 func TestOneApprovalCoversTheWholeProposal(t *testing.T) {
 	u := start(t, setup{issue: vague, desk: desk.Options{Config: config.File{
-		Replies: []config.Reply{{Name: "Too old", Body: "Sorry {author}, #{number} is about an old release."}},
+		Replies: []specpack.Reply{{Name: "Too old", Body: "Sorry {author}, #{number} is about an old release."}},
 	}}})
 	person := u.desk.People()[0]
 	u.types("Lbrand new\r"+"ctoo\r"+"xnot\r"+"a"+person+enter, "@"+person)

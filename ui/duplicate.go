@@ -45,7 +45,7 @@ func (m *model) listOriginals(numbers []int) tea.Cmd {
 			if err != nil {
 				return d, err
 			}
-			return m.desk.AsDuplicate(ctx, d, original.Number)
+			return m.desk.Drafts.AsDuplicate(ctx, d, original.Number)
 		})
 	})
 	return m.openLoaded(p, func(ctx context.Context) (layout, error) {
@@ -119,7 +119,7 @@ func (m *model) compare(numbers []int, original int) tea.Cmd {
 	p := m.duplicatePager(numbers, subject(numbers)+" duplicates "+ref(original), func() tea.Cmd {
 		delete(m.list.marked, original)
 		return m.amend(numbers, func(ctx context.Context, d desk.Draft) (desk.Draft, error) {
-			return m.desk.AsDuplicate(ctx, d, original)
+			return m.desk.Drafts.AsDuplicate(ctx, d, original)
 		})
 	})
 	return m.openLoaded(p, func(ctx context.Context) (layout, error) {

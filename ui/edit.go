@@ -167,7 +167,7 @@ func (m *model) discard(it *item) tea.Cmd {
 		if err := m.saver.flush(ctx); err != nil {
 			return err
 		}
-		return m.desk.Discard(ctx, it.number)
+		return m.desk.Drafts.Discard(ctx, it.number)
 	}, func(err error) tea.Cmd {
 		if it.amending = false; err != nil {
 			return m.fail(err)

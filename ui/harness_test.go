@@ -171,7 +171,7 @@ func (u *user) thread(number int) thread.Thread {
 // saved returns the stored draft of the vague issue.
 func (u *user) saved() desk.Draft {
 	u.t.Helper()
-	draft, err := u.desk.Saved(u.t.Context(), vague)
+	draft, err := u.desk.Drafts.Saved(u.t.Context(), vague)
 	if err != nil {
 		u.t.Fatal(err)
 	}

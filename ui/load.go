@@ -195,7 +195,7 @@ func (m *model) savedDraft(ctx context.Context, number int) (desk.Draft, error) 
 	if err := m.saver.flush(ctx); err != nil {
 		return desk.Draft{}, err
 	}
-	return m.desk.Draft(ctx, number)
+	return m.desk.Drafts.Current(ctx, number)
 }
 
 // permalink matches a link to a file at a commit. Its address would fill the
@@ -238,7 +238,7 @@ func (m *model) refresh() tea.Cmd {
 		if err := m.desk.Refresh(ctx); err != nil {
 			return err
 		}
-		_, err := m.desk.Flush(ctx)
+		_, err := m.desk.Outbox.Flush(ctx)
 		return err
 	}, func(err error) tea.Cmd {
 		m.loader.refreshing, m.loader.rowsStale = false, true

@@ -118,9 +118,7 @@ func (m *model) pickLabels(it *item) tea.Cmd {
 	}
 	p := m.tickList("Labels for "+subject(numbers), ticked, suggested, thread.Union(has, m.desk.Labels()...), func(added, removed []string) tea.Cmd {
 		return m.propose(numbers, func(d *desk.Draft) {
-			toRemove, _ := thread.Split(removed, has)
-			d.Proposal.AddLabels = thread.Union(without(d.Proposal.AddLabels, removed...), without(added, has...)...)
-			d.Proposal.RemoveLabels = thread.Union(without(d.Proposal.RemoveLabels, added...), toRemove...)
+			*d = d.WithLabels(added, removed)
 		})
 	})
 	p.other = func(name string) (choice, bool) { return choice{name: name, note: "a new label"}, true }
@@ -159,13 +157,7 @@ func generated(d *desk.Draft) bool {
 }
 
 // withComment puts the maintainer's words in place of docket's, or after their own.
-func (m *model) withComment(d desk.Draft, text string) desk.Draft {
-	if generated(&d) {
-		d = d.WithoutOurWords()
-		d.Proposal.AddLabels = without(d.Proposal.AddLabels, m.desk.Pack().NeedsInfoLabel) // nobody is waited for
-	}
-	return withText(d, joined("\n\n", d.Proposal.Body, text))
-}
+func (m *model) withComment(d desk.Draft, text string) desk.Draft { return d.WithOwnWords(text) }
 
 func (m *model) pickComment(it *item) tea.Cmd {
 	numbers := m.list.targets()
@@ -179,7 +171,7 @@ func (m *model) pickComment(it *item) tea.Cmd {
 		}
 		return m.edit(it)
 	}
-	replies := m.desk.Replies(thread.Issue{})
+	replies := m.desk.Drafts.Replies(thread.Issue{})
 	if len(replies) == 0 && m.alone(it) {
 		return write()
 	}
@@ -196,7 +188,7 @@ func (m *model) pickComment(it *item) tea.Cmd {
 		p.choices = []choice{{name: "Write your own", pick: write}}
 	}
 	for i, reply := range replies {
-		p.choices = append(p.choices, choice{name: reply.Name, pick: comment(func(issue thread.Issue) string { return m.desk.Replies(issue)[i].Body })})
+		p.choices = append(p.choices, choice{name: reply.Name, pick: comment(func(issue thread.Issue) string { return m.desk.Drafts.Replies(issue)[i].Draft.Body })})
 	}
 	p.other = func(text string) (choice, bool) {
 		return choice{name: text, note: "as typed", pick: comment(func(thread.Issue) string { return text })}, true

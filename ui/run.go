@@ -92,7 +92,7 @@ func (m *model) askInstruction(it *item) tea.Cmd {
 			draft := *it.draft
 			return m.start(it, true, func(ctx context.Context, opts desk.RunOptions) (desk.Draft, error) {
 				opts.NoModel = false
-				return m.desk.Redraft(ctx, draft, instruction, opts)
+				return m.desk.Drafts.Redraft(ctx, draft, instruction, opts)
 			}), nil
 		},
 	})

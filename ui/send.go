@@ -79,7 +79,7 @@ func (m *model) plan(ctx context.Context, onScreen *desk.Draft, number int) plan
 		p.draft, p.err = m.draftOr(ctx, onScreen, number)
 	}
 	if p.idle = p.err == nil && p.draft.Outgoing().IsEmpty(); p.err == nil && !p.idle {
-		p.preview, p.err = m.desk.Preview(ctx, p.draft)
+		p.preview, p.err = m.desk.Outbox.Preview(ctx, p.draft)
 	}
 	return p
 }
@@ -87,7 +87,7 @@ func (m *model) plan(ctx context.Context, onScreen *desk.Draft, number int) plan
 func (m *model) fillReview(s *sheet, plans []plan) {
 	for _, p := range plans {
 		slip := describePlan(p, m.modelName() != "" && m.item(p.issue.Number).running())
-		if p.err == nil && !p.idle && len(p.preview.Changes) == 0 {
+		if p.err == nil && !p.idle && len(p.preview.Stale) == 0 {
 			slip.commit = func() tea.Cmd { return m.send(p, slip) }
 		}
 		s.slips = append(s.slips, slip)
@@ -107,7 +107,7 @@ func (m *model) fillReview(s *sheet, plans []plan) {
 	case len(plans) == 1:
 		s.verb, s.approve = "keep this draft for the thread as it now is", func() (tea.Cmd, bool) {
 			return m.amend([]int{plans[0].issue.Number}, func(ctx context.Context, _ desk.Draft) (desk.Draft, error) {
-				return m.desk.Rebase(ctx, plans[0].draft)
+				return m.desk.Drafts.Rebase(ctx, plans[0].draft)
 			}), true
 		}
 	}
@@ -124,10 +124,10 @@ func describePlan(p plan, modelAtWork bool) *slip {
 		return s
 	}
 	v := p.preview
-	for _, change := range v.Changes {
+	for _, change := range v.Stale {
 		s.add(bad, "changed", change)
 	}
-	if len(v.Changes) > 0 {
+	if len(v.Stale) > 0 {
 		s.add(bad, "", "The draft was written before that, and cannot be sent as it stands.")
 	}
 	if modelAtWork {
@@ -176,7 +176,7 @@ func (m *model) send(p plan, slip *slip) tea.Cmd {
 		if err := m.saver.flush(ctx); err != nil {
 			return desk.Approval{}, err
 		}
-		return m.desk.Approve(ctx, p.preview)
+		return m.desk.Outbox.Approve(ctx, p.preview)
 	}, func(a desk.Approval) string {
 		if a.Status == "void" {
 			return "was already sent"

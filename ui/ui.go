@@ -66,7 +66,7 @@ func Run(ctx context.Context, d *desk.Desk, opts Options) (summary string, err e
 	if s := d.Status(); err == nil && s.Problem != "" && s.SyncedAt.IsZero() && len(m.list.all.rows) == 0 {
 		return "", errors.New(s.Problem) // it never got started: leave the reason on the screen
 	}
-	unsent, unsentErr := d.Unsent(context.WithoutCancel(ctx))
-	edited, draftsErr := d.CountEdited(context.WithoutCancel(ctx))
+	unsent, unsentErr := d.Outbox.Unsent(context.WithoutCancel(ctx))
+	edited, draftsErr := d.Drafts.CountEdited(context.WithoutCancel(ctx))
 	return m.tally.summary(len(unsent), edited), errors.Join(err, unsentErr, draftsErr)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -49,7 +48,7 @@ func (m *model) undo() tea.Cmd {
 		var problem error
 		for _, numbers := range candidates {
 			for _, number := range numbers {
-				if plan, err := m.desk.PlanUndo(ctx, number); err == nil {
+				if plan, err := m.desk.Outbox.PlanUndo(ctx, number); err == nil {
 					plans = append(plans, plan)
 				} else {
 					problem = err
@@ -102,11 +101,9 @@ func describeUndo(plan desk.UndoPlan) *slip {
 	if plan.Status != "sent" {
 		s.add(warn, "withdraw", "the approval, and revert whatever has gone out")
 	}
-	s.add(warn, "unlabel", strings.Join(effect.Added, ", "))
-	s.add(good, "label", strings.Join(effect.Removed, ", "))
-	s.add(warn, "unassign", strings.Join(effect.Assigned, ", "))
-	if effect.Closed {
-		s.add(good, "reopen", "the issue")
+	for _, change := range slices.Backward(effect.Changes) {
+		verb, object := change.Inverse().Describe()
+		s.add(warn, verb, object)
 	}
 	if effect.CommentID != 0 {
 		s.add(warn, "delete", "the comment, which becomes a draft again")
@@ -117,9 +114,7 @@ func describeUndo(plan desk.UndoPlan) *slip {
 
 func (m *model) revoke(plan desk.UndoPlan, skipLabel string, slip *slip) tea.Cmd {
 	return m.write(m.item(plan.Number()), slip, func(ctx context.Context) (desk.Approval, error) {
-		a, err := m.desk.Undo(ctx, plan.Number(), skipLabel)
-		a.Warnings = nil // they were about sending it
-		return a, err
+		return m.desk.Outbox.Undo(ctx, plan.Number(), skipLabel)
 	}, func(desk.Approval) string {
 		m.tally.undone++
 		return "undone"

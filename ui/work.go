@@ -102,7 +102,7 @@ func (s *saver) flush(ctx context.Context) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	for draft := s.next(nil); draft != nil; draft = s.next(draft) {
-		if err := s.desk.Save(ctx, *draft); err != nil {
+		if err := s.desk.Drafts.Save(ctx, *draft); err != nil {
 			return err
 		}
 	}

@@ -1,174 +1,157 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
-	"github.com/docket/docket/internal/config"
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/triage/card"
 )
 
-// maxBodyFile is far more than a comment can hold in any encoding.
-const maxBodyFile = 1 << 20
-
-type approveOptions struct {
-	bodyFile                      string
-	yes, noComment, acceptChanges bool
-}
-
 func (a *app) approveCommand() *cobra.Command {
-	var opts approveOptions
+	var flags approveFlags
 	cmd := &cobra.Command{
-		Use:   "approve ISSUE",
-		Short: "Post an issue's saved draft",
-		Long: `Shows the saved draft and, once you agree, posts it. If the thread has changed
-since the draft was made, nothing is posted. Run again, it finishes an
-interrupted post and repeats nothing.`,
+		Use:   "approve {ISSUE... | -}",
+		Short: "Post issues' saved drafts, or make the changes that flags name",
+		Long: `Shows each issue's saved draft, with what the flags add, and posts it once you
+agree. With no saved draft it does only what the flags say. If a thread has
+changed since its draft was made, nothing is posted to it. Run again, it
+finishes what was interrupted and repeats nothing. With -, it reads the issues
+from standard input.`,
 		Example: `  docket approve 128
-  docket approve 128 --body-file reply.md --yes`,
-		Args: cobra.ExactArgs(1),
+  docket approve 128 --body-file reply.md --close not_planned --yes
+  docket approve 128 131 --label bug --milestone 2.0
+  docket drafts --jq .number | docket approve - --yes`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			args, err := flags.issues(args)
+			if err != nil || len(args) == 0 {
+				return err
+			}
+			request, err := flags.request()
+			if err != nil {
+				return err
+			}
 			return a.withDesk(cmd.Context(), args, func(d *desk.Desk, numbers []int) error {
-				return a.approve(cmd.Context(), d, numbers[0], opts)
+				if request.Also.Close, err = flags.closing(d.Repo()); err != nil {
+					return err
+				}
+				return a.approve(cmd.Context(), d, numbers, request, flags.yes)
 			})
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVarP(&opts.bodyFile, "body-file", "F", "", "post this `file` as the comment; - is standard input")
-	flags.BoolVarP(&opts.yes, "yes", "y", false, "do not ask first")
-	flags.BoolVar(&opts.noComment, "no-comment", false, "change labels and assignees, and post no comment")
-	flags.BoolVar(&opts.acceptChanges, "accept-changes", false, "post although the thread changed as the last try showed")
-	cmd.MarkFlagsMutuallyExclusive("body-file", "no-comment")
+	flags.register(cmd)
 	return cmd
 }
 
-func (a *app) approve(ctx context.Context, d *desk.Desk, number int, opts approveOptions) error {
-	body, err := readBody(opts.bodyFile)
-	if err != nil {
-		return err
-	}
-	draft, err := d.Saved(ctx, number)
-	saved := err == nil
-	if !saved && !errors.Is(err, desk.ErrNoDraft) {
-		return err
-	}
-	approvals, err := d.Approvals(ctx, number) // second, so that a draft which another process has just sent is here
-	if err != nil {
-		return err
-	}
-	if last := len(approvals) - 1; last >= 0 && opts.repeats(approvals[last], draft, saved, body) {
-		return a.finish(ctx, d, approvals[last])
-	}
-	if !saved && body == "" {
-		return fmt.Errorf("#%[1]d has no saved draft: run `docket triage %[1]d` first", number)
-	}
-	if !saved {
-		if draft, err = d.Draft(ctx, number); err != nil {
-			return err
-		}
-		draft = draft.WithoutOurWords()
-		draft.Proposal = card.Proposal{} // nobody has seen its labels
-	}
-	// Standard input cannot be read twice, so keep its text at once. Only approval replaces an earlier edit.
-	if body != "" && !draft.Edited && !a.env.DryRun {
-		if err := d.Save(ctx, opts.amend(draft, body)); err != nil {
-			return err
-		}
-	}
-	return a.post(ctx, d, opts.amend(draft, body), opts)
+// approving is one issue's way through the command.
+type approving struct {
+	number   int
+	preview  desk.Preview
+	approval desk.Approval
+	wasSent  bool // before this command
+	err      error
 }
 
-// amend returns a draft as the flags change it.
-func (o approveOptions) amend(draft desk.Draft, body string) desk.Draft {
-	if body != "" || o.noComment {
-		draft.Proposal.Body, draft.NoComment, draft.Edited = cmp.Or(body, draft.Proposal.Body), o.noComment, true
-	}
-	return draft
-}
-
-// repeats reports whether the command asks for nothing but the last approval, which then only needs finishing.
-func (o approveOptions) repeats(last desk.Approval, draft desk.Draft, saved bool, body string) bool {
-	waiting := last.Status == store.Pending && !last.Unattended
-	if saved {
-		return waiting && !o.acceptChanges && last.Draft.SendsSameAs(o.amend(draft, body))
-	}
-	return (waiting || last.Status == store.Sent) && last.Draft.SendsSameAs(o.amend(last.Draft, body))
-}
-
-// post shows a draft, asks, and approves it.
-func (a *app) post(ctx context.Context, d *desk.Desk, draft desk.Draft, opts approveOptions) error {
-	preview, err := d.Preview(ctx, draft)
-	if err == nil && opts.acceptChanges {
-		for _, change := range preview.Changes {
-			a.out.note("accepted: %s", change)
+// approve previews all the issues, asks once, and stores every approval before
+// it sends the first, so that the outbox holds the rest if it is killed.
+func (a *app) approve(ctx context.Context, d *desk.Desk, numbers []int, request desk.Request, yes bool) error {
+	all := make([]approving, len(numbers))
+	for i, number := range numbers {
+		preview, err := d.Outbox.PreviewRequest(ctx, number, request)
+		if ctx.Err() != nil || errors.Is(err, desk.ErrRebuilt) {
+			return errors.Join(ctx.Err(), err)
 		}
-		if draft, err = d.Rebase(ctx, draft); err == nil {
-			preview, err = d.Preview(ctx, draft)
-		}
-	}
-	if err != nil {
-		return err
+		all[i] = approving{number: number, preview: preview, err: err}
 	}
 	if a.env.DryRun {
-		a.out.print("[DRY-RUN] Would send to #%d: %s\n%s", draft.Card.Number, preview.Summary(), quoted(preview.Comment))
-		return nil
+		return a.rehearse(all)
 	}
-	a.showPreview(d, draft.Card.Number, preview, !opts.yes)
-	if err := a.agree(ctx, opts.yes, "Post this?"); err != nil {
+	if err := a.confirmApprovals(ctx, d, all, request, yes); err != nil {
 		return err
 	}
-	approval, err := d.Approve(ctx, preview)
-	return a.report(approval, err, approval.Status != store.Sent)
-}
-
-// readBody returns the text of --body-file, or "" if there is none.
-func readBody(path string) (string, error) {
-	if path == "" {
-		return "", nil
-	}
-	file := os.Stdin
-	if path != "-" {
-		var err error
-		if file, err = os.Open(path); err != nil {
-			return "", fmt.Errorf("--body-file: %w", err)
+	for i := range all {
+		if issue := &all[i]; issue.err == nil {
+			issue.approval, issue.err = d.Outbox.Queue(ctx, issue.preview)
+			issue.wasSent = issue.approval.Status == store.Sent
 		}
-		defer file.Close()
 	}
-	data, err := io.ReadAll(io.LimitReader(file, maxBodyFile+1))
-	body := strings.TrimRight(config.Text(data), " \t\n")
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("--body-file: %w", err)
-	case len(data) > maxBodyFile:
-		return "", fmt.Errorf("%s is far too long for a comment", path)
-	case !utf8.ValidString(body) || strings.ContainsRune(body, 0):
-		return "", fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", path)
-	case body == "":
-		return "", fmt.Errorf("%s is empty: to post no comment, pass --no-comment", path)
+	var stopped error
+	for i := range all {
+		issue := &all[i]
+		switch {
+		case issue.err != nil || issue.wasSent && stopped != nil:
+		case stopped != nil:
+			issue.err = &desk.UnsentError{Number: issue.number, Cause: stopped}
+		default:
+			send := d.Outbox.Send
+			if issue.preview.Repeats {
+				send = d.Outbox.Finish
+			}
+			issue.approval, issue.err = send(ctx, issue.approval)
+			if desk.StopsSending(issue.err) {
+				stopped = errors.Unwrap(issue.err)
+			}
+		}
+		if err := a.reportApproval(*issue, len(all) > 1); err != nil {
+			return err
+		}
 	}
-	return body, nil
+	return failures(all)
 }
 
-func (a *app) showPreview(d *desk.Desk, number int, p desk.Preview, whole bool) {
-	if whole {
-		a.out.note("%s#%d: %s\n%s", d.Status().Name, number, p.Summary(), quoted(p.Comment))
+func (a *app) rehearse(all []approving) error {
+	for _, issue := range all {
+		switch p := issue.preview; {
+		case issue.err != nil && len(all) > 1:
+			a.out.note("%v", explain(issue))
+		case issue.err != nil:
+		case p.Repeats:
+			a.out.print("[DRY-RUN] Would finish the approval of #%d: %s", issue.number, p.Summary())
+		default:
+			a.out.print("[DRY-RUN] Would send to #%d: %s\n%s", issue.number, p.Summary(), quoted(p.Comment))
+		}
 	}
-	for _, label := range p.NewLabels {
-		a.out.note("warning: the repository has no label %q, so this creates it", label)
+	return failures(all)
+}
+
+// confirmApprovals shows what is new, and asks unless --yes has answered already.
+func (a *app) confirmApprovals(ctx context.Context, d *desk.Desk, all []approving, request desk.Request, yes bool) error {
+	shown := 0
+	for _, issue := range all {
+		p := issue.preview
+		if issue.err != nil || p.Repeats {
+			continue
+		}
+		shown++
+		if !yes {
+			a.out.note("%s#%d: %s\n%s", d.Status().Name, issue.number, p.Summary(), quoted(p.Comment))
+		}
+		for _, change := range p.Stale {
+			if request.AcceptChanges {
+				a.out.note("accepted: %s", change)
+			}
+		}
+		for _, label := range p.NewLabels {
+			a.out.note("warning: the repository has no label %q, so this creates it", label)
+		}
+		for _, login := range p.Unassignable {
+			a.out.note("warning: %s cannot be assigned, and is left out", login)
+		}
 	}
-	for _, login := range p.Unassignable {
-		a.out.note("warning: %s cannot be assigned, and is left out", login)
+	switch shown {
+	case 0:
+		return nil
+	case 1:
+		return a.agree(ctx, yes, "Post this?")
 	}
+	return a.agree(ctx, yes, fmt.Sprintf("Post these %d?", shown))
 }
 
 // agree asks the user, unless --yes has answered already.
@@ -182,54 +165,82 @@ func (a *app) agree(ctx context.Context, yes bool, question string) error {
 	return a.out.confirm(ctx, question)
 }
 
-func (a *app) finish(ctx context.Context, d *desk.Desk, last desk.Approval) error {
-	if a.env.DryRun {
-		a.out.print("[DRY-RUN] Would finish the approval of #%d, which is %s.", last.Number(), last.Status)
+// reportApproval prints how one issue ended. The failure of an only issue is left to be the command's error.
+func (a *app) reportApproval(issue approving, several bool) error {
+	approval := issue.approval
+	if issue.err != nil && !several {
 		return nil
 	}
-	approval, err := d.Finish(ctx, last.Number())
-	return a.report(approval, err, last.Status == store.Sent)
+	if issue.err != nil {
+		a.out.note("%v", explain(issue))
+	} else {
+		a.warnOf(issue.number, approval)
+	}
+	switch link := approval.Effect.CommentURL; {
+	case a.out.structured():
+		return emit(a.out, receiptOf(issue.number, approval, issue.err))
+	case issue.err != nil:
+	case issue.wasSent || approval.Status == store.Void:
+		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("#%d is already posted. %s", issue.number, link)))
+	case !approval.Began:
+		a.out.print("#%d is like that already.", issue.number)
+	default:
+		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("Sent to #%d: %s. %s", issue.number, approval.Summary(), link)))
+	}
+	return nil
 }
 
-// receipt is what `approve` and `undo` print as JSON.
-type receipt struct {
-	Number int          `json:"number"`
-	Status store.Status `json:"status"`
-	store.Effect
-	Warnings []string `json:"warnings"`
+func (a *app) warnOf(number int, approval desk.Approval) {
+	for _, warning := range approval.Warnings {
+		a.out.note("warning: #%d: %s", number, warning)
+	}
 }
 
-func receiptOf(a desk.Approval) receipt {
-	return receipt{a.Number(), a.Status, a.Effect, card.List(a.Warnings)}
-}
-
-func (a *app) report(approval desk.Approval, err error, repeat bool) error {
-	if stale, ok := errors.AsType[*desk.StaleError](err); ok {
+// explain names the issue in its error, and adds what to do next.
+func explain(issue approving) error {
+	if stale, ok := errors.AsType[*desk.StaleError](issue.err); ok {
 		return fmt.Errorf("#%[1]d changed after the draft was made, so it was not posted:\n  %[2]s\n"+
 			"Your draft is kept. Run `docket triage %[1]d` to see where things stand, or pass --accept-changes",
 			stale.Number, strings.Join(stale.Changes, "\n  "))
 	}
-	if unsent(err) {
-		return fmt.Errorf("%w\nRun the same command again to send it", err)
+	if unsent(issue.err) {
+		return fmt.Errorf("%w\nRun the same command again to send it", issue.err)
 	}
-	if err != nil {
-		return err
+	if !strings.Contains(issue.err.Error(), fmt.Sprintf("#%d", issue.number)) {
+		return fmt.Errorf("#%d: %w", issue.number, issue.err)
 	}
-	for _, warning := range approval.Warnings {
-		a.out.note("warning: %s", warning)
-	}
-	switch {
-	case a.out.structured():
-		return emit(a.out, receiptOf(approval))
-	case repeat:
-		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("#%d is already posted. %s", approval.Number(), approval.Effect.CommentURL)))
-	default:
-		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("Sent to #%d: %s. %s", approval.Number(), approval.Summary(), approval.Effect.CommentURL)))
-	}
-	return nil
+	return issue.err
 }
 
 func unsent(err error) bool {
 	_, ok := errors.AsType[*desk.UnsentError](err)
 	return ok
 }
+
+// failures is the command's error. It wraps the last cause, which sets the exit code.
+func failures(all []approving) error {
+	var last approving
+	failed := 0
+	for _, issue := range all {
+		if issue.err != nil {
+			last = issue
+			failed++
+		}
+	}
+	switch {
+	case failed == 0:
+		return nil
+	case len(all) == 1:
+		return explain(last)
+	}
+	return summaryError{fmt.Sprintf("%d of %s did not go out", failed, card.Count(len(all), "issue")), last.err}
+}
+
+// summaryError stands for errors that have been printed already.
+type summaryError struct {
+	text  string
+	cause error
+}
+
+func (e summaryError) Error() string { return e.text }
+func (e summaryError) Unwrap() error { return e.cause }

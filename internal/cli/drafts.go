@@ -36,7 +36,7 @@ func (a *app) draftsCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withDesk(cmd.Context(), discard, func(d *desk.Desk, numbers []int) error {
 				for _, number := range numbers {
-					if err := d.Discard(cmd.Context(), number); err != nil {
+					if err := d.Drafts.Discard(cmd.Context(), number); err != nil {
 						return err
 					}
 				}
@@ -49,11 +49,11 @@ func (a *app) draftsCommand() *cobra.Command {
 }
 
 func (a *app) drafts(ctx context.Context, d *desk.Desk) error {
-	unsent, err := d.Unsent(ctx)
+	unsent, err := d.Outbox.Unsent(ctx)
 	if err != nil {
 		return err
 	}
-	drafts, err := d.Drafts(ctx)
+	drafts, err := d.Drafts.All(ctx)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,5 @@ func (a *app) drafts(ctx context.Context, d *desk.Desk) error {
 }
 
 func describeDraft(d desk.Draft, state queue.DraftState, at time.Time, problem string) savedDraft {
-	p := d.Outgoing()
-	p.AddLabels, p.RemoveLabels, p.Assignees = card.List(p.AddLabels), card.List(p.RemoveLabels), card.List(p.Assignees)
-	return savedDraft{d.Card.Number, d.Card.Title, state, d.Card.Decision, p, at, problem}
+	return savedDraft{d.Card.Number, d.Card.Title, state, d.Card.Decision, d.Outgoing(), at, problem}
 }

@@ -92,7 +92,7 @@ func TestAKillAtAnyRequestIsResumed(t *testing.T) {
 	for _, tt := range []struct {
 		request int32
 		stored  bool
-	}{{1, false}, {2, false}, {3, false}, {4, false}, {4, true}, {5, false}, {5, true}, {6, false}, {7, false}} {
+	}{{1, false}, {2, false}, {3, false}, {4, false}, {4, true}, {5, false}, {5, true}, {6, false}, {7, false}, {8, false}, {8, true}} {
 		t.Run(fmt.Sprint(tt), func(t *testing.T) {
 			t.Parallel()
 			m := newMaintainer(t)
@@ -102,7 +102,7 @@ func TestAKillAtAnyRequestIsResumed(t *testing.T) {
 				if requests.Add(1) != tt.request {
 					return fakegithub.Fault{}
 				}
-				if r.Writes() != (tt.request == 4 || tt.request == 5) {
+				if r.Writes() != (tt.request == 4 || tt.request == 5 || tt.request == 8) {
 					t.Errorf("request %d is %s %s: update the table", tt.request, r.Method, r.Path)
 				}
 				kill()
@@ -138,7 +138,7 @@ func TestTwoProcessesApproveOneDraft(t *testing.T) {
 	m.expect(0, "unsent", "drafts")
 	close(release)
 	wg.Wait()
-	if m.expectPostedOnce(); len(m.Writes()) != 2 {
+	if m.expectPostedOnce(); len(m.Writes()) != 3 {
 		t.Errorf("wrote %v", m.Writes())
 	}
 }

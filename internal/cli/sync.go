@@ -43,9 +43,10 @@ func (a *app) sync(ctx context.Context, d *desk.Desk) error {
 	if err := d.Sync(ctx); err != nil {
 		return err
 	}
-	sent, flushErr := d.Flush(ctx)
+	sent, flushErr := d.Outbox.Flush(ctx)
 	for _, approval := range sent {
 		a.out.note("Sent to #%d from the outbox: %s.", approval.Number(), approval.Summary())
+		a.warnOf(approval.Number(), approval)
 	}
 	held, err := d.Holdings(ctx)
 	if err != nil {

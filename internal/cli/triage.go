@@ -44,7 +44,7 @@ func (a *app) triageCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&opts.all, "all", false, "triage every open issue")
 	cmd.Flags().BoolVar(&opts.replay, "replay", false, "triage each issue as it stood when opened, and save no draft")
-	cmd.Flags().BoolVar(&opts.force, "force", false, "replace a draft that you have edited, or that the model has written already")
+	cmd.Flags().BoolVar(&opts.force, "force", false, "replace a draft that you have edited, or with --all one that you asked for singly, or that the model has written already")
 	cmd.Flags().Float64Var(&opts.maxCost, "max-cost", 1, "spend at most this many US `dollars` on a model; with no known price, a dollar is 500,000 tokens")
 	return cmd
 }
@@ -59,7 +59,7 @@ func (a *app) triage(ctx context.Context, d *desk.Desk, numbers []int, opts tria
 		return err
 	}
 	a.warnOfPack(d)
-	run := desk.RunOptions{Replay: opts.replay, Replace: opts.force, Bulk: opts.all, Surveyed: true, MaxCost: opts.maxCost, OnStep: a.showStep(len(numbers) == 1)}
+	run := desk.RunOptions{Replay: opts.replay, Replace: opts.force, Batch: opts.all, FromMirror: true, MaxCost: opts.maxCost, OnStep: a.showStep(len(numbers) == 1)}
 	warned, failed := map[string]bool{}, 0
 	for draft, err := range d.TriageEach(ctx, numbers, run) {
 		if err != nil && (draft.Card.Number == 0 || len(numbers) == 1 || errors.Is(err, desk.ErrRebuilt)) {

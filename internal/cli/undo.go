@@ -33,7 +33,7 @@ func (a *app) undoCommand() *cobra.Command {
 }
 
 func (a *app) undo(ctx context.Context, d *desk.Desk, number int, opts undoOptions) error {
-	plan, err := d.PlanUndo(ctx, number)
+	plan, err := d.Outbox.PlanUndo(ctx, number)
 	if err != nil {
 		return err
 	}
@@ -54,12 +54,13 @@ func (a *app) undo(ctx context.Context, d *desk.Desk, number int, opts undoOptio
 	if !opts.skipBot {
 		plan.SkipLabel = ""
 	}
-	approval, err := d.Undo(ctx, number, plan.SkipLabel)
+	approval, err := d.Outbox.Undo(ctx, number, plan.SkipLabel)
 	if err != nil {
 		return err
 	}
+	a.warnOf(number, approval)
 	if a.out.structured() {
-		return emit(a.out, receiptOf(approval))
+		return emit(a.out, receiptOf(number, approval, nil))
 	}
 	a.out.print("Undid on #%d: %s. The draft is saved.", number, what)
 	return nil

@@ -15,6 +15,7 @@ import (
 
 	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/llm"
+	"github.com/docket/docket/specpack"
 )
 
 // File is the user's config.yaml.
@@ -23,15 +24,9 @@ type File struct {
 	Models  []string             `yaml:"models"` // offered in the console
 	Prices  map[string]llm.Price `yaml:"prices"`
 	Queues  []queue.Queue        `yaml:"queues"`
-	Replies []Reply              `yaml:"replies"`
+	Replies []specpack.Reply     `yaml:"replies"`
 	// AheadCap is the most, in US dollars, that drafting ahead may spend while the console is open.
 	AheadCap float64 `yaml:"ahead_cap"`
-}
-
-// Reply is a saved reply. Its body may hold {author}, {number}, {title} and {repo}.
-type Reply struct {
-	Name string `yaml:"name"`
-	Body string `yaml:"body"`
 }
 
 // Load reads config.yaml, or config.yml, from dir. Without one, the defaults apply.

@@ -44,7 +44,7 @@ func TestAnUnclearAnswerNeitherLosesNorDoubles(t *testing.T) {
 			failsWith[*desk.UnsentError](t, err, "waits in the outbox") // five faults are more than one go is allowed
 			for tries := 0; err != nil && tries < 5; tries++ {
 				p.Settle()
-				_, err = p.desk.Finish(t.Context(), 1)
+				_, err = p.finish()
 			}
 			p.expect("maintainer: Which version?, bug, colleague, closed")
 			p.undo()
@@ -55,7 +55,7 @@ func TestAnUnclearAnswerNeitherLosesNorDoubles(t *testing.T) {
 
 // swallow drops the next comment. What it returns stores that comment after all.
 func (p *posting) swallow(then ...fakegithub.Fault) (land func()) {
-	preview := must(p.desk.Preview(p.t.Context(), p.draft))
+	preview := must(p.desk.Outbox.Preview(p.t.Context(), p.draft))
 	p.Fail("POST", "/comments", append([]fakegithub.Fault{{Drop: true}}, then...)...)
 	return func() { p.Comment(1, fakegithub.Login, preview.Comment) }
 }
@@ -81,7 +81,7 @@ func TestACommentStoredAfterAllIsDealtWith(t *testing.T) {
 		}, "maintainer: New words, bug, seen"},
 		"after a refusal": {fakegithub.Expired, func(p *posting) {
 			p.Comment(1, "ann", "More.")
-			_, err := p.desk.Finish(p.t.Context(), 1)
+			_, err := p.finish()
 			failsWith[*desk.StaleError](p.t, err, "ann commented")
 		}, postedOnce},
 	} {
@@ -92,7 +92,7 @@ func TestACommentStoredAfterAllIsDealtWith(t *testing.T) {
 			_, _ = p.approve() // it fails where the retry does
 			tt.meanwhile(p)
 			land()
-			must(p.desk.Flush(t.Context()))
+			must(p.desk.Outbox.Flush(t.Context()))
 			p.expect(tt.want)
 		})
 	}
@@ -131,7 +131,7 @@ func TestAChangedThreadIsNotPostedTo(t *testing.T) {
 			change(p)
 			_, err := p.approve()
 			failsWith[*desk.StaleError](t, err, says)
-			if draft := must(p.desk.Saved(t.Context(), 1)); len(p.Writes()) > 0 || draft.Proposal.Body != myWords {
+			if draft := must(p.desk.Drafts.Saved(t.Context(), 1)); len(p.Writes()) > 0 || draft.Proposal.Body != myWords {
 				t.Errorf("wrote %v, and the draft is %q", p.Writes(), draft.Proposal.Body)
 			}
 		})
@@ -141,7 +141,7 @@ func TestAChangedThreadIsNotPostedTo(t *testing.T) {
 func TestAPasserByCannotStopAPost(t *testing.T) {
 	t.Parallel()
 	p := newPosting(t)
-	p.Comment(1, "visitor", must(p.desk.Preview(t.Context(), p.draft)).Comment)
+	p.Comment(1, "visitor", must(p.desk.Outbox.Preview(t.Context(), p.draft)).Comment)
 	must(p.approve())
 	p.expect("visitor: Which version?, " + postedOnce)
 }
@@ -171,7 +171,7 @@ func TestALoserKeepsTheirWordsWhenTheWinnerUndoes(t *testing.T) {
 	_, err := p.approve()
 	failsWith[*desk.UnsentError](t, err, "token")
 	other.undo()
-	must(p.desk.Flush(t.Context()))
+	must(p.desk.Outbox.Flush(t.Context()))
 	p.expect(postedOnce)
 }
 
@@ -195,13 +195,13 @@ func TestAWaitCanBeCancelledOrUndone(t *testing.T) {
 		for p.desk.Status().WaitReason == "" {
 			<-p.desk.Changed()
 		}
-		if unsent := must(p.desk.Unsent(ctx)); len(unsent) != 1 {
+		if unsent := must(p.desk.Outbox.Unsent(ctx)); len(unsent) != 1 {
 			t.Errorf("%d approvals wait", len(unsent))
 		}
 		p.undo() // while the sender holds the lock
 		cancel()
 	}()
-	if _, err := p.desk.Approve(ctx, must(p.desk.Preview(ctx, p.draft))); err == nil || !strings.Contains(err.Error(), "undone") {
+	if _, err := p.desk.Outbox.Approve(ctx, must(p.desk.Outbox.Preview(ctx, p.draft))); err == nil || !strings.Contains(err.Error(), "undone") {
 		t.Errorf("got %v", err)
 	}
 	p.expect(untouched)
@@ -227,11 +227,11 @@ func TestAnUnclearPostDoesNotHoldUpOthers(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var wg sync.WaitGroup
 	wg.Go(func() {
-		_, err := p.desk.Approve(ctx, must(p.desk.Preview(ctx, p.draft)))
+		_, err := p.desk.Outbox.Approve(ctx, must(p.desk.Outbox.Preview(ctx, p.draft)))
 		failsWith[*desk.UnsentError](t, err, "canceled")
 	})
 	<-dropped
-	send(t, p.desk, must(p.desk.Draft(ctx, 2)))
+	send(t, p.desk, must(p.desk.Drafts.Current(ctx, 2)))
 	cancel()
 	wg.Wait()
 }
@@ -243,7 +243,7 @@ func TestSilentDropsAreReported(t *testing.T) {
 	p.Fail("POST", "/labels", fakegithub.Ignored)
 	p.Fail("POST", "/assignees", fakegithub.Ignored)
 	a := must(p.approve())
-	if got := fmt.Sprint(a.Warnings, a.Summary()); got != "[GitHub did not add the label bug GitHub did not assign colleague]comment" {
+	if got := fmt.Sprint(a.Warnings, a.Summary()); got != "["+ignored("+bug")+" "+ignored("assign colleague")+"]comment" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -252,11 +252,11 @@ func TestOnlyAClearNoLeavesAnAssigneeOut(t *testing.T) {
 	t.Parallel()
 	p := newPosting(t)
 	p.edit(func(want *card.Proposal) { want.Assignees = []string{"newcomer"} })
-	if preview := must(p.desk.Preview(t.Context(), p.draft)); len(preview.Assignees) != 0 || len(preview.Unassignable) != 1 {
+	if preview := must(p.desk.Outbox.Preview(t.Context(), p.draft)); len(preview.Assignees) != 0 || len(preview.Unassignable) != 1 {
 		t.Errorf("online, the preview assigns %q", preview.Assignees)
 	}
 	p.offline()
-	if preview := must(p.desk.Preview(t.Context(), p.draft)); len(preview.Assignees) != 1 {
+	if preview := must(p.desk.Outbox.Preview(t.Context(), p.draft)); len(preview.Assignees) != 1 {
 		t.Errorf("offline, the preview leaves out %q", preview.Unassignable)
 	}
 }
@@ -269,9 +269,9 @@ func TestAnExpiredTokenKeepsTheApproval(t *testing.T) {
 	if failsWith[*desk.UnsentError](t, err, "gh auth login"); !errors.Is(err, ghclient.ErrUnauthorized) {
 		t.Errorf("got %v", err)
 	}
-	p.opts.GitHub.Token = colleague
-	must(open(t, p.opts).Flush(t.Context()))
-	p.expect("colleague: Which version?, bug, seen")
+	p.opts.GitHub.Token = "renewed"
+	must(open(t, p.opts).Outbox.Flush(t.Context()))
+	p.expect(postedOnce)
 }
 
 // The comment goes out under a login that the cache does not know, and that is no maintainer's.
@@ -290,7 +290,8 @@ func TestOurCommentIsKnownWhateverTheTokenAndCache(t *testing.T) {
 		if p.opts.GitHub.Token = fakegithub.Token; freshCache {
 			p.opts.Paths.Cache = t.TempDir()
 		}
-		must(open(t, p.opts).Finish(t.Context(), 1))
+		p.desk = open(t, p.opts)
+		must(p.finish())
 		p.expect("visitor: Which version?, seen")
 	}
 }

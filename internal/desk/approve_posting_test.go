@@ -27,6 +27,7 @@ type posting struct {
 	opts  desk.Options
 	desk  *desk.Desk
 	draft desk.Draft
+	last  desk.Approval
 }
 
 func newPosting(t *testing.T, tweaks ...func(*desk.Options)) *posting {
@@ -34,8 +35,9 @@ func newPosting(t *testing.T, tweaks ...func(*desk.Options)) *posting {
 	issue := crash(1)
 	issue.Labels = []string{"seen"}
 	server := fakegithub.Start(t, fakegithub.Seed{
-		Threads: []thread.Thread{issue, crash(2)}, Labels: stockLabels,
-		Roles: map[string]string{colleague: "write"}, Tokens: map[string]string{colleague: colleague, "visitor": "visitor"},
+		Threads: []thread.Thread{issue, crash(2)}, Labels: stockLabels, Archived: []string{"old"},
+		Milestones: []string{"1.0", "2.0"}, Types: []string{"Bug", "Task"},
+		Roles: map[string]string{colleague: "write"}, Tokens: map[string]string{colleague: colleague, "visitor": "visitor", "renewed": fakegithub.Login},
 	})
 	return postingOn(t, server, fakegithub.Token, myWords, tweaks...)
 }
@@ -56,14 +58,18 @@ func postingOn(t *testing.T, server *fakegithub.Server, token, words string, twe
 func (p *posting) edit(change func(*card.Proposal)) {
 	change(&p.draft.Proposal)
 	p.draft.Edited = true
-	must(0, p.desk.Save(p.t.Context(), p.draft))
+	must(0, p.desk.Drafts.Save(p.t.Context(), p.draft))
 }
 
 func (p *posting) approve() (desk.Approval, error) {
-	return p.desk.Approve(p.t.Context(), must(p.desk.Preview(p.t.Context(), p.draft)))
+	a, err := p.desk.Outbox.Approve(p.t.Context(), must(p.desk.Outbox.Preview(p.t.Context(), p.draft)))
+	p.last = a
+	return a, err
 }
 
-func (p *posting) undo() { must(p.desk.Undo(p.t.Context(), 1, "")) }
+func (p *posting) finish() (desk.Approval, error) { return p.desk.Outbox.Finish(p.t.Context(), p.last) }
+
+func (p *posting) undo() { must(p.desk.Outbox.Undo(p.t.Context(), 1, "")) }
 
 // offline makes every request fail until the hook is cleared.
 func (p *posting) offline() {
@@ -102,7 +108,7 @@ func (p *posting) expect(want string) {
 	if th.Closed {
 		facts = append(facts, "closed")
 	}
-	if draft, err := p.desk.Saved(p.t.Context(), 1); err == nil {
+	if draft, err := p.desk.Drafts.Saved(p.t.Context(), 1); err == nil {
 		facts = append(facts, "draft: "+draft.Proposal.Body)
 	}
 	if got := strings.Join(facts, ", "); got != want {

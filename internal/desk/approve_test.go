@@ -41,7 +41,7 @@ func TestAnApprovalWaitsOffline(t *testing.T) {
 				act(p)
 			}
 			p.Hook(nil)
-			if _, err := p.desk.Flush(t.Context()); (err != nil) != (name == "overtaken") {
+			if _, err := p.desk.Outbox.Flush(t.Context()); (err != nil) != (name == "overtaken") {
 				t.Errorf("got %v", err)
 			}
 			p.expect(tt.want)
@@ -90,10 +90,10 @@ func TestACommentDeletedByHandCanBePostedAgain(t *testing.T) {
 	p := newPosting(t, slowToSettle)
 	p.swallow() // the retry leaves the first approval on the lookout for copies
 	p.DeleteComment(must(p.approve()).Effect.CommentID)
-	must(p.desk.Finish(t.Context(), 1))
+	must(p.finish())
 	p.expect("bug, seen")
 	must(p.approve())
-	must(p.desk.Flush(t.Context()))
+	must(p.desk.Outbox.Flush(t.Context()))
 	p.expect(postedOnce)
 }
 
@@ -110,18 +110,18 @@ func TestTheSameWordsWithANewChangeAreNoRepeat(t *testing.T) {
 func TestAnEditFromElsewhereOutlivesAnApproval(t *testing.T) {
 	t.Parallel()
 	p := newPosting(t)
-	preview := must(p.desk.Preview(t.Context(), must(p.desk.Saved(t.Context(), 1))))
+	preview := must(p.desk.Outbox.Preview(t.Context(), must(p.desk.Drafts.Saved(t.Context(), 1))))
 	p.edit(func(want *card.Proposal) { want.Body = "New words" })
-	must(p.desk.Approve(t.Context(), preview))
+	must(p.desk.Outbox.Approve(t.Context(), preview))
 	p.expect(postedOnce + ", draft: New words")
 }
 
 func TestThePreviewIsAllThatIsWritten(t *testing.T) {
 	t.Parallel()
 	p := newPosting(t)
-	preview := must(p.desk.Preview(t.Context(), p.draft))
+	preview := must(p.desk.Outbox.Preview(t.Context(), p.draft))
 	p.ClearLog()
-	must(p.desk.Approve(t.Context(), preview))
+	must(p.desk.Outbox.Approve(t.Context(), preview))
 	var requests []string
 	for _, r := range p.Log() {
 		requests = append(requests, r.Method+" "+strings.TrimPrefix(r.Path, "/repos/acme/widget/issues"))
@@ -143,7 +143,7 @@ func TestNothingIsWrittenWithoutTheRight(t *testing.T) {
 		desk.ErrReadOnly: func(o *desk.Options) { o.GitHub.Token = "" },
 	} {
 		p := newPosting(t, tweak)
-		if _, err := p.approve(); !errors.Is(err, want) || len(p.Writes())+len(must(p.desk.Unsent(t.Context()))) > 0 {
+		if _, err := p.approve(); !errors.Is(err, want) || len(p.Writes())+len(must(p.desk.Outbox.Unsent(t.Context()))) > 0 {
 			t.Errorf("got %v and wrote %v", err, p.Writes())
 		}
 	}
@@ -158,7 +158,7 @@ func TestNeitherAPersonNorTheBotSendsForTheOther(t *testing.T) {
 	for _, err := range bot.Attend(t.Context(), desk.Call{Number: 2, Now: time.Now(), Write: true}) {
 		failsWith[*desk.UnsentError](t, err, "token")
 	}
-	if sent := must(p.desk.Flush(t.Context())); len(sent)+len(p.Thread(2).Comments) > 0 {
+	if sent := must(p.desk.Outbox.Flush(t.Context())); len(sent)+len(p.Thread(2).Comments) > 0 {
 		t.Errorf("the maintainer sent %v", sent)
 	}
 
@@ -167,9 +167,9 @@ func TestNeitherAPersonNorTheBotSendsForTheOther(t *testing.T) {
 	p.Hook(nil)
 	p.Edit(1, func(i *thread.Issue) { i.Labels = nil })
 	attend(t, bot, 1)
-	_, err := p.desk.Flush(t.Context())
+	_, err := p.desk.Outbox.Flush(t.Context())
 	failsWith[*desk.StaleError](t, err, fakegithub.BotLogin+" has already answered")
-	if got := p.Thread(1).Comments; len(got) != 1 || strings.Contains(got[0].Body, myWords) || must(p.desk.Saved(t.Context(), 1)).Proposal.Body != myWords {
+	if got := p.Thread(1).Comments; len(got) != 1 || strings.Contains(got[0].Body, myWords) || must(p.desk.Drafts.Saved(t.Context(), 1)).Proposal.Body != myWords {
 		t.Errorf("the thread has %+v", got)
 	}
 }
@@ -178,7 +178,7 @@ func TestACommentOverTheLimitIsRefused(t *testing.T) {
 	t.Parallel()
 	p := newPosting(t)
 	p.edit(func(want *card.Proposal) { want.Body = strings.Repeat("é", ghclient.MaxComment) })
-	if _, err := p.desk.Preview(t.Context(), p.draft); !strings.Contains(fmt.Sprint(err), "shorten it") {
+	if _, err := p.desk.Outbox.Preview(t.Context(), p.draft); !strings.Contains(fmt.Sprint(err), "shorten it") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -23,7 +23,7 @@ func TestUndoRevertsOnlyWhatDocketChanged(t *testing.T) {
 	p.Edit(1, func(i *thread.Issue) { i.Labels, i.Closed = append(i.Labels, "needs-info"), true })
 	p.undo()
 	p.expect("needs-info, seen, colleague, closed, draft: " + myWords)
-	if _, err := p.desk.Undo(t.Context(), 1, ""); err == nil {
+	if _, err := p.desk.Outbox.Undo(t.Context(), 1, ""); err == nil {
 		t.Error("a second undo found something")
 	}
 }
@@ -46,11 +46,11 @@ func TestAnUndoThatFailsStillStopsThePost(t *testing.T) {
 	p.Fail("POST", "/comments", fakegithub.Expired)
 	_, _ = p.approve() // the label is on, and the comment waits
 	p.offline()
-	if _, err := p.desk.Undo(t.Context(), 1, ""); err == nil || !strings.Contains(err.Error(), "undo it again") {
+	if _, err := p.desk.Outbox.Undo(t.Context(), 1, ""); err == nil || !strings.Contains(err.Error(), "undo it again") {
 		t.Errorf("got %v", err)
 	}
 	p.Hook(nil)
-	must(p.desk.Flush(t.Context()))
+	must(p.desk.Outbox.Flush(t.Context()))
 	p.expect("bug, " + untouched)
 	p.undo()
 	p.expect(untouched)
@@ -76,7 +76,7 @@ func TestLabelsAloneMarkOnlyWhatTheDraftSaw(t *testing.T) {
 	}
 	label := func(name string) {
 		p.draft = must(p.desk.Triage(t.Context(), 1, desk.RunOptions{}))
-		p.edit(func(want *card.Proposal) { *want = card.Proposal{AddLabels: []string{name}} })
+		p.draft = p.draft.Cleared().WithLabels([]string{name}, nil)
 		must(p.approve())
 	}
 	must(p.approve())
@@ -88,7 +88,7 @@ func TestLabelsAloneMarkOnlyWhatTheDraftSaw(t *testing.T) {
 
 	p.beforePost("/labels", func() fakegithub.Fault { p.Comment(1, "ann", "It is 2.4."); return fakegithub.Fault{} })
 	label("needs-info")
-	must(p.desk.Finish(t.Context(), 1))
+	must(p.finish())
 	expect(queue.Answered)
 
 	must(0, p.desk.MarkHandled(t.Context(), 1, true))

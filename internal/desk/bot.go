@@ -16,6 +16,7 @@ import (
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/draft"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -83,7 +84,7 @@ func (d *Desk) attendOnce(ctx context.Context, call Call, first bool) (Turn, err
 	}
 	t = s.withRoles(t)
 	talk := conversation.Read(t, s.pack, s.trust)
-	opts := RunOptions{Bulk: true, keptOut: talk.KeepsOut(call.Now), unattended: true, comment: call.Comment}
+	opts := RunOptions{Batch: true, keptOut: talk.KeepsOut(call.Now), unattended: true, comment: call.Comment}
 	var p triage.Pipeline
 	if idle, _ := talk.Idle(); opts.keptOut != "" || idle == card.None {
 		p = d.withoutCode(ctx, s) // nothing will be posted, so nothing more is fetched
@@ -98,47 +99,49 @@ func (d *Desk) attendOnce(ctx context.Context, call Call, first bool) (Turn, err
 	if err := errors.Join(o.err, d.store.SaveResults(ctx, store.Result{Run: o.record})); err != nil || o.draft.Card.Draft == nil {
 		return Turn{Card: o.draft.Card}, err
 	}
-	draft := d.fitForBot(ctx, o.draft, t)
-	if !call.Write || draft.Proposal.IsEmpty() {
-		return Turn{Card: draft.Card}, nil
+	c := d.fitForBot(ctx, o.draft.Card, t)
+	if !call.Write || c.Draft.IsEmpty() {
+		return Turn{Card: c}, nil
 	}
-	preview, err := d.Preview(ctx, draft)
+	preview, err := d.Outbox.Preview(ctx, draft.New(c, o.draft.Basis, s.pack.NeedsInfoLabel))
 	if err != nil {
 		return Turn{}, err
 	}
 	preview.approval.Unattended = true
-	a, err := d.Approve(ctx, preview)
+	a, err := d.Outbox.Approve(ctx, preview)
 	if a.Status == store.Replaced {
 		err = &StaleError{Number: number, Changes: []string{"another run drafted a newer answer"}}
 	}
-	draft.Card.Warnings = append(draft.Card.Warnings, a.Warnings...)
-	return Turn{draft.Card, a.Status == store.Sent, a.Effect}, err
+	c.Warnings = append(c.Warnings, a.Warnings...)
+	return Turn{c, a.Status == store.Sent, a.Effect}, err
 }
 
 // live reads a thread from its source, and never makes do with the mirror.
 func (d *Desk) live(ctx context.Context, number int) (thread.Thread, error) {
-	return d.outbox(d.current(), number).Remote.Thread(ctx, number)
+	return d.Outbox.sender(number).Remote.Thread(ctx, number)
 }
 
 // fitForBot takes out what only a person may approve.
-func (d *Desk) fitForBot(ctx context.Context, draft Draft, t thread.Thread) Draft {
-	p := &draft.Proposal
+func (d *Desk) fitForBot(ctx context.Context, c card.Card, t thread.Thread) card.Card {
+	p := new(*c.Draft)
 	// Labels alone leave no marker. Once somebody has sorted the issue, they are not put back.
 	if p.Body == "" && (queue.Placer{Pack: d.Pack()}).Handled(queue.Issue{Issue: t.Issue}) {
 		*p = card.Proposal{RemoveLabels: []string{}}
 	}
 	var newLabels, unassignable []string
 	if d.client != nil {
-		newLabels, unassignable = d.vet(ctx, *p)
+		lookUp, cancel := context.WithTimeout(ctx, lookUpTimeout)
+		defer cancel()
+		newLabels, unassignable = d.Outbox.unknownNames(lookUp, *p)
 	}
 	skip := func(names *[]string, unknown []string, why string) {
 		_, kept := thread.Split(*names, unknown)
 		if *names = card.List(kept); len(unknown) > 0 {
-			draft.Card.Warnings = append(draft.Card.Warnings, fmt.Sprintf("Skipped %s: %s.", strings.Join(unknown, ", "), why))
+			c.Warnings = append(c.Warnings, fmt.Sprintf("Skipped %s: %s.", strings.Join(unknown, ", "), why))
 		}
 	}
 	skip(&p.AddLabels, newLabels, "no such label")
 	skip(&p.Assignees, unassignable, "cannot be assigned")
-	draft.Card.Draft = p
-	return draft
+	c.Draft = p
+	return c
 }

@@ -51,6 +51,9 @@ type Options struct {
 
 // Desk is one open source of issues.
 type Desk struct {
+	Drafts Drafts
+	Outbox Outbox
+
 	opts   Options
 	key    string // names the source in the state file
 	cache  string // the source's folder in the cache
@@ -76,6 +79,8 @@ type Desk struct {
 // Open opens a source. It never waits for the network.
 func Open(ctx context.Context, opts Options) (*Desk, error) {
 	d := &Desk{opts: opts, board: board{changed: make(chan struct{}, 1)}}
+	d.Drafts = Drafts{d}
+	d.Outbox = Outbox{d}
 	d.life, d.end = context.WithCancel(context.WithoutCancel(ctx))
 	if err := d.open(ctx); err != nil {
 		d.Close()

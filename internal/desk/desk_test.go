@@ -57,7 +57,7 @@ func open(t *testing.T, opts desk.Options) *desk.Desk {
 
 func send(t *testing.T, d *desk.Desk, draft desk.Draft) {
 	t.Helper()
-	must(d.Approve(t.Context(), must(d.Preview(t.Context(), draft))))
+	must(d.Outbox.Approve(t.Context(), must(d.Outbox.Preview(t.Context(), draft))))
 }
 
 func placeOf(t *testing.T, d *desk.Desk, number int) queue.Place {
@@ -71,7 +71,7 @@ func TestAnIssueMovesThroughTheQueues(t *testing.T) {
 	server, ctx := fakegithub.Start(t, fakegithub.Seed{Threads: []thread.Thread{crash(1)}, Labels: stockLabels}), t.Context()
 	d := open(t, options(t, server, fakegithub.Token))
 	reply := func() { server.Comment(1, "ann", "No idea.") }
-	ask := func() { send(t, d, must(d.Draft(ctx, 1))) }
+	ask := func() { send(t, d, must(d.Drafts.Current(ctx, 1))) }
 	for i, step := range []struct {
 		do   func()
 		want queue.Place
@@ -140,7 +140,7 @@ func TestTheRepositorysOwnPackAndCodeAreUsed(t *testing.T) {
 func TestRealRolesOverruleAssociations(t *testing.T) {
 	server := fakegithub.Start(t, fakegithub.Seed{Threads: []thread.Thread{crash(1)}, Labels: stockLabels})
 	d := open(t, options(t, server, fakegithub.Token))
-	send(t, d, must(d.Draft(t.Context(), 1)))
+	send(t, d, must(d.Drafts.Current(t.Context(), 1)))
 	asked := server.Thread(1).Comments[0]
 
 	// The same comment, from a member who may only read and from a triager whose membership is private.

@@ -1,178 +1,157 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/docket/docket/internal/config"
 	"github.com/docket/docket/internal/outbox"
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/compose"
+	"github.com/docket/docket/triage/draft"
 	"github.com/docket/docket/triage/thread"
 )
 
-// Draft is a proposal with its card. To edit one, change Proposal or
-// NoComment, set Edited, and Save it. The lists in Proposal are shared with
-// the card's: replace them, never change them in place.
-type Draft = store.Draft
+// Draft is a proposal with its card. Change one with its methods, and Save the result.
+type Draft = draft.Draft
 
 // ErrNoDraft reports an issue with no saved draft.
 var ErrNoDraft = store.ErrNotFound
 
-// Draft returns what to show for an issue: its saved draft if that is edited
+// Drafts makes, finds and keeps a desk's drafts.
+type Drafts struct{ desk *Desk }
+
+// Current returns what to show for an issue: its saved draft if that is edited
 // or still fits the thread, and otherwise a rules draft, made in milliseconds
 // and not saved. For Wait and None the proposal is empty, and can be added to.
-func (d *Desk) Draft(ctx context.Context, number int) (Draft, error) {
-	saved, err := d.store.Draft(ctx, number)
-	if err != nil && !errors.Is(err, ErrNoDraft) || saved.Edited {
+func (ds Drafts) Current(ctx context.Context, number int) (Draft, error) {
+	saved, err := ds.Saved(ctx, number)
+	switch {
+	case errors.Is(err, ErrNoDraft):
+	case err != nil || saved.Edited:
 		return saved, err
-	}
-	if worthKeeping := saved.Single || saved.Card.Model != ""; worthKeeping {
-		if changes, err := d.changes(ctx, saved); err == nil && len(changes) == 0 {
+	case saved.Single || saved.Card.Model != "":
+		if changes, err := ds.staleness(ctx, saved); err == nil && len(changes) == 0 {
 			return saved, nil
 		}
 	}
-	return d.rulesDraft(ctx, number, "")
+	return ds.byRules(ctx, number, RunOptions{FromMirror: true})
 }
 
-func (d *Desk) rulesDraft(ctx context.Context, number int, form card.Decision) (Draft, error) {
-	p, err := d.pipeline(ctx, briefly)
+// byRules drafts with no model, and saves nothing.
+func (ds Drafts) byRules(ctx context.Context, number int, opts RunOptions) (Draft, error) {
+	p, err := ds.desk.pipeline(ctx, briefly)
 	if err != nil {
 		return Draft{}, err
 	}
-	o := d.runOne(ctx, &p, number, RunOptions{Bulk: true, Form: form})
-	return o.draft, o.err
+	opts.Batch = true
+	run := ds.desk.runOne(ctx, &p, number, opts)
+	return run.draft, run.err
 }
 
-// changes says how the mirror's thread differs from the one that a draft was written for.
-func (d *Desk) changes(ctx context.Context, draft Draft) ([]string, error) {
-	t, _, err := d.held(ctx, draft.Card.Number)
+// blank returns a draft that proposes nothing, on the thread as GitHub now has it.
+func (ds Drafts) blank(ctx context.Context, number int) (Draft, error) {
+	d, err := ds.byRules(ctx, number, RunOptions{})
+	return d.Cleared(), err
+}
+
+// staleness says how the mirror's thread differs from the one that a draft was written for.
+func (ds Drafts) staleness(ctx context.Context, d Draft) ([]string, error) {
+	t, _, err := ds.desk.held(ctx, d.Card.Number)
 	if err != nil {
 		return nil, err
 	}
-	s := d.current()
-	return outbox.Changes(draft, t, s.pack, s.trust), nil
+	s := ds.desk.current()
+	return outbox.Staleness(d, t, s.pack, s.trust), nil
 }
 
 // Saved returns an issue's saved draft, or ErrNoDraft.
-func (d *Desk) Saved(ctx context.Context, number int) (Draft, error) {
-	return d.store.Draft(ctx, number)
+func (ds Drafts) Saved(ctx context.Context, number int) (Draft, error) {
+	d, err := ds.desk.store.Draft(ctx, number)
+	d.NeedsInfo = cmp.Or(d.NeedsInfo, ds.desk.Pack().NeedsInfoLabel) // state format 1 did not store it
+	return d, err
 }
 
-// Drafts returns every saved draft.
-func (d *Desk) Drafts(ctx context.Context) ([]Draft, error) { return d.store.Drafts(ctx) }
+// All returns every saved draft.
+func (ds Drafts) All(ctx context.Context) ([]Draft, error) { return ds.desk.store.Drafts(ctx) }
 
 // CountEdited counts the edited drafts, without reading any.
-func (d *Desk) CountEdited(ctx context.Context) (edited int, err error) {
-	listed, err := d.store.ListedDrafts(ctx)
-	for _, draft := range listed {
-		edited += draft.Edited
+func (ds Drafts) CountEdited(ctx context.Context) (edited int, err error) {
+	listed, err := ds.desk.store.ListedDrafts(ctx)
+	for _, d := range listed {
+		edited += d.Edited
 	}
 	return edited, err
 }
 
 // Save stores a draft in place of any other, even if ctx has ended.
-func (d *Desk) Save(ctx context.Context, draft Draft) error {
-	defer d.board.touch()
-	return d.store.SaveDraft(context.WithoutCancel(ctx), draft)
+func (ds Drafts) Save(ctx context.Context, d Draft) error {
+	defer ds.desk.board.touch()
+	return ds.desk.store.SaveDraft(context.WithoutCancel(ctx), d)
 }
 
 // Discard forgets an issue's saved draft.
-func (d *Desk) Discard(ctx context.Context, number int) error {
-	defer d.board.touch()
-	return d.store.DeleteDraft(ctx, number)
+func (ds Drafts) Discard(ctx context.Context, number int) error {
+	defer ds.desk.board.touch()
+	return ds.desk.store.DeleteDraft(ctx, number)
+}
+
+// Reviews returns what the user made of each draft that they sent, undid or discarded.
+func (ds Drafts) Reviews(ctx context.Context) ([]draft.Review, error) {
+	return ds.desk.store.Reviews(ctx)
 }
 
 // Rebase moves a draft onto its thread as it now is, so that it can be
 // approved. Call it only once the user has seen what changed.
-func (d *Desk) Rebase(ctx context.Context, draft Draft) (Draft, error) {
-	fresh, err := d.rulesDraft(ctx, draft.Card.Number, "")
+func (ds Drafts) Rebase(ctx context.Context, d Draft) (Draft, error) {
+	fresh, err := ds.byRules(ctx, d.Card.Number, RunOptions{FromMirror: true})
 	if err != nil {
-		return draft, err
+		return d, err
 	}
-	return rebased(draft, fresh), nil
-}
-
-func rebased(old, fresh Draft) Draft {
-	old.Basis = fresh.Basis
-	if old.Card.Decision.Proposes() && fresh.Card.Decision.Proposes() {
-		// The text still asks what it asked, and its marker must say so; it only answers a later turn.
-		turn := &old.Card.Turn
-		turn.Participant, turn.Comment, turn.Digest = fresh.Card.Turn.Participant, fresh.Card.Turn.Comment, fresh.Card.Turn.Digest
-		old.Card.Round = max(old.Card.Round, fresh.Card.Round)
-		return old
-	}
-	if fresh.Card.Decision.Proposes() { // the maintainer's own words stay their own
-		fresh.Card.Decision, fresh.Card.Draft = card.None, nil
-	}
-	old.Card = fresh.Card
-	return old
+	return d.Rebased(fresh), nil
 }
 
 // Redraft has the model rewrite a draft's comment to an instruction. The rest
 // of the proposal stays. The result is marked as edited, and not saved.
-func (d *Desk) Redraft(ctx context.Context, draft Draft, instruction string, opts RunOptions) (Draft, error) {
-	opts.instruction, opts.current, opts.Bulk = instruction, draft.Proposal.Body, true
-	if decision := draft.Card.Decision; decision == card.Ask || decision == card.Brief {
-		opts.Form = decision
+func (ds Drafts) Redraft(ctx context.Context, d Draft, instruction string, opts RunOptions) (Draft, error) {
+	if ds.desk.Status().Model == "" {
+		return d, ErrNoModel
 	}
-	if d.Status().Model == "" {
-		return draft, ErrNoModel
+	opts.instruction = instruction
+	opts.current = d.Proposal.Body
+	opts.FromMirror = true
+	if form := d.OfferedDecision(); form == card.Ask || form == card.Brief {
+		opts.Form = form
 	}
-	fresh, err := d.Triage(ctx, draft.Card.Number, opts)
+	fresh, err := ds.desk.Triage(ctx, d.Card.Number, opts)
 	if err == nil && (fresh.Card.Model == "" || fresh.Proposal.Body == "") {
 		err = errors.New("this kind of draft is not the model's to write")
 	}
 	if err != nil {
-		return draft, err
+		return d, err
 	}
-	draft.Card, draft.Proposal.Body, draft.Edited = fresh.Card, fresh.Proposal.Body, true
-	return draft, nil
+	return d.WithRewrite(fresh), nil
 }
 
 // AsDuplicate returns a draft changed to close its issue as a duplicate of
-// another. It is marked as edited, and not saved.
-func (d *Desk) AsDuplicate(ctx context.Context, draft Draft, of int) (Draft, error) {
-	if of == draft.Card.Number {
-		return draft, fmt.Errorf("#%d cannot be a duplicate of itself", of)
+// another, and to say so. It is marked as edited, and not saved.
+func (ds Drafts) AsDuplicate(ctx context.Context, d Draft, of int) (Draft, error) {
+	if of == d.Card.Number {
+		return d, fmt.Errorf("#%d cannot be a duplicate of itself", of)
 	}
-	original, err := d.Thread(ctx, of)
+	original, err := ds.desk.Thread(ctx, of)
 	if err != nil {
-		return draft, err
+		return d, err
 	}
-	body, err := compose.Duplicate(original.Issue, draft.Card)
+	body, err := compose.Duplicate(original.Issue, d.Card)
 	if err != nil {
-		return draft, err
+		return d, err
 	}
-	labels := slices.DeleteFunc(slices.Clone(d.Labels()), func(label string) bool { return !strings.EqualFold(label, "duplicate") })
-	draft.Proposal = card.Proposal{
-		Body: body, AddLabels: labels, RemoveLabels: draft.Proposal.RemoveLabels,
+	labels, _ := thread.Split(ds.desk.Labels(), []string{"duplicate"})
+	return d.WithMove(card.Move{Name: fmt.Sprintf("duplicate of #%d", of), Draft: card.Proposal{
+		Body: body, Purpose: card.ToDuplicate, AddLabels: labels, RemoveLabels: d.Proposal.RemoveLabels,
 		Close: &card.Close{Reason: thread.Duplicate, DuplicateOf: of},
-	}
-	if draft.Card.Decision.Proposes() { // the comment ends the conversation: it asks nothing
-		draft.Card.Decision, draft.Card.Turn.Asked = card.Route, []string{}
-	}
-	draft.NoComment, draft.Edited = false, true
-	return draft, nil
-}
-
-// Reply is a saved reply.
-type Reply = config.Reply
-
-// Replies returns the user's saved replies, with their placeholders filled for an issue.
-func (d *Desk) Replies(issue thread.Issue) []Reply {
-	s := d.current()
-	placeholders := strings.NewReplacer(
-		"{author}", issue.Author.Login, "{number}", strconv.Itoa(issue.Number),
-		"{title}", compose.Text(s.redactor().Text(issue.Title)), "{repo}", s.name)
-	replies := slices.Clone(d.opts.Config.Replies)
-	for i, reply := range replies {
-		replies[i].Body = placeholders.Replace(reply.Body)
-	}
-	return replies
+	}}), nil
 }

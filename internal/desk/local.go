@@ -3,9 +3,7 @@ package desk
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/docket/docket/internal/rest"
@@ -24,16 +22,19 @@ type local struct {
 	number int
 }
 
-func withLocal(t thread.Thread, changes store.Local) thread.Thread {
-	if changes.At.IsZero() {
+func withLocal(t thread.Thread, written store.Local) thread.Thread {
+	if written.At.IsZero() {
 		return t
 	}
-	t.Labels, t.Assignees = overlay(t.Labels, changes.Labels), overlay(t.Assignees, changes.Assignees)
-	if changes.Close != nil {
-		t.Closed, t.Reason, t.ClosedAt = true, changes.Close.Reason, changes.At
+	for _, c := range written.Changes {
+		t.Issue = c.ApplyTo(t.Issue)
+	}
+	t.ClosedAt = cmp.Or(t.ClosedAt, written.At)
+	if !t.Closed {
+		t.ClosedAt = time.Time{}
 	}
 	var comments []thread.Comment
-	for _, c := range changes.Comments {
+	for _, c := range written.Comments {
 		comment := c.Comment()
 		// The files may have gained a comment with this id since.
 		for slices.ContainsFunc(slices.Concat(t.Comments, comments), func(other thread.Comment) bool { return other.ID == comment.ID }) {
@@ -41,36 +42,17 @@ func withLocal(t thread.Thread, changes store.Local) thread.Thread {
 		}
 		comments = append(comments, comment)
 	}
-	t.Comments, t.Replies = append(comments, t.Comments...), t.Replies+len(comments)
+	t.Replies += len(comments)
+	t.Comments = append(comments, t.Comments...)
 	slices.SortFunc(t.Comments, func(a, b thread.Comment) int { return cmp.Compare(a.ID, b.ID) })
 	return t
 }
 
-func overlay(names []string, changes map[string]bool) []string {
-	for _, name := range slices.Sorted(maps.Keys(changes)) {
-		names = slices.DeleteFunc(slices.Clone(names), func(n string) bool { return strings.EqualFold(n, name) })
-		if changes[name] {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func mark(set *map[string]bool, present bool, names ...string) {
-	if *set == nil {
-		*set = map[string]bool{}
-	}
-	for _, name := range names {
-		maps.DeleteFunc(*set, func(other string, _ bool) bool { return strings.EqualFold(other, name) })
-		(*set)[name] = present
-	}
-}
-
-// change applies a write and returns the thread as it then is.
-func (l local) change(ctx context.Context, write func(*store.Local)) (thread.Thread, error) {
+// write stores a write, and returns the thread as it then is.
+func (l local) write(ctx context.Context, change func(*store.Local)) (thread.Thread, error) {
 	ctx = context.WithoutCancel(ctx) // an error must mean that nothing was written
 	err := l.desk.store.ChangeNote(ctx, l.number, func(note *store.Note) {
-		write(&note.Local)
+		change(&note.Local)
 		note.Local.At = time.Now()
 	})
 	if err != nil {
@@ -86,24 +68,9 @@ func (l local) Thread(ctx context.Context, number int) (thread.Thread, error) {
 	return t, err
 }
 
-func (l local) AddLabels(ctx context.Context, _ int, labels []string) ([]string, error) {
-	t, err := l.change(ctx, func(c *store.Local) { mark(&c.Labels, true, labels...) })
-	return t.Labels, err
-}
-
-func (l local) RemoveLabel(ctx context.Context, _ int, label string) error {
-	_, err := l.change(ctx, func(c *store.Local) { mark(&c.Labels, false, label) })
-	return err
-}
-
-func (l local) AddAssignees(ctx context.Context, _ int, logins []string) ([]string, error) {
-	t, err := l.change(ctx, func(c *store.Local) { mark(&c.Assignees, true, logins...) })
-	return t.Assignees, err
-}
-
-func (l local) RemoveAssignees(ctx context.Context, _ int, logins []string) error {
-	_, err := l.change(ctx, func(c *store.Local) { mark(&c.Assignees, false, logins...) })
-	return err
+func (l local) Apply(ctx context.Context, _ int, changes ...card.Change) (thread.Issue, error) {
+	t, err := l.write(ctx, func(w *store.Local) { w.Changes = append(w.Changes, changes...) })
+	return t.Issue, err
 }
 
 func (l local) Comment(ctx context.Context, _ int, body string) (thread.Comment, error) {
@@ -115,7 +82,7 @@ func (l local) Comment(ctx context.Context, _ int, body string) (thread.Comment,
 	if len(t.Comments) > 0 {
 		comment.ID = t.Comments[len(t.Comments)-1].ID + 1
 	}
-	_, err = l.change(ctx, func(c *store.Local) { c.Comments = append(c.Comments, rest.FromComment(comment)) })
+	_, err = l.write(ctx, func(c *store.Local) { c.Comments = append(c.Comments, rest.FromComment(comment)) })
 	return comment, err
 }
 
@@ -125,18 +92,8 @@ func (l local) DeleteComment(ctx context.Context, id int64) error {
 	if err != nil || i < 0 {
 		return err
 	}
-	_, err = l.change(ctx, func(c *store.Local) {
+	_, err = l.write(ctx, func(c *store.Local) {
 		c.Comments = slices.DeleteFunc(c.Comments, func(c rest.Comment) bool { return c.Body == t.Comments[i].Body })
 	})
-	return err
-}
-
-func (l local) Close(ctx context.Context, _ int, reason thread.Reason, _ int64) error {
-	_, err := l.change(ctx, func(c *store.Local) { c.Close = &card.Close{Reason: reason} })
-	return err
-}
-
-func (l local) Reopen(ctx context.Context, _ int) error {
-	_, err := l.change(ctx, func(c *store.Local) { c.Close = nil })
 	return err
 }

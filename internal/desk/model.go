@@ -70,7 +70,7 @@ func (d *Desk) pipelineFor(ctx context.Context, opts RunOptions) (triage.Pipelin
 	return p, err
 }
 
-// Ahead has the model draft these issues, in order, so that Draft finds them
+// Ahead has the model draft these issues, in order, so that Drafts.Current finds them
 // ready. It skips those that have such a draft, and stops at the spending cap.
 func (d *Desk) Ahead(ctx context.Context, numbers []int, model string) error {
 	for _, number := range numbers {
@@ -78,14 +78,14 @@ func (d *Desk) Ahead(ctx context.Context, numbers []int, model string) error {
 		if s.Model == "" || reaches(s.SpentAhead, s.AheadCap) {
 			return nil
 		}
-		draft, err := d.Draft(ctx, number)
+		draft, err := d.Drafts.Current(ctx, number)
 		if err != nil {
 			return err
 		}
-		if draft.Edited || draft.Card.Model != "" || !draft.Card.Decision.Proposes() {
+		if draft.Edited || draft.Single || draft.Card.Model != "" || !draft.Card.Decision.Proposes() {
 			continue
 		}
-		_, err = d.Triage(ctx, number, RunOptions{Model: model, Bulk: true, OnStep: func(step card.Step) {
+		_, err = d.Triage(ctx, number, RunOptions{Model: model, Batch: true, FromMirror: true, OnStep: func(step card.Step) {
 			d.board.update(func(s *Status) { s.SpentAhead = s.SpentAhead.Plus(step.Usage) })
 		}})
 		if err != nil {

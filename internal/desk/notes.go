@@ -26,7 +26,7 @@ func (d *Desk) Choose(ctx context.Context, number int, choice card.Choice) (Draf
 		return Draft{}, err
 	}
 	d.glances.Delete(number)
-	return d.rulesDraft(ctx, number, choice.Form)
+	return d.Drafts.byRules(ctx, number, RunOptions{FromMirror: true, Form: choice.Form})
 }
 
 // Snooze hides an issue until new activity, or until a time if that is not zero and comes first.

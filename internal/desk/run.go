@@ -13,6 +13,7 @@ import (
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/draft"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -26,14 +27,14 @@ const (
 type RunOptions struct {
 	Model   string // instead of the configured one
 	NoModel bool
-	Replace bool          // the user has agreed to lose an edited draft
+	Replace bool          // the user has agreed to lose a saved draft
 	Form    card.Decision // Ask or Brief, to force that form of reply
 	Replay  bool          // as the issue stood when opened; saves no draft
-	// Bulk marks a run over a queue: it takes threads from the mirror, and its
-	// drafts stay out of the Drafts queue.
-	Bulk bool
-	// Surveyed says that Survey has just read the threads, so the mirror will do.
-	Surveyed bool
+	// FromMirror takes threads from the mirror, without asking GitHub for them again.
+	FromMirror bool
+	// Batch says that nobody asked for these issues one by one. Their drafts
+	// stay out of the Drafts queue, and replace none that is in it.
+	Batch bool
 	// MaxCost is the most, in US dollars, that these runs may spend on a model; 0 sets no cap.
 	// The batch under way is finished, and the rules draft the rest.
 	MaxCost float64
@@ -48,11 +49,11 @@ type RunOptions struct {
 
 // Triage runs the pipeline on an issue, logs the run and saves the draft. It
 // returns the new draft even where an edited one was kept in its place.
-func (d *Desk) Triage(ctx context.Context, number int, opts RunOptions) (draft Draft, err error) {
-	for draft, err = range d.TriageEach(ctx, []int{number}, opts) {
+func (d *Desk) Triage(ctx context.Context, number int, opts RunOptions) (made Draft, err error) {
+	for made, err = range d.TriageEach(ctx, []int{number}, opts) {
 		break
 	}
-	return draft, err
+	return made, err
 }
 
 // TriageEach is Triage for several issues, side by side. It yields their
@@ -70,22 +71,22 @@ func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) i
 		}
 		var spent card.Usage
 		for batch := range slices.Chunk(numbers, size) {
-			outcomes := make([]outcome, len(batch))
+			runs := make([]finishedRun, len(batch))
 			var wg sync.WaitGroup
 			slots := make(chan struct{}, workers)
 			for i, number := range batch {
 				slots <- struct{}{}
 				wg.Go(func() {
-					outcomes[i] = d.runFrugally(ctx, p, number, opts, spent)
+					runs[i] = d.runFrugally(ctx, p, number, opts, spent)
 					<-slots
 				})
 			}
 			wg.Wait()
-			if err := cmp.Or(d.save(ctx, opts, outcomes...), ctx.Err()); err != nil {
+			if err := cmp.Or(d.save(ctx, opts, runs...), ctx.Err()); err != nil {
 				yield(Draft{}, err)
 				return
 			}
-			for _, o := range outcomes {
+			for _, o := range runs {
 				spent = spent.Plus(o.record.Usage)
 				if !yield(o.draft, o.err) {
 					return
@@ -95,17 +96,17 @@ func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) i
 	}
 }
 
-// outcome is one run, not yet saved. Its record has no id if it never started.
-type outcome struct {
+// finishedRun is one run, not yet saved. Its record has no id if it never started.
+type finishedRun struct {
 	draft  Draft
 	record card.Run
 	err    error
 }
 
-func (d *Desk) runOne(ctx context.Context, p *triage.Pipeline, number int, opts RunOptions) outcome {
-	t, warning, err := d.read(ctx, number, !opts.Bulk && !opts.Replay && !opts.Surveyed)
+func (d *Desk) runOne(ctx context.Context, p *triage.Pipeline, number int, opts RunOptions) finishedRun {
+	t, warning, err := d.read(ctx, number, !opts.FromMirror && !opts.Replay)
 	if err != nil {
-		return outcome{draft: Draft{Card: card.Card{Number: number}}, err: err}
+		return finishedRun{draft: Draft{Card: card.Card{Number: number}}, err: err}
 	}
 	o := d.runOn(ctx, p, t, opts)
 	if warning != "" {
@@ -114,18 +115,22 @@ func (d *Desk) runOne(ctx context.Context, p *triage.Pipeline, number int, opts 
 	return o
 }
 
-func (d *Desk) runOn(ctx context.Context, p *triage.Pipeline, t thread.Thread, opts RunOptions) outcome {
+func (d *Desk) runOn(ctx context.Context, p *triage.Pipeline, t thread.Thread, opts RunOptions) finishedRun {
 	var note store.Note
 	if !opts.Replay {
 		var err error
 		if note, err = d.store.Note(ctx, t.Number); err != nil {
-			return outcome{err: err}
+			return finishedRun{err: err}
 		}
 	}
 	note.Choice.Form = opts.Form
 	basis := t.Snapshot(conversation.Read(t, p.Pack, p.Trust).Matters)
 	draftOf := func(c card.Card) Draft {
-		return Draft{Card: c, Proposal: *cmp.Or(c.Draft, &card.Proposal{}), Single: !opts.Bulk, Basis: basis}
+		made := draft.New(c, basis, p.Pack.NeedsInfoLabel)
+		if opts.Batch {
+			return made
+		}
+		return made.Kept()
 	}
 	run := triage.Options{
 		Replay: opts.Replay, Choice: note.Choice, OnStep: opts.OnStep,
@@ -140,22 +145,22 @@ func (d *Desk) runOn(ctx context.Context, p *triage.Pipeline, t thread.Thread, o
 	if record.Usage.ModelCalls > 0 {
 		d.board.update(func(s *Status) { s.Spent = s.Spent.Plus(record.Usage) })
 	}
-	return outcome{draftOf(c), record, err}
+	return finishedRun{draftOf(c), record, err}
 }
 
 // save logs and traces runs, cancelled ones too, and keeps the drafts of those that finished.
-func (d *Desk) save(ctx context.Context, opts RunOptions, outcomes ...outcome) error {
+func (d *Desk) save(ctx context.Context, opts RunOptions, runs ...finishedRun) error {
 	ctx = context.WithoutCancel(ctx)
 	var results []store.Result
-	for i, o := range outcomes {
+	for i, o := range runs {
 		if o.record.ID == "" {
 			continue
 		}
 		d.opts.Tracer.Export(o.record)
 		result := store.Result{Run: o.record, Replace: opts.Replace}
 		if o.err == nil && !opts.Replay && opts.instruction == "" {
-			result.Draft = &outcomes[i].draft
-			if err := d.spareEdit(ctx, &result); err != nil {
+			result.Draft = &runs[i].draft
+			if err := d.spareSaved(ctx, &result); err != nil {
 				return err
 			}
 		}
@@ -165,22 +170,30 @@ func (d *Desk) save(ctx context.Context, opts RunOptions, outcomes ...outcome) e
 	return d.store.SaveResults(ctx, results...)
 }
 
-// spareEdit keeps an edited draft that a run would replace, and says so on the
-// run's card. Asked for singly, the run also shows the user the thread as it
-// now is, so the edit moves onto it.
-func (d *Desk) spareEdit(ctx context.Context, r *store.Result) error {
+// spareSaved keeps a draft that a run would replace and a person may rely on:
+// an edit, or in a batch also one that they asked for and have read. It says so
+// on the run's card. A single run shows the person the thread as it now is, so
+// their edit moves onto that.
+func (d *Desk) spareSaved(ctx context.Context, r *store.Result) error {
 	saved, err := d.store.Draft(ctx, r.Run.Number)
-	if errors.Is(err, store.ErrNotFound) || r.Replace || (err == nil && !saved.Edited) {
+	if errors.Is(err, store.ErrNotFound) || r.Replace {
 		return nil
 	}
-	if err != nil {
-		return err
-	}
 	fresh := r.Draft
-	fresh.Card.Warnings = append(fresh.Card.Warnings, "Your edited draft is kept in place of this one.")
-	if r.Draft = nil; fresh.Single && fresh.Card.Decision.Proposes() {
-		moved := rebased(saved, *fresh)
-		r.Draft, r.Replace = &moved, true
+	switch {
+	case err != nil:
+		return err
+	case saved.Edited:
+		fresh.Card.Warnings = append(fresh.Card.Warnings, "Your edited draft is kept in place of this one.")
+	case saved.Single && !fresh.Single:
+		fresh.Card.Warnings = append(fresh.Card.Warnings, "The draft that you asked for earlier is kept in place of this one.")
+	default:
+		return nil
+	}
+	r.Draft = nil
+	if fresh.Single && fresh.Card.Decision.Proposes() {
+		r.Draft = new(saved.Rebased(*fresh))
+		r.Replace = true
 	}
 	return nil
 }

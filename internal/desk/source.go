@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"net/url"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -24,6 +25,7 @@ func (d *Desk) openSource() (err error) {
 		return err
 	}
 	github := d.opts.GitHub
+	github.PaceFile = filepath.Join(d.opts.Paths.State, folderFor(github.BaseURL)+".pace")
 	github.OnWait = func(until time.Time, why string) {
 		d.board.update(func(s *Status) { s.WaitUntil, s.WaitReason = until, why })
 	}

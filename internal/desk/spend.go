@@ -19,16 +19,16 @@ func reaches(u card.Usage, limit float64) bool {
 	return u.Cost >= limit
 }
 
-// runFrugally is runOne, but it pays neither past the cap, nor in bulk for a
+// runFrugally is runOne, but it pays neither past the cap, nor in a batch for a
 // draft that the model has written already or that would not be saved.
-func (d *Desk) runFrugally(ctx context.Context, p triage.Pipeline, number int, opts RunOptions, spent card.Usage) outcome {
-	if p.Model != nil && opts.Bulk && !opts.Replace && !opts.Replay {
+func (d *Desk) runFrugally(ctx context.Context, p triage.Pipeline, number int, opts RunOptions, spent card.Usage) finishedRun {
+	if p.Model != nil && opts.Batch && !opts.Replace && !opts.Replay {
 		saved, err := d.store.Draft(ctx, number)
 		switch {
 		case err != nil: // there is none, or saving will report the fault
 		case !saved.Edited && d.isCurrentDraftBy(ctx, saved, p.Model.Name()):
 			saved.Card.Usage = card.Usage{}
-			return outcome{draft: saved}
+			return finishedRun{draft: saved}
 		case saved.Edited || saved.Single:
 			p.Model = nil
 		}
@@ -48,6 +48,6 @@ func (d *Desk) isCurrentDraftBy(ctx context.Context, saved Draft, model string) 
 	if saved.Card.Model != model || saved.Card.Usage.OutputTokens == 0 {
 		return false
 	}
-	changes, err := d.changes(ctx, saved)
+	changes, err := d.Drafts.staleness(ctx, saved)
 	return err == nil && len(changes) == 0
 }

@@ -23,7 +23,7 @@ func TestABulkRunIsCappedAndPaysOnce(t *testing.T) {
 	d := open(t, opts)
 	for run, want := range []struct{ triaged, capped int }{{4, 2}, {6, 0}, {6, 0}} {
 		capped := 0
-		for draft, err := range d.TriageEach(t.Context(), numbers, desk.RunOptions{Bulk: true, MaxCost: 1e-6}) {
+		for draft, err := range d.TriageEach(t.Context(), numbers, desk.RunOptions{Batch: true, FromMirror: true, MaxCost: 1e-6}) {
 			capped += strings.Count(fmt.Sprint(must(draft, err).Card.Warnings), "--max-cost")
 		}
 		if triaged := len(model.Requests("triage")); triaged != want.triaged || capped != want.capped {

@@ -101,7 +101,7 @@ func (d *Desk) Watch(ctx context.Context) {
 		if !d.current().facts.Repo.IsZero() || d.client == nil {
 			_, _ = d.pipeline(ctx, 0) // starts the indexing
 		}
-		_, unsent := d.Flush(ctx)
+		_, unsent := d.Outbox.Flush(ctx)
 		err := d.Sync(ctx)
 		if err == nil && unsent != nil {
 			d.board.update(func(s *Status) { s.Problem = unsent.Error() })

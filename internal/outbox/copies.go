@@ -54,7 +54,7 @@ func (p *pass) findComment() bool {
 	candidates := p.copies()
 	i := slices.IndexFunc(candidates, p.ours)
 	if i < 0 && (p.inEffect() || p.repeatsPrior()) { // then another approval of ours may have done it all
-		if last := len(p.live.Comments) - 1; last >= 0 && !p.a.Draft.Card.Decision.Proposes() {
+		if last := len(p.live.Comments) - 1; last >= 0 && !p.a.Draft.Decision().Proposes() {
 			// A further comment has a new id each time, but saying the same again is still a repeat.
 			candidates = append(candidates, p.live.Comments[last])
 		}
@@ -137,7 +137,8 @@ func (p *pass) recheck(ctx context.Context) error {
 	if _, lost := errors.AsType[*StaleError](err); err != nil && !lost && gone(err) == "" {
 		return nil //nolint:nilerr // the approval itself has not failed
 	}
-	if p.a.Doubtful = early && gone(err) == ""; missing && p.a.Effect.CommentID != 0 && p.a.Status != store.Sent {
+	p.a.Doubtful = early && gone(err) == ""
+	if missing && p.a.Effect.CommentID != 0 && p.a.Status != store.Sent {
 		p.a.Status, p.a.Problem, p.a.Changes = store.Sent, "", nil
 		p.warn("GitHub had stored the comment after all")
 	}

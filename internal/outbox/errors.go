@@ -35,6 +35,13 @@ func (e *UnsentError) Error() string {
 
 func (e *UnsentError) Unwrap() error { return e.Cause }
 
+// AccountError reports an approval that waits because the token is now somebody else's.
+type AccountError struct{ Approver, Viewer string }
+
+func (e *AccountError) Error() string {
+	return fmt.Sprintf("it was approved as %s, and the token is now %s's: log in as %[1]s, or approve it again to send it as %[2]s", e.Approver, e.Viewer)
+}
+
 // errHeldUp ends a pass whose check of the thread has grown too old to write on.
 var errHeldUp = errors.New("GitHub kept the change waiting for too long")
 
@@ -43,8 +50,8 @@ type tooSoonError struct{ until time.Time }
 
 func (*tooSoonError) Error() string { return "GitHub may yet store the comment" }
 
-// outcome is the error that an approval's status stands for. cause is why the last pass failed, if it did.
-func outcome(a store.Approval, cause error) error {
+// errorFor is the error that an approval's status stands for. cause is why the last pass failed, if it did.
+func errorFor(a store.Approval, cause error) error {
 	switch {
 	case a.Status == store.Sent || a.Status == store.Void:
 		return nil
@@ -56,11 +63,12 @@ func outcome(a store.Approval, cause error) error {
 	return fmt.Errorf("#%d was not posted: %s", a.Number(), cmp.Or(a.Problem, "the approval was "+string(a.Status)))
 }
 
-// gone says how an issue has left the repository, if that is what err reports.
+// gone says how an issue has left the repository, if err proves that it has.
 func gone(err error) string {
 	switch {
+	case ghclient.Hidden(err):
 	case errors.Is(err, thread.ErrNotFound):
-		return "was deleted, or is no longer visible"
+		return "was deleted"
 	case errors.Is(err, ghclient.ErrMoved):
 		return "was transferred"
 	}
@@ -69,5 +77,5 @@ func gone(err error) string {
 
 // denied reports whether GitHub has said no, so that trying again would not help.
 func denied(err error) bool {
-	return errors.Is(err, ghclient.ErrForbidden) || errors.Is(err, ghclient.ErrRejected)
+	return errors.Is(err, ghclient.ErrForbidden) || errors.Is(err, ghclient.ErrRejected) || errors.Is(err, errIgnored)
 }

@@ -21,7 +21,9 @@ import (
 	"github.com/docket/docket/internal/pause"
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/draft"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -32,14 +34,10 @@ const attempts = 3
 type Remote interface {
 	Viewer(ctx context.Context) (login string, err error) // "" for an app
 	Thread(ctx context.Context, number int) (thread.Thread, error)
-	AddLabels(ctx context.Context, number int, labels []string) (now []string, err error)
-	RemoveLabel(ctx context.Context, number int, label string) error
-	AddAssignees(ctx context.Context, number int, logins []string) (now []string, err error)
-	RemoveAssignees(ctx context.Context, number int, logins []string) error
+	// Apply makes one change, or several that add to one attribute. It returns that attribute as it then is.
+	Apply(ctx context.Context, number int, changes ...card.Change) (thread.Issue, error)
 	Comment(ctx context.Context, number int, body string) (thread.Comment, error)
 	DeleteComment(ctx context.Context, id int64) error
-	Close(ctx context.Context, number int, reason thread.Reason, duplicateOfID int64) error
-	Reopen(ctx context.Context, number int) error
 }
 
 // Outbox sends the approvals of one source.
@@ -55,14 +53,17 @@ type Outbox struct {
 	// Fresh is how long a check of the thread holds. Writes that are held up
 	// for longer, as by a rate limit, need another.
 	Fresh time.Duration
+	// Attended says that a person has just approved what is sent, so that it goes
+	// out under their token's account. Otherwise it waits for the one that approved it.
+	Attended bool
 }
 
 // Prepare turns a draft into the approval that would send it.
-func (o *Outbox) Prepare(d store.Draft) (store.Approval, error) {
+func (o *Outbox) Prepare(d draft.Draft) (store.Approval, error) {
 	p := d.Outgoing()
 	a := store.Approval{Draft: d, PostID: conversation.PostID(o.Repo, d.Card, p.Body)}
 	if p.Body != "" {
-		a.Comment = conversation.Seal(p.Body, d.Card, a.PostID)
+		a.Comment = d.Marker(a.PostID).AppendTo(p.Body)
 	}
 	switch length := utf8.RuneCountInString(a.Comment); {
 	case p.IsEmpty():
@@ -71,6 +72,10 @@ func (o *Outbox) Prepare(d store.Draft) (store.Approval, error) {
 		return a, errors.New("the comment is not UTF-8 text: save it as UTF-8")
 	case length > ghclient.MaxComment:
 		return a, fmt.Errorf("the comment is %d characters over GitHub's limit of %d: shorten it", length-ghclient.MaxComment, ghclient.MaxComment)
+	case utf8.RuneCountInString(p.Title) > ghclient.MaxTitle:
+		return a, fmt.Errorf("the title is over GitHub's limit of %d characters: shorten it", ghclient.MaxTitle)
+	case p.Close != nil && p.Close.DuplicateOf == a.Number():
+		return a, fmt.Errorf("#%d cannot be a duplicate of itself", a.Number())
 	}
 	return a, nil
 }
@@ -92,7 +97,7 @@ func (o *Outbox) finish(ctx context.Context, a store.Approval) (store.Approval, 
 	if err != nil {
 		return a, err
 	}
-	return now, outcome(now, cause)
+	return now, errorFor(now, cause)
 }
 
 // advance makes one pass over an issue's approvals, in order, as far as goal.
@@ -128,7 +133,9 @@ func (o *Outbox) inPasses(ctx context.Context, pass func() error) error {
 			}
 			continue
 		}
-		if unclear++; unclear == attempts || ctx.Err() != nil || !errors.Is(err, ghclient.ErrUnclear) && !errors.Is(err, errHeldUp) {
+		unclear++
+		worthRetrying := errors.Is(err, ghclient.ErrUnclear) || errors.Is(err, errHeldUp)
+		if !worthRetrying || unclear == attempts || ctx.Err() != nil {
 			return err
 		}
 	}

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sync"
+	"fmt"
+	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/internal/store"
@@ -23,9 +26,9 @@ type pass struct {
 	prior  store.Approval // the issue's approval before it; zero if there is none
 
 	live         thread.Thread
-	written      bool  // live is out of date by our own writes
-	originalID   int64 // of the issue that it closes as a duplicate of
-	originalGone string
+	written      bool    // live is out of date by our own writes
+	originalGone bool    // the issue that it closes as a duplicate of
+	refusals     []error // of the changes that GitHub would not make
 }
 
 func (o *Outbox) newPass(a store.Approval) *pass {
@@ -41,26 +44,49 @@ func (p *pass) read(ctx context.Context) error {
 	return err
 }
 
-// survey reads, in one round trip, all that sending depends on.
-func (p *pass) survey(ctx context.Context) error {
-	var (
-		wg                     sync.WaitGroup
-		viewerErr, originalErr error
-	)
-	if p.a.Comment != "" { // the token may have changed since the last sync, or the cache may be gone
-		wg.Go(func() { p.Trust.Viewer, viewerErr = p.Remote.Viewer(ctx) })
-	}
-	if how := p.want.Close; how != nil && how.DuplicateOf != 0 { // GitHub wants the original's id, not its number
-		wg.Go(func() {
-			original, err := p.Remote.Thread(ctx, how.DuplicateOf)
-			if p.originalID, p.originalGone = original.ID, gone(err); p.originalGone == "" {
-				originalErr = err
+// readAll reads, in one round trip, all that sending depends on.
+func (p *pass) readAll(ctx context.Context) error {
+	var beside errgroup.Group
+	viewer := p.Trust.Viewer
+	beside.Go(func() (err error) { // the token may have changed since the last sync, or the cache may be gone
+		viewer, err = p.Remote.Viewer(ctx)
+		return err
+	})
+	if how := p.want.Close; how != nil && how.DuplicateOf != 0 {
+		beside.Go(func() error {
+			_, err := p.Remote.Thread(ctx, how.DuplicateOf)
+			p.originalGone = ghclient.Gone(err)
+			if p.originalGone {
+				return nil
 			}
+			return err
 		})
 	}
-	err := p.read(ctx)
-	wg.Wait()
-	return cmp.Or(err, viewerErr, originalErr)
+	err := cmp.Or(p.read(ctx), beside.Wait())
+	p.Trust.Viewer = viewer
+	if ghclient.Hidden(err) {
+		return fmt.Errorf("%w. The token may not be able to see it; if it is gone, `docket undo %d` withdraws the approval", err, p.a.Number())
+	}
+	return err
+}
+
+// checkAccount keeps an approval from going out under another name than that of the person who gave it.
+func (p *pass) checkAccount() error {
+	approver := p.a.Account
+	if approver == "" && len(p.a.Posters) > 0 {
+		approver = p.a.Posters[0]
+	}
+	switch {
+	case p.a.Unattended || strings.EqualFold(approver, p.login()):
+	case approver != "" && !p.Attended:
+		return &AccountError{Approver: approver, Viewer: p.login()}
+	case approver != "":
+		p.warn(fmt.Sprintf("the token is now %s's, not %s's, so this went out as %[1]s", p.login(), approver))
+	case !p.Attended:
+		p.warn("docket does not know who approved this, and it went out as " + p.login())
+	}
+	p.a.Account = p.login()
+	return nil
 }
 
 // refresh lets the mirror see our writes. If it fails, a sync will.
@@ -73,7 +99,9 @@ func (p *pass) refresh(ctx context.Context) {
 // tooSoon is an error while GitHub may still store a comment that it gave no
 // clear answer about. Ask before reading the thread.
 func (p *pass) tooSoon() error {
-	if since := time.Since(p.a.Attempted); since >= 0 && since < p.Settle && (p.a.Effect.CommentID == 0 || p.a.Doubtful) {
+	since := time.Since(p.a.Attempted)
+	unsettled := p.a.Effect.CommentID == 0 || p.a.Doubtful
+	if unsettled && since >= 0 && since < p.Settle {
 		return &tooSoonError{p.a.Attempted.Add(p.Settle)}
 	}
 	return nil
@@ -82,12 +110,16 @@ func (p *pass) tooSoon() error {
 // step stores an intent, and then makes its write. If the write certainly had
 // no effect the intent is taken back, or an undo might revert somebody else's work.
 func (p *pass) step(ctx context.Context, intend func(*store.Approval), write func() error) error {
+	if err := p.checkAccount(); err != nil {
+		return err
+	}
 	before := p.a
 	p.a.Began = true
 	intend(&p.a)
 	err := p.record(ctx)
 	if err == nil {
-		p.written, err = true, write()
+		p.written = true
+		err = write()
 	}
 	if err != nil && !errors.Is(err, ghclient.ErrUnclear) {
 		p.a = before

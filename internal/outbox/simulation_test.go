@@ -21,6 +21,7 @@ import (
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/draft"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -191,9 +192,9 @@ func (m mortal) Thread(ctx context.Context, number int) (thread.Thread, error) {
 	return t, err
 }
 
-func (m mortal) AddLabels(ctx context.Context, number int, labels []string) ([]string, error) {
+func (m mortal) Apply(ctx context.Context, number int, changes ...card.Change) (thread.Issue, error) {
 	m.mayDie()
-	now, err := m.Client.AddLabels(ctx, number, labels)
+	now, err := m.Client.Apply(ctx, number, changes...)
 	m.mayDie()
 	return now, err
 }
@@ -225,18 +226,18 @@ func processes(all ...func()) {
 // approve returns the process that approves the maintainer's new words.
 func (m *machine) approve(seen thread.Thread, text string, closing bool) func() {
 	ctx := m.w.t.Context()
-	draft := store.Draft{
+	words := draft.Draft{
 		Card:     card.Card{Number: seen.Number, Decision: card.Ask, Round: 1, Turn: card.Turn{Participant: "reporter"}},
-		Proposal: card.Proposal{Body: text, AddLabels: []string{"theirs", "bug"}}, Edited: true,
+		Proposal: card.Proposal{Body: text, AddLabels: []string{"theirs", "bug", "needs-info"}}, Edited: true, NeedsInfo: "needs-info",
 		Basis: seen.Snapshot(func(thread.Comment) bool { return true }),
 	}
 	if m.text = text; closing {
-		draft.Proposal.Close = &card.Close{Reason: thread.NotPlanned}
+		words.Proposal.Close = &card.Close{Reason: thread.NotPlanned}
 	}
-	must(0, m.Store.SaveDraft(ctx, draft))
+	must(0, m.Store.SaveDraft(ctx, words))
 	return func() {
 		m.w.locked(func() { m.w.tally["approvals"]++ })
-		_, _ = m.Finish(ctx, must(m.Store.Approve(ctx, must(m.Prepare(draft))))) // how it ends is judged from GitHub
+		_, _ = m.Finish(ctx, must(m.Store.Approve(ctx, must(m.Prepare(words))))) // how it ends is judged from GitHub
 	}
 }
 
@@ -310,6 +311,8 @@ func (w *world) judge(s story) {
 		fail("an approval is lost")
 	case s.closing && s == story{closing: true, twice: s.twice} && !final.Closed:
 		fail("the issue was left open")
+	case final.HasLabel("needs-info") && len(posts) == 0 && !(s.undo && s.rival):
+		fail("needs-info stands without a question")
 	case !final.HasLabel("theirs"):
 		fail("somebody else's label is gone")
 	case s.undo && !s.rival && !s.rewrite && !s.twice && (len(posts) > 0 || len(final.Labels) > 1 || final.Closed):

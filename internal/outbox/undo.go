@@ -2,10 +2,13 @@ package outbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/internal/store"
+	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/thread"
 )
@@ -71,11 +74,9 @@ func (p *pass) undo(ctx context.Context, skipLabel string) error {
 	if err := p.keepEdit(ctx); err != nil {
 		return err
 	}
-	for _, step := range p.reversal(ctx, skipLabel) {
-		if err := step(); err != nil {
-			return err
-		}
-		p.written = true
+	p.a.Warnings = nil // they were about sending it
+	if err := p.reverse(ctx, skipLabel); err != nil {
+		return err
 	}
 	defer p.refresh(ctx)
 	p.a.Status, p.a.Problem, p.a.Changes = store.Undone, "", nil
@@ -90,39 +91,51 @@ func (p *pass) keepEdit(ctx context.Context) error {
 	if i < 0 || p.saysTheSame(p.live.Comments[i]) {
 		return nil
 	}
-	p.a.Draft.Proposal.Body, _, _ = conversation.Unseal(p.live.Comments[i].Body)
-	p.a.Draft.Edited = true
+	text, _, _ := conversation.Unseal(p.live.Comments[i].Body)
+	p.a.Draft = p.a.Draft.WithText(text)
 	return p.record(ctx)
 }
 
-// reversal lists the writes that take back those of the approval's changes that still stand.
-func (p *pass) reversal(ctx context.Context, skipLabel string) (steps []func() error) {
-	number, effect := p.a.Number(), p.a.Effect
-	add := func(labels ...string) func() error {
-		return func() error { _, err := p.Remote.AddLabels(ctx, number, labels); return err }
-	}
-	if skipLabel != "" && !p.live.HasLabel(skipLabel) {
-		steps = append(steps, add(skipLabel))
-	}
-	if effect.Closed && p.live.Closed {
-		steps = append(steps, func() error { return p.Remote.Reopen(ctx, number) })
-	}
-	copies := p.copies()
-	for _, c := range p.live.Comments {
-		if c.ID == effect.CommentID || slices.Contains(copies, c) && p.ours(c) {
-			steps = append(steps, func() error { return p.Remote.DeleteComment(ctx, c.ID) })
+// reverse takes back, last first, those of the approval's writes that still stand.
+func (p *pass) reverse(ctx context.Context, skipLabel string) error {
+	skip := card.Change{Attribute: card.Label, To: skipLabel}
+	if skipLabel != "" && !skip.HoldsOn(p.live.Issue) {
+		if err := p.revert(ctx, skip.Inverse()); err != nil {
+			return err
 		}
 	}
-	added, _ := thread.Split(effect.Added, p.live.Labels)
-	_, added = thread.Split(added, []string{skipLabel})
-	for _, label := range added {
-		steps = append(steps, func() error { return p.Remote.RemoveLabel(ctx, number, label) })
+	standing := slices.DeleteFunc(slices.Clone(p.a.Effect.Changes), func(c card.Change) bool { return !c.HoldsOn(p.live.Issue) || c.Is(skip) })
+	before, after := p.split(standing)
+	if err := p.revert(ctx, after...); err != nil {
+		return err
 	}
-	if _, removed := thread.Split(effect.Removed, p.live.Labels); len(removed) > 0 {
-		steps = append(steps, add(removed...))
+	copies := p.copies()
+	ours := slices.DeleteFunc(slices.Clone(p.live.Comments), func(c thread.Comment) bool {
+		isCopy := slices.Contains(copies, c) && p.ours(c)
+		return c.ID != p.a.Effect.CommentID && !isCopy
+	})
+	if err := p.delete(ctx, ours); err != nil {
+		return err
 	}
-	if assigned, _ := thread.Split(effect.Assigned, p.live.Assignees); len(assigned) > 0 {
-		steps = append(steps, func() error { return p.Remote.RemoveAssignees(ctx, number, assigned) })
+	return p.revert(ctx, before...)
+}
+
+// revert applies the inverse of changes, last first.
+func (p *pass) revert(ctx context.Context, changes ...card.Change) error {
+	for _, c := range slices.Backward(changes) {
+		p.written = true
+		inverse := c.Inverse()
+		now, err := p.Remote.Apply(ctx, p.a.Number(), inverse)
+		switch {
+		case errors.Is(err, ghclient.ErrRejected): // such as a label that has been archived since
+			p.notMade(err, inverse)
+		case err != nil:
+			return err
+		case !inverse.HoldsOn(now):
+			p.notMade(errIgnored, inverse)
+		case c.DuplicateOf != 0: // only the web page and GraphQL can take that mark off
+			p.warn(fmt.Sprintf("if GitHub still shows #%d as a duplicate of #%d, press Undo beside that event on its page", p.a.Number(), c.DuplicateOf))
+		}
 	}
-	return steps
+	return nil
 }

@@ -2,9 +2,11 @@ package store
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/draft"
 )
 
 // ErrWithdrawn reports an approval that was replaced or undone before it was sent.
@@ -26,34 +28,46 @@ const (
 // Approval is the intent to change an issue, and the record of doing so. Each
 // step is stored before it is taken, so that any process can finish the rest.
 type Approval struct {
-	ID         int64     `json:"id"`
-	Status     Status    `json:"status"`
-	Draft      Draft     `json:"draft"`
-	PostID     string    `json:"post_id"`
-	Comment    string    `json:"comment"` // exactly as posted; empty for none
-	Unattended bool      `json:"unattended,omitempty"`
-	ApprovedAt time.Time `json:"approved_at"`
+	ID         int64       `json:"id"`
+	Status     Status      `json:"status"`
+	Draft      draft.Draft `json:"draft"`
+	PostID     string      `json:"post_id"`
+	Comment    string      `json:"comment"`           // exactly as posted; empty for none
+	Account    string      `json:"account,omitempty"` // the login that gave it, if that is known
+	Unseen     bool        `json:"unseen,omitempty"`  // a script approved a batch's draft, which nobody was shown
+	Unattended bool        `json:"unattended,omitempty"`
+	ApprovedAt time.Time   `json:"approved_at"`
 
-	Began     bool      `json:"began"`              // writes may have gone out
-	Attempted time.Time `json:"attempted,omitzero"` // when the comment last went out
-	Posters   []string  `json:"posters,omitempty"`  // the logins that it went out under
-	Doubtful  bool      `json:"doubtful,omitempty"` // a copy of it may yet turn up
-	Effect    Effect    `json:"effect"`
-	Marked    bool      `json:"marked,omitempty"` // sending it marked the issue as handled
-	Warnings  []string  `json:"warnings,omitempty"`
-	Problem   string    `json:"problem,omitempty"` // why it is not sent
-	Changes   []string  `json:"changes,omitempty"` // how the thread had changed, if that is why
+	Began        bool      `json:"began"`              // writes may have gone out
+	Attempted    time.Time `json:"attempted,omitzero"` // when the comment last went out
+	Posters      []string  `json:"posters,omitempty"`  // the logins that it went out under
+	Doubtful     bool      `json:"doubtful,omitempty"` // a copy of it may yet turn up
+	Effect       Effect    `json:"effect"`
+	Marked       bool      `json:"marked,omitempty"` // sending it marked the issue as handled
+	Warnings     []string  `json:"warnings,omitempty"`
+	OtherAccount bool      `json:"other_account,omitempty"` // it was last held back because the token is somebody else's
+	Problem      string    `json:"problem,omitempty"`       // why it is not sent
+	Changes      []string  `json:"changes,omitempty"`       // how the thread had changed, if that is why
 }
 
 // Effect is what an approval changes on GitHub, and so all that undoing it reverts.
 type Effect struct {
-	Added      []string `json:"added_labels,omitempty"`
-	Removed    []string `json:"removed_labels,omitempty"`
-	Assigned   []string `json:"assigned,omitempty"`
-	CommentID  int64    `json:"comment_id,omitempty"`
-	CommentURL string   `json:"comment_url,omitempty"`
-	Closed     bool     `json:"closed,omitempty"`
+	Changes    []card.Change `json:"changes,omitempty"` // in the order in which they were made
+	CommentID  int64         `json:"comment_id,omitempty"`
+	CommentURL string        `json:"comment_url,omitempty"`
 }
+
+// Add records changes, each once.
+func (e *Effect) Add(changes ...card.Change) {
+	for _, c := range changes {
+		if !slices.ContainsFunc(e.Changes, c.Is) {
+			e.Changes = append(slices.Clip(e.Changes), c)
+		}
+	}
+}
+
+// Remove forgets a change that was not made after all.
+func (e *Effect) Remove(c card.Change) { e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), c.Is) }
 
 // Number is the issue that the approval is for.
 func (a Approval) Number() int { return a.Draft.Card.Number }
@@ -76,13 +90,4 @@ func (a *Approval) stop(status Status) {
 }
 
 // Summary lists in a few words what the approval changed.
-func (a Approval) Summary() string {
-	done := card.Proposal{AddLabels: a.Effect.Added, RemoveLabels: a.Effect.Removed, Assignees: a.Effect.Assigned}
-	if a.Effect.CommentID != 0 {
-		done.Body = a.Comment
-	}
-	if a.Effect.Closed {
-		done.Close = a.Draft.Proposal.Close
-	}
-	return done.Summary()
-}
+func (a Approval) Summary() string { return card.Summarise(a.Effect.CommentID != 0, a.Effect.Changes) }

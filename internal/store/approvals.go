@@ -8,12 +8,16 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/docket/docket/triage/draft"
 )
 
 // Approve stores an approval with its draft. The same approval made twice is
 // stored once, and one whose comment is not known to be out gives way to a newer.
 func (s *Store) Approve(ctx context.Context, a Approval) (Approval, error) {
-	a.Status, a.ApprovedAt, a.Draft.Single = Pending, time.Now(), true
+	a.Status = Pending
+	a.ApprovedAt = time.Now()
+	a.Draft = a.Draft.Kept()
 	err := s.write(ctx, func(tx *sql.Tx) error {
 		earlier, err := all[Approval](ctx, tx, selectApprovals+"number = ? AND status != ?", s.source, a.Number(), Void)
 		if err != nil {
@@ -117,7 +121,7 @@ func (s *Store) markHandled(ctx context.Context, tx *sql.Tx, a *Approval) error 
 	switch sent := a.Status == Sent && !a.Unattended; {
 	case sent && a.Comment == "":
 		return s.changeNote(ctx, tx, a.Number(), func(n *Note) { a.Marked, n.Handled = n.Handled == nil || *n.Handled != turn, &turn })
-	case sent && a.Draft.Card.Decision.Proposes(), a.Status == Undone && a.Marked:
+	case sent && (a.Draft.Decision().Proposes() || a.Draft.Asks()), a.Status == Undone && a.Marked:
 		return s.changeNote(ctx, tx, a.Number(), func(n *Note) { n.Handled = nil })
 	}
 	return nil
@@ -128,7 +132,7 @@ func (s *Store) keepDraft(ctx context.Context, tx *sql.Tx, a Approval) error {
 	if a.Unattended {
 		return nil
 	}
-	saved, err := first[Draft](ctx, tx, draftQuery, s.source, a.Number())
+	saved, err := first[draft.Draft](ctx, tx, draftQuery, s.source, a.Number())
 	if err != nil && !errors.Is(err, ErrNotFound) {
 		return err
 	}
@@ -137,8 +141,8 @@ func (s *Store) keepDraft(ctx context.Context, tx *sql.Tx, a Approval) error {
 }
 
 // retireDraft deletes the saved draft, unless it was edited further since it was approved.
-func (s *Store) retireDraft(ctx context.Context, tx *sql.Tx, sent Draft) error {
-	saved, err := first[Draft](ctx, tx, draftQuery, s.source, sent.Card.Number)
+func (s *Store) retireDraft(ctx context.Context, tx *sql.Tx, sent draft.Draft) error {
+	saved, err := first[draft.Draft](ctx, tx, draftQuery, s.source, sent.Card.Number)
 	if errors.Is(err, ErrNotFound) {
 		return nil
 	}

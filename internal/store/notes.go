@@ -8,15 +8,17 @@ import (
 
 	"github.com/docket/docket/internal/rest"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/draft"
 )
 
 // Note is what the user has settled about an issue without writing to GitHub.
 type Note struct {
-	Number  int         `json:"number"`
-	Snooze  *Snooze     `json:"snooze,omitempty"`
-	Handled *Handled    `json:"handled,omitempty"`
-	Choice  card.Choice `json:"choice,omitzero"`
-	Local   Local       `json:"local,omitzero"`
+	Number    int            `json:"number"`
+	Snooze    *Snooze        `json:"snooze,omitempty"`
+	Handled   *Handled       `json:"handled,omitempty"`
+	Choice    card.Choice    `json:"choice,omitzero"`
+	Discarded []draft.Review `json:"discarded,omitempty"`
+	Local     Local          `json:"local,omitzero"`
 }
 
 // Snooze hides an issue until a time or new activity, whichever comes first.
@@ -32,11 +34,9 @@ type Handled struct {
 
 // Local is what approvals changed on an issue of an offline source, whose files stay as they are.
 type Local struct {
-	Labels    map[string]bool `json:"labels,omitempty"` // true for added, false for removed
-	Assignees map[string]bool `json:"assignees,omitempty"`
-	Comments  []rest.Comment  `json:"comments,omitempty"`
-	Close     *card.Close     `json:"close,omitempty"`
-	At        time.Time       `json:"at,omitzero"` // of the last change; zero if there was none
+	Changes  []card.Change  `json:"changes,omitempty"` // oldest first
+	Comments []rest.Comment `json:"comments,omitempty"`
+	At       time.Time      `json:"at,omitzero"` // of the last change; zero if there was none
 }
 
 // Notes returns all the source's notes.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/draft"
 )
 
 // KeptRuns is how many runs the log holds.
@@ -13,8 +14,8 @@ const KeptRuns = 2000
 // Result is a finished run and what it leaves as the draft.
 type Result struct {
 	Run     card.Run
-	Draft   *Draft // nil leaves the saved draft alone
-	Replace bool   // an edited draft may be replaced
+	Draft   *draft.Draft // nil leaves the saved draft alone
+	Replace bool         // the person has agreed to lose an edit
 }
 
 // SaveResults logs runs and saves their drafts, all or nothing. A draft with

@@ -18,7 +18,7 @@ import (
 
 // Version is the state format. Migration N.sql takes format N-1 to N, and a
 // released migration is never edited.
-const Version = 1
+const Version = 2
 
 //go:embed migrations/*.sql
 var migrations embed.FS

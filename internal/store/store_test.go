@@ -14,6 +14,7 @@ import (
 	"github.com/docket/docket/internal/sqlite"
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/draft"
 )
 
 func must[T any](value T, err error) T {
@@ -72,6 +73,17 @@ func TestFormat1OpensWhole(t *testing.T) {
 	}
 	approval.ID = 0
 	read := []any{must(s.Draft(ctx, 7)), approval, must(s.Note(ctx, 9)), run, run.Steps}
+	// Format 2 says the same of changes in another shape.
+	rows = strings.NewReplacer(
+		`"added_labels":["bug"],"removed_labels":["triage"],"assigned":["demo-maintainer"],`,
+		`"changes":[{"attribute":"label","to":"bug"},{"attribute":"label","from":"triage"},`+
+			`{"attribute":"assignee","to":"demo-maintainer"},{"attribute":"closing","to":"completed"}],`,
+		`,"closed":true},"warnings"`, `},"warnings"`,
+		`"labels":{"bug":true},"assignees":{"demo-maintainer":false},`,
+		`"changes":[{"attribute":"label","to":"bug"},{"attribute":"assignee","from":"demo-maintainer"},{"attribute":"closing","to":"completed"}],`,
+		`"close":{"reason":"completed"},`, "",
+		`"body":"Ours"`, `"body":"Ours","purpose":"ask"`,
+	).Replace(rows)
 	stored := regexp.MustCompile(`'([{\[].*?)'[,)]`).FindAllStringSubmatch(rows, -1)
 	for i, record := range read {
 		var got, want any
@@ -90,22 +102,22 @@ func TestANewerFormatIsRefusedAndKept(t *testing.T) {
 	execute(t, dir, "SELECT x FROM future")
 }
 
-func draft(body string, edited bool) store.Draft {
+func drafted(body string, edited bool) draft.Draft {
 	p := card.Proposal{Body: body}
-	return store.Draft{Card: card.Card{Number: 1, Draft: &p}, Proposal: p, Edited: edited}
+	return draft.Draft{Card: card.Card{Number: 1, Draft: &p}, Proposal: p, Edited: edited}
 }
 
 func TestOnlyConsentReplacesAnEdit(t *testing.T) {
 	s, ctx := open(t, t.TempDir()), t.Context()
-	must(0, s.SaveDraft(ctx, draft("mine", true)))
+	must(0, s.SaveDraft(ctx, drafted("mine", true)))
 	for i, tt := range []struct {
-		run     store.Draft
+		run     draft.Draft
 		replace bool
 		want    string
 	}{
-		{draft("a run's", false), false, "mine"},
-		{store.Draft{Card: card.Card{Number: 1}}, false, "mine"},
-		{draft("a run's", false), true, "a run's"},
+		{drafted("a run's", false), false, "mine"},
+		{draft.Draft{Card: card.Card{Number: 1}}, false, "mine"},
+		{drafted("a run's", false), true, "a run's"},
 	} {
 		must(0, s.SaveResults(ctx, store.Result{Run: card.Run{ID: fmt.Sprint(i), Number: 1}, Draft: &tt.run, Replace: tt.replace}))
 		if got := must(s.Draft(ctx, 1)).Proposal.Body; got != tt.want {
@@ -116,8 +128,8 @@ func TestOnlyConsentReplacesAnEdit(t *testing.T) {
 
 func TestAnEditMadeAfterApprovalOutlivesThePost(t *testing.T) {
 	s, ctx := open(t, t.TempDir()), t.Context()
-	a := must(s.Approve(ctx, store.Approval{Draft: draft("approved", true)}))
-	must(0, s.SaveDraft(ctx, draft("second thoughts", true)))
+	a := must(s.Approve(ctx, store.Approval{Draft: drafted("approved", true)}))
+	must(0, s.SaveDraft(ctx, drafted("second thoughts", true)))
 	a.Status = store.Sent
 	must(0, s.Record(ctx, store.Pending, a))
 	if got := must(s.Draft(ctx, 1)).Proposal.Body; got != "second thoughts" {
@@ -127,8 +139,8 @@ func TestAnEditMadeAfterApprovalOutlivesThePost(t *testing.T) {
 
 func TestANewerApprovalWithdrawsOneNotBegun(t *testing.T) {
 	s, ctx := open(t, t.TempDir()), t.Context()
-	older := must(s.Approve(ctx, store.Approval{Draft: draft("first", true)}))
-	must(s.Approve(ctx, store.Approval{Draft: draft("second", true)}))
+	older := must(s.Approve(ctx, store.Approval{Draft: drafted("first", true)}))
+	must(s.Approve(ctx, store.Approval{Draft: drafted("second", true)}))
 	older.Began = true
 	if err := s.Record(ctx, store.Pending, older); !errors.Is(err, store.ErrWithdrawn) {
 		t.Errorf("beginning the older one gave %v", err)
@@ -154,9 +166,9 @@ func TestTheRunLogIsBounded(t *testing.T) {
 func TestAFullDiskIsAnErrorAndLosesNothing(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
 	s := open(t, dir)
-	must(0, s.SaveDraft(ctx, draft("mine", true)))
+	must(0, s.SaveDraft(ctx, drafted("mine", true)))
 	must(0, s.StopGrowing(ctx))
-	if err := s.SaveDraft(ctx, draft(strings.Repeat("x", 60_000), true)); err == nil || !strings.Contains(err.Error(), "full") {
+	if err := s.SaveDraft(ctx, drafted(strings.Repeat("x", 60_000), true)); err == nil || !strings.Contains(err.Error(), "full") {
 		t.Errorf("got %v", err)
 	}
 	if got := must(open(t, dir).Draft(ctx, 1)).Proposal.Body; got != "mine" {

@@ -51,7 +51,7 @@ func (d Draft) offer() card.Move {
 
 // labelMakesAQuestion reports whether a comment comes with the needs-info label, and is not docket's round of questions.
 func (d Draft) labelMakesAQuestion() bool {
-	return d.Proposal.Body != "" && thread.Has(d.Proposal.AddLabels, d.NeedsInfo) && d.offeredDecision() != card.Ask
+	return d.Proposal.Body != "" && thread.Has(d.Proposal.AddLabels, d.NeedsInfo) && d.OfferedDecision() != card.Ask
 }
 
 // Generated reports whether the draft has a comment that is still word for word docket's.

@@ -1,7 +1,9 @@
 package draft
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/docket/docket/triage/card"
@@ -83,6 +85,33 @@ func (d Draft) WithBrief() Draft {
 	return d.WithText(d.Card.Brief)
 }
 
+// With adds all that another proposal says, such as a saved reply. Its comment counts as the person's own words.
+func (d Draft) With(p card.Proposal) Draft {
+	if p.IsEmpty() {
+		return d
+	}
+	if p.Body != "" && !strings.Contains(d.Proposal.Body, p.Body) {
+		d = d.WithOwnWords(p.Body)
+	}
+	if p.Close != nil {
+		d = d.WithClose(*p.Close)
+	} else if p.Reopen {
+		d = d.Reopened(true)
+	}
+	was := d.Proposal
+	return d.WithLabels(p.AddLabels, p.RemoveLabels).WithAssignees(p.Assignees, nil).
+		WithMilestone(cmp.Or(p.Milestone, was.Milestone)).WithType(cmp.Or(p.Type, was.Type)).
+		WithTitle(cmp.Or(p.Title, was.Title)).WithLock(cmp.Or(p.Lock, was.Lock))
+}
+
+// Fitted spells the milestone and the type as the repository does, and leaves out people who cannot be assigned. It is no edit.
+func (d Draft) Fitted(milestone, issueType string, unassignable []string) Draft {
+	d.Proposal.Milestone = milestone
+	d.Proposal.Type = issueType
+	d.Proposal.Assignees = without(d.Proposal.Assignees, unassignable...)
+	return d
+}
+
 // WithLabels adds and removes labels. Where that is the opposite of what was proposed, it only takes the proposal back.
 func (d Draft) WithLabels(add, remove []string) Draft {
 	was, offer := d.Proposal, d.offer().Draft
@@ -129,9 +158,11 @@ func (d Draft) WithLock(reason string) Draft {
 
 // WithClose proposes to close the issue. It drops what docket had proposed for
 // an issue that stays open: questions, a brief, an escalation and assignees.
+// It also drops docket's pointer to some other original.
 func (d Draft) WithClose(how card.Close) Draft {
 	forAnOpenIssue := []card.Purpose{card.ToAsk, card.ToBrief, card.ToEscalate, card.ToRemind}
-	if d.Generated() && slices.Contains(forAnOpenIssue, d.purpose()) {
+	namesAnother := d.purpose() == card.ToDuplicate && how.DuplicateOf != 0 && !slices.Contains(wordsOf(d.Proposal.Body), strconv.Itoa(how.DuplicateOf))
+	if d.Generated() && (namesAnother || slices.Contains(forAnOpenIssue, d.purpose())) {
 		d.NoComment = true
 	}
 	d.Proposal.AddLabels = without(d.Proposal.AddLabels, d.NeedsInfo)

@@ -39,10 +39,11 @@ func (d Draft) Decision() card.Decision {
 	if !d.servesTheOffer() {
 		return card.None
 	}
-	return d.offeredDecision()
+	return d.OfferedDecision()
 }
 
-func (d Draft) offeredDecision() card.Decision {
+// OfferedDecision is the step that docket's words took, before any edit.
+func (d Draft) OfferedDecision() card.Decision {
 	if d.Taken == nil {
 		return d.Card.Decision
 	}
@@ -73,7 +74,7 @@ func (d Draft) purpose() card.Purpose {
 		return ""
 	case !d.servesTheOffer():
 		return card.Own
-	case d.offeredDecision() == card.Ask:
+	case d.OfferedDecision() == card.Ask:
 		return card.ToAsk
 	}
 	return d.offer().Draft.Purpose
@@ -88,7 +89,7 @@ func (d Draft) servesTheOffer() bool {
 		return false
 	case d.Generated():
 		return true
-	case d.offeredDecision() == card.Ask:
+	case d.OfferedDecision() == card.Ask:
 		return asks(text) || keepsALineNaming(offer.Asked, offer.Draft.Body, markdown.Only(text, markdown.Prose))
 	}
 	return mostlyShared(offer.Draft.Body, text)

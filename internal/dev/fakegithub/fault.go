@@ -37,6 +37,7 @@ var (
 	Stored502 = Fault{Status: http.StatusBadGateway, Stored: true}
 	Hang      = Fault{Hang: true, Stored: true}
 	Expired   = Fault{Status: http.StatusUnauthorized, Message: "Bad credentials"}
+	TooQuick  = Fault{Status: http.StatusUnprocessableEntity, Message: "Validation Failed: was submitted too quickly"}
 	Ignored   = Fault{Ignore: true}
 )
 

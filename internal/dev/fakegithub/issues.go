@@ -25,6 +25,8 @@ type change struct {
 	Body, State       string
 	Reason            thread.Reason `json:"state_reason"`
 	Labels, Assignees []string
+	Title             string
+	Milestone, Type   json.RawMessage // absent, null or a value
 }
 
 type issueRoute func(*call, *thread.Thread, change) (int, any)
@@ -37,7 +39,8 @@ func (s *Server) onIssue(h issueRoute) route {
 			return refuse(cmp.Or(s.gone[c.number()], http.StatusNotFound))
 		}
 		var asked change
-		if len(c.body) > 0 && json.Unmarshal(c.body, &asked) != nil {
+		isLabelList := json.Unmarshal(c.body, &asked.Labels) == nil
+		if len(c.body) > 0 && !isLabelList && json.Unmarshal(c.body, &asked) != nil {
 			return refuse(http.StatusBadRequest)
 		}
 		return h(c, th, asked)
@@ -131,10 +134,19 @@ func (s *Server) patchIssue(c *call, th *thread.Thread, asked change) (int, any)
 	if !s.mayTriage(c.login) && !th.Author.Is(c.login) {
 		return refuse(http.StatusForbidden)
 	}
-	if asked.State != th.State() {
+	if asked.State != "" && asked.State != th.State() {
 		th.Closed, th.Reason = asked.State == "closed", cmp.Or(asked.Reason, thread.Completed)
-		s.touch(th)
 	}
+	th.Title = cmp.Or(asked.Title, th.Title)
+	if asked.Milestone != nil && s.mayTriage(c.login) {
+		number, _ := strconv.Atoi(string(asked.Milestone))
+		th.Milestone = append([]string{""}, s.seed.Milestones...)[number]
+	}
+	if asked.Type != nil && s.mayTriage(c.login) && s.role(c.login) != "triage" {
+		th.Type = ""
+		_ = json.Unmarshal(asked.Type, &th.Type) // null leaves it empty
+	}
+	s.touch(th)
 	return http.StatusOK, s.wireIssue(th)
 }
 
@@ -148,6 +160,15 @@ func (s *Server) postComment(c *call, th *thread.Thread, asked change) (int, any
 	return http.StatusCreated, s.wireComment(s.addComment(th, c.login, asked.Body))
 }
 
+func (s *Server) getComment(c *call) (int, any) {
+	id, _ := strconv.ParseInt(c.PathValue("id"), 10, 64)
+	th, i := s.findComment(id)
+	if th == nil {
+		return refuse(http.StatusNotFound)
+	}
+	return http.StatusOK, s.wireComment(th.Comments[i])
+}
+
 func (s *Server) removeComment(c *call) (int, any) {
 	if id, _ := strconv.ParseInt(c.PathValue("id"), 10, 64); !s.deleteComment(id) {
 		return refuse(http.StatusNotFound)
@@ -156,7 +177,12 @@ func (s *Server) removeComment(c *call) (int, any) {
 }
 
 func (s *Server) addLabels(c *call, th *thread.Thread, asked change) (int, any) {
-	if s.mayTriage(c.login) && !c.ignored {
+	switch archived, _ := thread.Split(asked.Labels, s.seed.Archived); {
+	case !s.mayTriage(c.login):
+		return refuse(http.StatusForbidden)
+	case len(archived) > 0:
+		return refuse(http.StatusUnprocessableEntity)
+	case !c.ignored:
 		th.Labels = union(th.Labels, asked.Labels)
 		s.touch(th)
 	}
@@ -173,6 +199,22 @@ func (s *Server) removeLabel(c *call, th *thread.Thread, _ change) (int, any) {
 	th.Labels = without(th.Labels, c.PathValue("label"))
 	s.touch(th)
 	return http.StatusOK, s.wireIssue(th).Labels
+}
+
+func (s *Server) lock(c *call, th *thread.Thread, _ change) (int, any) {
+	if !s.mayTriage(c.login) {
+		return refuse(http.StatusForbidden)
+	}
+	th.Locked = c.Method == http.MethodPut
+	s.touch(th)
+	return http.StatusNoContent, nil
+}
+
+func (s *Server) unlockOrUnassign(c *call, th *thread.Thread, asked change) (int, any) {
+	if c.PathValue("part") == "lock" {
+		return s.lock(c, th, asked)
+	}
+	return s.assign(c, th, asked)
 }
 
 func (s *Server) assign(c *call, th *thread.Thread, asked change) (int, any) {

@@ -53,6 +53,16 @@ func (s *Server) labels(c *call) (int, any) {
 	return paged(c, s.seed.Labels, func(name string) rest.Named { return rest.Named{Name: name} }, nil)
 }
 
+func (s *Server) milestones(c *call) (int, any) {
+	return paged(c, s.seed.Milestones, func(title string) object {
+		return object{"number": slices.Index(s.seed.Milestones, title) + 1, "title": title, "state": "open"}
+	}, nil)
+}
+
+func (s *Server) issueTypes(*call) (int, any) {
+	return http.StatusOK, each(s.seed.Types, func(name string) rest.Named { return rest.Named{Name: name} })
+}
+
 func (s *Server) assignees(c *call) (int, any) {
 	logins := slices.DeleteFunc(slices.Sorted(maps.Keys(s.seed.Roles)), func(login string) bool { return !s.assignable(login) })
 	return paged(c, logins, func(login string) rest.User { return rest.User{Login: login} }, nil)

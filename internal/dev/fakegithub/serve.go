@@ -156,6 +156,9 @@ func (s *Server) newRoutes() *http.ServeMux {
 		"GET /repositories/43/issues/{n}":        foreignIssue,
 		"GET ~":                                  s.repository,
 		"GET ~/labels":                           s.labels,
+		"GET ~/milestones":                       s.milestones,
+		"GET ~/issue-types":                      s.issueTypes,
+		"PUT ~/issues/{n}/lock":                  s.onIssue(s.lock),
 		"GET ~/assignees":                        s.assignees,
 		"GET ~/assignees/{login}":                s.assignee,
 		"GET ~/collaborators/{login}/permission": s.permission,
@@ -177,8 +180,9 @@ func (s *Server) newRoutes() *http.ServeMux {
 		"GET ~/contents":                         s.onCode(s.contents),
 		"GET ~/contents/{path...}":               s.onCode(s.contents),
 		"GET ~/tarball/{ref...}":                 s.onCode(s.tarball),
-		// A wildcard, because ServeMux holds the literal to overlap "comments/{id}".
-		"DELETE ~/issues/{n}/{assignees}": s.onIssue(s.assign),
+		// Wildcards, because ServeMux holds "{n}/LITERAL" to overlap "comments/{id}".
+		"DELETE ~/issues/{n}/{part}":   s.onIssue(s.unlockOrUnassign),
+		"GET ~/issues/{comments}/{id}": s.getComment,
 	} {
 		mux.Handle(strings.Replace(pattern, "~", repoByID, 1), handler)
 	}

@@ -26,15 +26,17 @@ const (
 
 // Seed is what a server starts with. The zero value is an empty repository.
 type Seed struct {
-	Repo    thread.Repo // default acme/widget
-	Private bool
-	Threads []thread.Thread // missing ids and dates are filled in
-	Pulls   []Pull
-	Labels  []string          // besides those on the threads
-	Roles   map[string]string // login to "read", "triage", "write" or "admin"; Login is an admin
-	Tokens  map[string]string // token to login; a login that ends in "[bot]" is an app's
-	Code    fs.FS             // nil for a repository with no commit
-	Quota   int               // requests in an hour; default 5000
+	Repo              thread.Repo // default acme/widget
+	Private           bool
+	Threads           []thread.Thread // missing ids and dates are filled in
+	Pulls             []Pull
+	Labels            []string // besides those on the threads
+	Archived          []string // labels that cannot be added
+	Milestones, Types []string
+	Roles             map[string]string // login to "read", "triage", "write" or "admin"; Login is an admin
+	Tokens            map[string]string // token to login; a login that ends in "[bot]" is an app's
+	Code              fs.FS             // nil for a repository with no commit
+	Quota             int               // requests in an hour; default 5000
 }
 
 // Pull is a pull request. With Closes set, it was merged and closed that issue.

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/docket/docket/internal/config"
+	"github.com/docket/docket/internal/desk"
+	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/thread"
+)
+
+// maxInput is far more than a comment can hold in any encoding, or a list of issues needs.
+const maxInput = 1 << 20
+
+type approveFlags struct {
+	desk.Request
+	bodyFile, closeReason, duplicateOf string
+	yes                                bool
+}
+
+func (f *approveFlags) register(cmd *cobra.Command) {
+	flags, also := cmd.Flags(), &f.Also
+	flags.StringVarP(&f.bodyFile, "body-file", "F", "", "post this `file` as the comment; - is standard input")
+	flags.BoolVar(&f.Brief, "brief", false, "post the brief as the comment")
+	flags.StringVar(&f.Reply, "reply", "", "use the saved reply of this `name`")
+	flags.BoolVar(&f.NoComment, "no-comment", false, "make the changes, and post no comment")
+	flags.BoolVar(&f.Question, "question", false, "your words are a question, so the issue waits for an answer")
+	flags.StringSliceVarP(&also.AddLabels, "label", "l", nil, "add a label by `name`")
+	flags.StringSliceVar(&also.RemoveLabels, "remove-label", nil, "remove a label by `name`")
+	flags.StringSliceVarP(&also.Assignees, "assignee", "a", nil, "assign a `login`, or @me")
+	flags.StringVarP(&also.Milestone, "milestone", "m", "", "set the milestone by `title`")
+	flags.StringVar(&also.Type, "type", "", "set the issue type by `name`")
+	flags.StringVarP(&also.Title, "title", "t", "", "set the `title`")
+	flags.StringVar(&f.closeReason, "close", "", "close for a `reason`: completed, not_planned or duplicate")
+	flags.StringVar(&f.duplicateOf, "duplicate-of", "", "close as a duplicate of this `issue`")
+	flags.BoolVar(&also.Reopen, "reopen", false, "reopen")
+	flags.StringVar(&also.Lock, "lock", "", "lock for a `reason`: "+strings.Join(card.LockReasons, ", "))
+	flags.BoolVar(&f.AcceptChanges, "accept-changes", false, "post although the thread changed as the last try showed")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask first")
+	cmd.MarkFlagsMutuallyExclusive("body-file", "brief", "no-comment")
+	cmd.MarkFlagsMutuallyExclusive("body-file", "brief", "reply")
+	cmd.MarkFlagsMutuallyExclusive("question", "brief", "no-comment")
+	cmd.MarkFlagsMutuallyExclusive("reopen", "close")
+	cmd.MarkFlagsMutuallyExclusive("reopen", "duplicate-of")
+}
+
+// issues returns the ISSUE arguments, with the words of standard input in place of "-".
+func (f *approveFlags) issues(args []string) ([]string, error) {
+	i := slices.Index(args, "-")
+	if i < 0 {
+		return args, nil
+	}
+	if f.bodyFile == "-" {
+		return nil, errors.New("standard input cannot hold both the issues and the comment")
+	}
+	text, err := readInput("-")
+	return slices.Replace(args, i, i+1, strings.Fields(text)...), err
+}
+
+// request checks the flags, but for those of closing.
+func (f *approveFlags) request() (r desk.Request, err error) {
+	r = f.Request
+	r.Unseen = f.yes
+	r.Also.AddLabels = trimmed(r.Also.AddLabels)
+	r.Also.RemoveLabels = trimmed(r.Also.RemoveLabels)
+	r.Also.Assignees = trimmed(r.Also.Assignees)
+	if both, _ := thread.Split(r.Also.AddLabels, r.Also.RemoveLabels); len(both) > 0 {
+		return r, fmt.Errorf("--label and --remove-label both name %q", both[0])
+	}
+	if r.Also.Lock, err = oneOf("--lock", r.Also.Lock, card.LockReasons); err != nil || f.bodyFile == "" {
+		return r, err
+	}
+	if r.Text, err = readInput(f.bodyFile); err == nil && r.Text == "" {
+		err = fmt.Errorf("%s is empty: to post no comment, pass --no-comment", f.bodyFile)
+	}
+	return r, err
+}
+
+// closing is what --close and --duplicate-of say for an issue of repo, or nil.
+func (f *approveFlags) closing(repo thread.Repo) (*card.Close, error) {
+	reason, err := oneOf("--close", thread.Reason(f.closeReason), []thread.Reason{thread.Completed, thread.NotPlanned, thread.Duplicate})
+	switch {
+	case err != nil || reason == "" && f.duplicateOf == "":
+		return nil, err
+	case f.duplicateOf == "":
+		return &card.Close{Reason: reason}, nil
+	case reason != "" && reason != thread.Duplicate:
+		return nil, fmt.Errorf("--duplicate-of closes as a duplicate, not as %s", reason)
+	}
+	original, err := thread.ParseRef(f.duplicateOf)
+	if err == nil && !original.Repo.IsZero() && !original.Repo.Is(repo) {
+		err = fmt.Errorf("--duplicate-of names an issue of %s, which is another repository", original.Repo)
+	}
+	return &card.Close{Reason: thread.Duplicate, DuplicateOf: original.Number}, err
+}
+
+// oneOf returns the choice that a flag's value spells in any way, such as "Not planned". Empty stays empty.
+func oneOf[T ~string](flag string, value T, choices []T) (T, error) {
+	var names []string
+	for _, choice := range choices {
+		if specpack.Key(string(choice)) == specpack.Key(string(value)) {
+			return choice, nil
+		}
+		names = append(names, string(choice))
+	}
+	if value == "" {
+		return "", nil
+	}
+	return "", fmt.Errorf("%s takes one of %s, not %q", flag, strings.Join(names, ", "), value)
+}
+
+// trimmed takes the space from around the names in "a, b", and drops blank and repeated ones.
+func trimmed(names []string) (kept []string) {
+	for _, name := range names {
+		if name = strings.TrimSpace(name); name != "" {
+			kept = thread.Union(kept, name)
+		}
+	}
+	return kept
+}
+
+// readInput returns the text of a file, or of standard input for "-".
+func readInput(path string) (string, error) {
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return "", fmt.Errorf("--body-file: %w", err)
+		}
+		defer file.Close()
+	}
+	data, err := io.ReadAll(io.LimitReader(file, maxInput+1))
+	text := strings.TrimRight(config.Text(data), " \t\n")
+	switch {
+	case err != nil:
+		return "", err
+	case len(data) > maxInput:
+		return "", fmt.Errorf("%s is far too long: it is over 1 MiB", file.Name())
+	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+		return "", fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", file.Name())
+	}
+	return text, nil
+}

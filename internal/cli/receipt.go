@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/docket/docket/internal/desk"
+	"github.com/docket/docket/internal/store"
+	"github.com/docket/docket/triage/card"
+)
+
+// receipt is what `approve` and `undo` print as JSON.
+type receipt struct {
+	Number int          `json:"number"`
+	Status store.Status `json:"status"`
+	store.Effect
+	Added    []string `json:"added_labels,omitempty"`
+	Removed  []string `json:"removed_labels,omitempty"`
+	Assigned []string `json:"assigned,omitempty"`
+	Closed   bool     `json:"closed,omitempty"`
+	Warnings []string `json:"warnings"`
+	Error    string   `json:"error,omitempty"`
+}
+
+// notApproved is the status of an issue that failed before it had an approval.
+const notApproved store.Status = "failed"
+
+func receiptOf(number int, a desk.Approval, err error) receipt {
+	r := receipt{Number: number, Status: cmp.Or(a.Status, notApproved), Effect: a.Effect, Warnings: card.List(a.Warnings)}
+	if err != nil {
+		r.Error = err.Error()
+	}
+	for _, c := range a.Effect.Changes {
+		switch {
+		case c.Attribute == card.Label && c.Adds():
+			r.Added = append(r.Added, c.To)
+		case c.Attribute == card.Label:
+			r.Removed = append(r.Removed, c.From)
+		case c.Attribute == card.Assignee:
+			r.Assigned = append(r.Assigned, c.To)
+		case c.Attribute == card.Closing:
+			r.Closed = c.To != ""
+		}
+	}
+	return r
+}

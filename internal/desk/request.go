@@ -1,0 +1,133 @@
+package desk
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/docket/docket/internal/store"
+	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/thread"
+)
+
+// Request is an approval as a command asks for it: an issue's saved draft, with
+// what the flags say. With no saved draft, it is only what they say.
+type Request struct {
+	Also          card.Proposal // changes to add; it has no Body
+	Reply         string        // the name of a saved reply
+	Text          string        // the comment, in place of the draft's
+	Brief         bool          // likewise the brief
+	NoComment     bool
+	Question      bool // the person's own words wait for an answer
+	AcceptChanges bool // the person has seen how the thread changed
+	Unseen        bool // nobody is shown the preview
+}
+
+// addsNothing reports whether the request makes sense only with a draft.
+func (r Request) addsNothing() bool {
+	return r.Also.IsEmpty() && r.Reply == "" && r.Text == "" && !r.Brief
+}
+
+// amend returns a draft as the request changes it. Doing so twice changes no more.
+func (r Request) amend(draft Draft, reply card.Proposal) Draft {
+	draft = draft.With(reply).With(r.Also)
+	switch {
+	case r.Brief:
+		draft = draft.WithBrief()
+	case r.Text != "":
+		draft = draft.WithText(r.Text)
+	case r.NoComment:
+		draft = draft.WithoutComment()
+	}
+	if r.Question {
+		draft = draft.AsQuestion(true)
+	}
+	return draft
+}
+
+// PreviewRequest works out what a request would do to an issue. If that is
+// only what the issue's last approval did, the preview Repeats it.
+// With AcceptChanges, its Stale lists the changes that are accepted.
+func (o Outbox) PreviewRequest(ctx context.Context, number int, r Request) (Preview, error) {
+	drafts := o.desk.Drafts
+	draft, err := drafts.Saved(ctx, number)
+	saved := err == nil
+	if !saved && !errors.Is(err, ErrNoDraft) {
+		return Preview{}, err
+	}
+	reply, err := drafts.namedReply(ctx, number, r.Reply)
+	if err != nil {
+		return Preview{}, err
+	}
+	if len(r.Also.Assignees) > 0 {
+		viewer, _ := o.sender(number).Remote.Viewer(ctx)
+		r.Also.Assignees = withoutAt(r.Also.Assignees, cmp.Or(viewer, o.desk.current().facts.Viewer))
+	}
+	approvals, err := o.desk.store.Approvals(ctx, number) // second, so that a draft which another process has just sent is here
+	if err != nil {
+		return Preview{}, err
+	}
+	var last Approval
+	if len(approvals) > 0 {
+		last = approvals[len(approvals)-1]
+	}
+	repeat := Preview{Proposal: last.Draft.Outgoing(), Comment: last.Comment, Repeats: true, approval: last}
+	// One that was held back from another account needs a new yes.
+	waits := last.Status == store.Pending && !last.Unattended && !last.OtherAccount
+	sameAsLast := func(d Draft) bool { return last.Draft.SendsSameAs(r.amend(d, reply)) }
+
+	switch {
+	case saved && waits && !r.AcceptChanges && sameAsLast(draft):
+		return repeat, nil
+	case saved:
+	case waits && sameAsLast(last.Draft):
+		return repeat, nil
+	case last.Status == store.Sent && sameAsLast(last.Draft) && o.stillHolds(ctx, number, r.amend(last.Draft.Cleared(), reply)):
+		return repeat, nil
+	case r.addsNothing():
+		return Preview{}, fmt.Errorf("#%[1]d has no saved draft: run `docket triage %[1]d` first, or say with flags what to do", number)
+	default:
+		if draft, err = drafts.blank(ctx, number); err != nil {
+			return Preview{}, err
+		}
+	}
+	return o.previewAmended(ctx, draft, r, reply)
+}
+
+// stillHolds reports whether sending a draft again would be a mere repeat. A
+// comment would. Changes would not, if somebody has reverted one of them since.
+func (o Outbox) stillHolds(ctx context.Context, number int, draft Draft) bool {
+	changes := draft.Outgoing().Changes()
+	if draft.Comments() || len(changes) == 0 {
+		return true
+	}
+	t, _, err := o.desk.read(ctx, number, true)
+	return err == nil && !slices.ContainsFunc(changes, func(c card.Change) bool { return !c.HoldsOn(t.Issue) })
+}
+
+func (o Outbox) previewAmended(ctx context.Context, was Draft, r Request, reply card.Proposal) (Preview, error) {
+	drafts, draft := o.desk.Drafts, r.amend(was, reply)
+	if r.Brief && draft.Card.Brief == "" {
+		return Preview{}, fmt.Errorf("#%d has no brief to post. %s", draft.Card.Number, draft.Card.Reasoning)
+	}
+	// Standard input cannot be read twice, so its text is kept at once. Only approval replaces an earlier edit.
+	if r.Text != "" && !was.Edited && !o.desk.opts.Env.DryRun {
+		if err := drafts.Save(ctx, was.WithText(r.Text)); err != nil {
+			return Preview{}, err
+		}
+	}
+	var accepted []string
+	if r.AcceptChanges {
+		accepted, _ = drafts.staleness(ctx, draft)
+		var err error
+		if draft, err = drafts.Rebase(ctx, draft); err != nil {
+			return Preview{}, err
+		}
+	}
+	p, err := o.Preview(ctx, draft)
+	p.Stale = thread.Union(accepted, p.Stale...)
+	p.approval.Unseen = r.Unseen && !was.Single && !was.Edited && was.Taken == nil
+	return p, err
+}
