@@ -103,7 +103,7 @@ func evidenceEntries(t *paint.Theme, c card.Card) (strong, weak []entry) {
 	}
 	for i, s := range c.Similar {
 		tone := map[card.Relevance]tone{card.Duplicate: warn, card.Related: plain}[s.Relevance]
-		text := t.Accent.Render(ref(s.Number)) + " " + tone.style(t).Render(string(s.Relevance)+":") + " " + paint.Line(s.Title)
+		text := t.Accent.Render(hash(s.Number)) + " " + tone.style(t).Render(string(s.Relevance)+":") + " " + paint.Line(s.Title)
 		add(i == 0 || s.Relevance != card.Weak, "similar", text, joined("; ", joined(" as ", s.State, spoken(s.Reason)), s.Why), similarTarget(s))
 	}
 	for i, f := range c.Files {
@@ -185,15 +185,22 @@ func entryLines(t *paint.Theme, entries []entry, cursor, width, spare int) (line
 type menu struct {
 	window
 	cursor int
+	starts []int // the line on which each entry began when last drawn
+}
+
+// click puts the cursor on the entry at a row of the pane.
+func (m *menu) click(row int) {
+	next, _ := slices.BinarySearch(m.starts, m.top+row+1)
+	m.cursor = max(next-1, 0)
 }
 
 func (m *menu) move(by, entries int) { m.cursor = max(min(m.cursor+by, entries-1), 0) }
 
 // follow scrolls so that the cursor's entry is in sight.
-func (m *menu) follow(starts []int, total, height int) {
-	if m.cursor >= len(starts) {
+func (m *menu) follow(total, height int) {
+	if m.cursor >= len(m.starts) {
 		return
 	}
-	end := append(starts, total)[m.cursor+1]
-	m.top = min(max(m.top, end-height), starts[m.cursor])
+	end := append(m.starts, total)[m.cursor+1]
+	m.top = min(max(m.top, end-height), m.starts[m.cursor])
 }

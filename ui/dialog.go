@@ -11,11 +11,12 @@ import (
 
 // dialog is whatever has the keyboard in place of the main screen.
 type dialog interface {
-	press(msg tea.KeyMsg) (cmd tea.Cmd, done bool)
+	// press returns the request that a key makes, if any, and whether the dialog closes.
+	press(keys *keymap, msg tea.KeyMsg) (request tea.Msg, done bool)
 	// draw returns the rows between header and footer. A dialog that covers
 	// only part of them calls behind for the rest.
-	draw(t *paint.Theme, width, height int, behind func() []string) []string
-	hints() []hint
+	draw(s screen, behind func() []string) []string
+	hints(keys *keymap) []hint
 }
 
 // field is one line of typed text.
@@ -56,35 +57,36 @@ func boxWidth(screen int) int { return min(max(screen-8, minWidth), 72) }
 
 // prompt asks for one line.
 type prompt struct {
-	keys        *keymap
 	title, verb string
 	placeholder string
 	field       field
-	// submit acts on the text. An error keeps the prompt open.
-	submit  func(text string) (tea.Cmd, error)
+	// submit makes a request of the text. An error keeps the prompt open.
+	submit  func(text string) (tea.Msg, error)
 	problem error
 }
 
-func (p *prompt) press(msg tea.KeyMsg) (cmd tea.Cmd, done bool) {
+func (p *prompt) press(keys *keymap, msg tea.KeyMsg) (request tea.Msg, done bool) {
 	switch {
-	case key.Matches(msg, p.keys.back):
+	case key.Matches(msg, keys.back):
 		return nil, true
-	case key.Matches(msg, p.keys.enter):
-		cmd, p.problem = p.submit(p.field.value())
-		return cmd, p.problem == nil
+	case key.Matches(msg, keys.enter):
+		request, p.problem = p.submit(p.field.value())
+		return request, p.problem == nil
 	case p.field.press(msg):
 		p.problem = nil
 	}
 	return nil, false
 }
 
-func (p *prompt) draw(t *paint.Theme, width, _ int, behind func() []string) []string {
-	box := boxWidth(width)
+func (p *prompt) draw(s screen, behind func() []string) []string {
+	t, box := s.theme, boxWidth(s.width)
 	lines := []string{p.field.view(t, p.placeholder, box-paint.Margin)}
 	if p.problem != nil {
 		lines = append(lines, paint.WrapAll(t.Bad.Render(paint.Line(p.problem.Error())), box-paint.Margin)...)
 	}
-	return t.Over(behind(), t.Frame(box, paint.Pane{Title: p.title, Lines: lines, Height: len(lines), Focused: true}), width)
+	return t.Over(behind(), t.Frame(box, paint.Pane{Title: p.title, Lines: lines, Height: len(lines), Focused: true}), s.width)
 }
 
-func (p *prompt) hints() []hint { return []hint{{p.keys.enter, p.verb}, {p.keys.back, "cancel"}} }
+func (p *prompt) hints(keys *keymap) []hint {
+	return []hint{{keys.enter, p.verb}, {keys.back, "cancel"}}
+}

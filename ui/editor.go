@@ -18,8 +18,6 @@ type editor struct {
 	area  textarea.Model
 	lines []string // as last drawn: drawing takes longer than the rest of a frame
 
-	saveDue bool
-
 	theme         *paint.Theme
 	width, height int
 }
@@ -58,7 +56,8 @@ func (e *editor) wants(msg tea.KeyMsg) bool {
 // press reports whether the key changed the text.
 func (e *editor) press(msg tea.KeyMsg) bool {
 	before := e.area.Value()
-	if msg = typed(msg); msg.Paste {
+	msg = typed(msg)
+	if msg.Paste {
 		msg.Runes = []rune(strings.ReplaceAll(string(msg.Runes), "\t", tabMark))
 	}
 	e.area, _ = e.area.Update(msg) // a steady cursor has no commands

@@ -37,9 +37,9 @@ func demoDesk(t testing.TB) *desk.Desk {
 // do not change with the pipeline's wording or with the date.
 func staged(t testing.TB, d *desk.Desk, palette paint.Palette, width, height int) *model {
 	t.Helper()
-	work := newWorkers(t.Context())
-	t.Cleanup(work.stop)
-	m, err := newModel(work, d, Options{Getenv: func(string) string { return "" }})
+	b := newBackend(t.Context(), d)
+	t.Cleanup(b.stop)
+	m, err := newModel(b, d, Options{Getenv: func(string) string { return "" }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +61,7 @@ func staged(t testing.TB, d *desk.Desk, palette paint.Palette, width, height int
 	it := m.current()
 	it.thread = &thread.Thread{
 		Issue: thread.Issue{
-			Number: 128, Title: m.list.current().Title, Author: thread.Author{Login: "ann"}, CreatedAt: hoursAgo(26), Replies: 1,
+			Number: 128, Title: m.queue.current().Title, Author: thread.Author{Login: "ann"}, CreatedAt: hoursAgo(26), Replies: 1,
 			Labels: []string{"pending triage"},
 			Body: "It dies at once **since 2.4.1**, with `List<String>` in the config.\n\n```go\nport := cfg.DB.Port // nil\n```\n\n" +
 				"| Version | Works |\n|---|---|\n| 2.4.0 | yes |\n\n<!-- a hint -->\n![trace](https://example.test/a.png)",
@@ -85,9 +85,9 @@ func staged(t testing.TB, d *desk.Desk, palette paint.Palette, width, height int
 }
 
 func setRows(m *model, rows []queue.Row) {
-	m.list.shown = nil
-	m.list.all = newListing(rows, m.list.filters, m.list.order, true)
-	m.list.setQueue(0)
+	m.queue.shown = nil
+	m.queue.all = newListing(rowsOf(m.queue.home, rows), m.queue.filters, m.queue.order, true)
+	m.queue.setQueue(0)
 }
 
 // press sends each key as its own message, and leaves the commands undone.
@@ -116,15 +116,15 @@ func rendered(m *model) string {
 			for _, cmd := range msg {
 				finish(cmd)
 			}
-		case resultMsg:
-			msg()
+		default:
+			m.dispatch(msg)
 		}
 	}
 	if it := m.current(); it != nil {
-		finish(m.renderItem(it))
+		finish(m.issue.render(it.ref, m.screen, m.active()))
 	}
 	if p, ok := m.dialog.(*pager); ok {
-		finish(p.prepare(canvas{m.theme, m.width}))
+		finish(p.prepare(m.backend, canvas{m.theme, m.width}))
 	}
 	return m.View()
 }
@@ -139,11 +139,12 @@ func stageSteps(m *model) {
 }
 
 func stageSheet(m *model) {
-	it, s := m.current(), &sheet{keys: m.keys, spinner: &m.spinner, title: "Send to acme/widget", visible: true}
+	it := m.current()
 	preview := desk.Preview{Proposal: it.draft.Proposal, NewLabels: []string{"needs-info"}, Unassignable: []string{"dee"}}
 	preview.Comment = preview.Body + "\n\n<!-- SUPPORT_BOT_STATE: {\"round\":1} -->"
-	m.fillReview(s, []plan{{issue: it.thread.Issue, draft: *it.draft, preview: preview}})
-	m.dialog = s
+	part := &sheetPart{ref: it.ref, title: it.thread.Title, draft: *it.draft, preview: preview}
+	part.describe(nil)
+	m.dialog = &sheet{title: "Send to acme/widget", visible: true, sheetContent: m.selection().reviewContent([]*sheetPart{part})}
 }
 
 var states = []struct {
@@ -161,7 +162,7 @@ var states = []struct {
 	{"offline, refused and selected", func(m *model) {
 		press(m, "j kk")
 		m.status.Unreachable, m.current().refusal = true, "#128 was not sent, and the draft is kept: ann commented"
-		m.notify(notice{tone: bad, text: "✗ " + m.current().refusal})
+		m.dispatch(noticeMsg{tone: bad, text: "✗ " + m.current().refusal})
 	}},
 	{"first sync", func(m *model) {
 		setRows(m, nil)

@@ -10,7 +10,7 @@ const filterHelp = `Filters: words, 123, label:"needs info", author:, assignee:,
 	`is:draft, is:duplicate, is:secret, is:waiting. A "-" before any of them negates it.`
 
 func newHelp(keys *keymap) *pager {
-	return &pager{keys: keys, render: func(t *paint.Theme, width int) []column {
+	return &pager{layout: func(t *paint.Theme, width int) []column {
 		width -= paint.Margin
 		lines := append(keyColumns(t, keys.groups(), width), paint.WrapAll(t.Muted.Render(filterHelp), min(width, 100))...)
 		return []column{{title: "Keys", note: t.Muted.Render("nothing is posted until you approve it"), lines: lines}}

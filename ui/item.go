@@ -9,11 +9,12 @@ import (
 // item is what the console holds about one issue. A thread or draft that it
 // points to is replaced, never changed, so commands can read them freely.
 type item struct {
-	number int
+	ref  thread.Ref
+	desk *desk.Desk
 
 	thread      *thread.Thread
 	threadErr   error
-	threadEpoch int // the loader's epoch when it was read
+	threadEpoch int // the issue model's epoch when it was read
 
 	draft      *desk.Draft
 	draftErr   error
@@ -33,30 +34,6 @@ type item struct {
 	steps, card menu
 }
 
-// text is a window on something rendered.
-type text[Source comparable] struct {
-	window
-	lines  []string
-	source Source
-	canvas canvas
-	busy   bool
-}
-
-func (m *model) item(number int) *item {
-	if m.items[number] == nil {
-		m.items[number] = &item{number: number}
-	}
-	return m.items[number]
-}
-
-// current returns the issue on screen, or nil.
-func (m *model) current() *item {
-	if n := m.list.number(); n != 0 {
-		return m.item(n)
-	}
-	return nil
-}
-
 func (it *item) running() bool { return it.run != nil && !it.run.ended }
 
 func (it *item) sending() bool { return it.writes > 0 }
@@ -68,7 +45,7 @@ func (it *item) worthKeeping() bool {
 
 // shown returns the draft as it is on screen: while a model writes, with its text so far.
 func (it *item) shown() *desk.Draft {
-	if it.running() && it.run.partial != nil && !it.run.shutOut {
+	if it.running() && it.run.partial != nil && !it.run.textLocked {
 		return it.run.onto(it.draft, *it.run.partial)
 	}
 	return it.draft
@@ -76,7 +53,7 @@ func (it *item) shown() *desk.Draft {
 
 // shownCard returns the newest card, which an edited draft may not have.
 func (it *item) shownCard() *card.Card {
-	if it.run != nil && it.run.shutOut && it.run.partial != nil {
+	if it.run != nil && it.run.textLocked && it.run.partial != nil {
 		return &it.run.partial.Card
 	}
 	if draft := it.shown(); draft != nil {
@@ -85,10 +62,10 @@ func (it *item) shownCard() *card.Card {
 	return nil
 }
 
-// adopt makes a draft the item's. New text shuts out a model that is still writing.
+// adopt makes a draft the item's. A model that is still writing may not replace new text.
 func (it *item) adopt(draft desk.Draft) {
 	if it.running() && it.draft != nil && draft.Proposal.Body != it.draft.Proposal.Body {
-		it.run.shutOut = true
+		it.run.textLocked = true
 	}
 	it.draft, it.draftErr = &draft, nil
 	it.version++
@@ -112,4 +89,35 @@ func (it *item) menuOf(p pane) *menu {
 		return &it.steps
 	}
 	return &it.card
+}
+
+// takeOver gives the user the text on screen. A model that is still writing can no longer replace it.
+func (it *item) takeOver() {
+	it.adopt(*it.shown())
+	if it.running() {
+		it.run.textLocked = true
+	}
+}
+
+// stopRun cancels the run, if there is one.
+func (it *item) stopRun() {
+	if it.running() {
+		it.run.cancel()
+	}
+}
+
+func (it *item) beginWrite() {
+	it.writes++
+	it.refusal, it.sent = "", false
+}
+
+func (it *item) endWrite(w writtenMsg) {
+	it.writes--
+	it.sent = w.err == nil && w.done == sent
+	switch outcome := w.outcome(); outcome.tone {
+	case good:
+		it.run, it.previous = nil, nil
+	case bad:
+		it.refusal = subject(it.ref) + " " + outcome.text
+	}
 }

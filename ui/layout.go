@@ -19,6 +19,20 @@ const (
 	draftPane
 )
 
+// screen is what drawing needs to know, and the room that it has.
+type screen struct {
+	theme         *paint.Theme
+	keys          *keymap
+	spinner       string
+	width, height int
+}
+
+// canvas is what a text is rendered for.
+type canvas struct {
+	theme *paint.Theme
+	width int
+}
+
 // The widths at which the layout changes.
 const (
 	minWidth, minHeight = 32, 10
@@ -34,7 +48,7 @@ const headerRows = 2
 type region struct {
 	pane                pane
 	x, y, width, height int
-	click               func(row int)
+	queue               int // for a tab, whose pane is noPane
 }
 
 func (r region) holds(x, y int) bool {
@@ -51,9 +65,13 @@ func (m *model) heightOf(p pane) int {
 
 func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHeight }
 
+func (m *model) issueView() issueView {
+	return issueView{m.screen, m.current(), m.queue.current(), m.active(), m.issue.editor, m.modelName()}
+}
+
 // active is the pane that is highlighted.
 func (m *model) active() pane {
-	if m.editor != nil {
+	if m.issue.editor != nil {
 		return draftPane
 	}
 	return m.focus
@@ -61,12 +79,12 @@ func (m *model) active() pane {
 
 // columns returns the widths of the queue, of the issue, and of the card and
 // draft where those have a column of their own.
-func (m *model) columns() (queue, issue, work int) {
-	switch w := m.width; {
+func (s screen) columns(focus pane) (queue, issue, work int) {
+	switch w := s.width; {
 	case w >= threeColumns:
 		queue = min(w*27/100, 60)
 		return queue, (w - queue) / 2, (w - queue + 1) / 2
-	case w < roomy && m.active() != queuePane:
+	case w < roomy && focus != queuePane:
 		return 0, w, 0
 	case w < twoColumns:
 		return w, 0, 0
@@ -76,14 +94,14 @@ func (m *model) columns() (queue, issue, work int) {
 	}
 }
 
-func (m *model) canvasOf(p pane) canvas {
-	_, width, work := m.columns()
+func (s screen) canvasOf(p, focus pane) canvas {
+	_, width, work := s.columns(focus)
 	if work > 0 && p >= cardPane {
 		width = work
 	} else if width == 0 {
-		width = m.width
+		width = s.width
 	}
-	return canvas{m.theme, width - paint.Margin}
+	return canvas{s.theme, width - paint.Margin}
 }
 
 // View draws the screen, and notes where things are for the mouse and for paging.
@@ -93,52 +111,45 @@ func (m *model) View() string {
 	}
 	m.regions = m.regions[:0]
 	header, footer := m.header(), m.footer()
-	height := m.height - len(header) - len(footer)
-	main := func() []string { return m.body(height) }
+	s := m.screen
+	s.height -= len(header) + len(footer)
+	body := func() []string { return m.body(s) }
 	if m.dialog != nil {
-		return strings.Join(slices.Concat(header, m.dialog.draw(m.theme, m.width, height, main), footer), "\n")
+		return strings.Join(slices.Concat(header, m.dialog.draw(s, body), footer), "\n")
 	}
-	return strings.Join(slices.Concat(header, main(), footer), "\n")
+	return strings.Join(slices.Concat(header, body(), footer), "\n")
 }
 
-func (m *model) body(height int) []string {
-	it := m.current()
-	if it == nil {
-		m.focus = queuePane
-		return m.emptyState(height)
+func (m *model) body(s screen) []string {
+	if m.current() == nil {
+		return m.queue.emptyState(s, m.status)
 	}
-	panes := it.panes()
-	if !slices.Contains(panes, m.focus) {
-		m.focus = queuePane
-	}
-	queue, issue, work := m.columns()
+	queue, issue, work := s.columns(m.active())
 	var columns [][]string
 	if queue > 0 {
-		columns = append(columns, m.queueColumn(queue, height))
+		s.width = queue
+		columns = append(columns, m.queue.view(s, m.issue.items, m.active() == queuePane))
+		m.regions = append(m.regions, region{pane: queuePane, y: headerRows + 1, width: queue, height: s.height - 2})
 	}
-	if split := slices.Index(panes, cardPane); work > 0 {
-		columns = append(columns, m.stack(it, panes[:split], queue, issue, height), m.stack(it, panes[split:], queue+issue, work, height))
+	panes := m.current().panes()
+	if work > 0 {
+		split := slices.Index(panes, cardPane)
+		columns = append(columns, m.stack(panes[:split], queue, issue, s.height), m.stack(panes[split:], queue+issue, work, s.height))
 	} else if issue > 0 {
-		columns = append(columns, m.stack(it, panes, queue, issue, height))
+		columns = append(columns, m.stack(panes, queue, issue, s.height))
 	}
 	return paint.Beside(columns...)
 }
 
-// section is a pane before it knows its height.
-type section struct {
-	want, weight int
-	fill         func(height int) paint.Pane
-	click        func(row int)
-}
-
 // stack draws panes in one column. Each gets the rows it needs if there are
 // enough, and otherwise a share, the largest going to the one in focus.
-func (m *model) stack(it *item, panes []pane, x, width, height int) []string {
-	sections := make([]section, len(panes))
+func (m *model) stack(panes []pane, x, width, height int) []string {
+	view, sections := m.issueView(), make([]section, len(panes))
 	wants, weights := make([]int, len(panes)), make([]int, len(panes))
 	for i, p := range panes {
-		sections[i] = m.section(it, p)
-		if wants[i], weights[i] = max(sections[i].want, 1), sections[i].weight; p == m.active() {
+		sections[i] = view.section(p)
+		wants[i], weights[i] = max(sections[i].want, 1), sections[i].weight
+		if p == m.active() {
 			weights[i] *= 8
 		}
 	}
@@ -151,12 +162,7 @@ func (m *model) stack(it *item, panes []pane, x, width, height int) []string {
 	for i, rows := range paint.Share(height-len(panes)-1, wants, weights, spare) {
 		filled[i] = sections[i].fill(rows)
 		filled[i].Focused = panes[i] == m.active()
-		m.regions = append(m.regions, region{panes[i], x, y, width, rows + 1, func(row int) {
-			if m.focus == panes[i] && sections[i].click != nil {
-				sections[i].click(row - 1)
-			}
-			m.focus = panes[i]
-		}})
+		m.regions = append(m.regions, region{pane: panes[i], x: x, y: y, width: width, height: rows + 1})
 		y += rows + 1
 	}
 	return m.theme.Frame(width, filled...)

@@ -5,33 +5,47 @@ import (
 	"slices"
 
 	"github.com/docket/docket/internal/queue"
+	"github.com/docket/docket/triage/thread"
 )
+
+// row is an open issue of one of the repositories.
+type row struct {
+	queue.Row
+	repo thread.Repo
+}
+
+func (r *row) ref() thread.Ref { return thread.Ref{Repo: r.repo, Number: r.Number} }
+
+func rowsOf(repo thread.Repo, rows []queue.Row) []*row {
+	all := make([]*row, len(rows))
+	for i, r := range rows {
+		all[i] = &row{r, repo}
+	}
+	return all
+}
 
 // listing is the open issues in order, with the queues that each is in. It is
 // made outside Update, and never changed.
 type listing struct {
-	rows    []*queue.Row
+	rows    []*row
 	members [][]bool // by queue, then by row
 	whole   bool     // not just the first screenful
 }
 
-func newListing(rows []queue.Row, queues []queue.Filter, order queue.Order, whole bool) listing {
-	l := listing{rows: make([]*queue.Row, len(rows)), whole: whole}
-	for i := range rows {
-		l.rows[i] = &rows[i]
-	}
-	slices.SortFunc(l.rows, order.Compare)
+func newListing(rows []*row, queues []queue.Filter, order queue.Order, whole bool) listing {
+	l := listing{rows: slices.Clone(rows), whole: whole}
+	slices.SortFunc(l.rows, func(a, b *row) int { return order.Compare(&a.Row, &b.Row) })
 	for _, filter := range queues {
 		members := make([]bool, len(rows))
 		for i, row := range l.rows {
-			members[i] = filter.Matches(row)
+			members[i] = filter.Matches(&row.Row)
 		}
 		l.members = append(l.members, members)
 	}
 	return l
 }
 
-// list is the queue pane: which rows are shown, and where the cursor is.
+// list is which rows are shown, and where the cursor is.
 type list struct {
 	queues  []queue.Queue
 	filters []queue.Filter // by queue
@@ -42,63 +56,63 @@ type list struct {
 	filter     queue.Filter
 	filterText string
 
-	shown  []*queue.Row
+	shown  []*row
 	counts []int // by queue, after the filter
 	cursor int
 	top    int
 	page   int // the rows that fit
 
-	// guest is shown although it is not in the queue: the user jumped to it, or
+	// extra is shown although it is not in the queue: the user jumped to it, or
 	// it left while the cursor was on it. It goes when the cursor does.
-	guest  int
-	marked map[int]bool
+	extra  thread.Ref
+	marked map[thread.Ref]bool
 	// done were just dealt with, and may leave from under the cursor.
-	done []int
+	done []thread.Ref
 }
 
 func newList(queues []queue.Queue) list {
-	return list{queues: queues, order: queue.ByActivity, counts: make([]int, len(queues)), marked: map[int]bool{}, page: 1}
+	return list{queues: queues, order: queue.ByActivity, counts: make([]int, len(queues)), marked: map[thread.Ref]bool{}, page: 1}
 }
 
 // current returns the row under the cursor, or nil.
-func (l *list) current() *queue.Row {
+func (l *list) current() *row {
 	if len(l.shown) == 0 {
 		return nil
 	}
 	return l.shown[l.cursor]
 }
 
-// number returns the issue under the cursor, or 0.
-func (l *list) number() int {
+// ref returns the issue under the cursor. It is zero in an empty list.
+func (l *list) ref() thread.Ref {
 	if row := l.current(); row != nil {
-		return row.Number
+		return row.ref()
 	}
-	return 0
+	return thread.Ref{}
 }
 
 // targets returns the selected issues in order, or else the one under the cursor.
-func (l *list) targets() []int {
-	var numbers []int
+func (l *list) targets() []thread.Ref {
+	var refs []thread.Ref
 	if len(l.marked) > 0 {
 		for _, row := range l.all.rows {
-			if l.marked[row.Number] {
-				numbers = append(numbers, row.Number)
+			if l.marked[row.ref()] {
+				refs = append(refs, row.ref())
 			}
 		}
 	}
-	if len(numbers) == 0 && l.current() != nil {
-		return []int{l.number()}
+	if len(refs) == 0 && l.current() != nil {
+		return []thread.Ref{l.ref()}
 	}
-	return numbers
+	return refs
 }
 
 // following returns up to n of the issues below the cursor.
-func (l *list) following(n int) []int {
-	var numbers []int
-	for i := l.cursor + 1; i < len(l.shown) && len(numbers) < n; i++ {
-		numbers = append(numbers, l.shown[i].Number)
+func (l *list) following(n int) []thread.Ref {
+	var refs []thread.Ref
+	for i := l.cursor + 1; i < len(l.shown) && len(refs) < n; i++ {
+		refs = append(refs, l.shown[i].ref())
 	}
-	return numbers
+	return refs
 }
 
 // replace takes in fresh rows. The cursor stays on its issue, at the same
@@ -106,9 +120,9 @@ func (l *list) following(n int) []int {
 func (l *list) replace(all listing) {
 	was, height := l.current(), l.cursor-l.top
 	l.all = all
-	l.sift()
+	l.applyFilter()
 	switch {
-	case was == nil || (slices.Contains(l.done, was.Number) && indexOf(l.shown, was.Number) < 0):
+	case was == nil || (slices.Contains(l.done, was.ref()) && indexOf(l.shown, was.ref()) < 0):
 		l.cursor = min(l.cursor, max(len(l.shown)-1, 0))
 	default:
 		l.visit(was)
@@ -117,38 +131,38 @@ func (l *list) replace(all listing) {
 	l.scroll()
 }
 
-// visit puts the cursor on an issue, as a guest if it is not in the queue.
-func (l *list) visit(row *queue.Row) {
-	l.dismissGuest()
-	if i := indexOf(l.shown, row.Number); i >= 0 {
+// visit puts the cursor on an issue, as an extra row if it is not in the queue.
+func (l *list) visit(r *row) {
+	l.dropExtra()
+	if i := indexOf(l.shown, r.ref()); i >= 0 {
 		l.cursor = i
 	} else {
-		if i := indexOf(l.all.rows, row.Number); i >= 0 {
-			row = l.all.rows[i]
+		if i := indexOf(l.all.rows, r.ref()); i >= 0 {
+			r = l.all.rows[i]
 		}
-		l.cursor, l.guest = min(l.cursor, len(l.shown)), row.Number
-		l.shown = slices.Insert(l.shown, l.cursor, row)
+		l.cursor, l.extra = min(l.cursor, len(l.shown)), r.ref()
+		l.shown = slices.Insert(l.shown, l.cursor, r)
 	}
 	l.scroll()
 }
 
-func (l *list) dismissGuest() {
-	if l.guest == 0 {
+func (l *list) dropExtra() {
+	if l.extra.Number == 0 {
 		return
 	}
-	i := indexOf(l.shown, l.guest)
-	l.shown, l.guest = slices.Delete(l.shown, i, i+1), 0
+	i := indexOf(l.shown, l.extra)
+	l.shown, l.extra = slices.Delete(l.shown, i, i+1), thread.Ref{}
 	if l.cursor > i || l.cursor == len(l.shown) {
 		l.cursor = max(l.cursor-1, 0)
 	}
 }
 
-// sift works out the rows shown, and each queue's count, in one pass.
-func (l *list) sift() {
-	l.shown, l.guest = l.shown[:0], 0
+// applyFilter works out the rows shown, and each queue's count, in one pass.
+func (l *list) applyFilter() {
+	l.shown, l.extra = l.shown[:0], thread.Ref{}
 	clear(l.counts)
 	for i, row := range l.all.rows {
-		if !l.filter.Matches(row) {
+		if !l.filter.Matches(&row.Row) {
 			continue
 		}
 		for q, members := range l.all.members {
@@ -164,19 +178,19 @@ func (l *list) sift() {
 
 func (l *list) move(by int) {
 	l.cursor = max(min(l.cursor+by, len(l.shown)-1), 0)
-	if l.number() != l.guest {
-		l.dismissGuest()
+	if l.ref() != l.extra {
+		l.dropExtra()
 	}
 	l.scroll()
 }
 
 // advance moves to the nearest issue that is not done, looking down first.
-func (l *list) advance(done []int) {
+func (l *list) advance(done []thread.Ref) {
 	l.done = done
 	clear(l.marked)
 	for _, step := range []int{1, -1} {
 		for i := l.cursor; i >= 0 && i < len(l.shown); i += step {
-			if !slices.Contains(done, l.shown[i].Number) {
+			if !slices.Contains(done, l.shown[i].ref()) {
 				l.move(i - l.cursor)
 				return
 			}
@@ -186,14 +200,15 @@ func (l *list) advance(done []int) {
 
 func (l *list) setQueue(q int) {
 	l.queue = (q + len(l.queues)) % len(l.queues)
-	l.sift()
+	l.applyFilter()
 	l.cursor, l.top = 0, 0
 }
 
 // openFirstQueue changes to the first queue that has anything.
 func (l *list) openFirstQueue() {
-	if q := max(slices.IndexFunc(l.counts, func(n int) bool { return n > 0 }), 0); q != l.queue {
-		l.setQueue(q)
+	first := max(slices.IndexFunc(l.counts, func(n int) bool { return n > 0 }), 0)
+	if first != l.queue {
+		l.setQueue(first)
 	}
 }
 
@@ -210,43 +225,39 @@ func (l *list) tabs() []int {
 }
 
 func (l *list) setOrder(order queue.Order) {
-	rows := make([]queue.Row, len(l.all.rows))
-	for i, row := range l.all.rows {
-		rows[i] = *row
-	}
-	l.order, l.all = order, newListing(rows, l.filters, order, l.all.whole)
+	l.order, l.all = order, newListing(l.all.rows, l.filters, order, l.all.whole)
 	l.setQueue(l.queue)
 }
 
 // reveal is visit for an issue that the user asked for: it changes to the first queue that has it.
-func (l *list) reveal(row *queue.Row) {
+func (l *list) reveal(r *row) {
 	l.done = nil
-	if i := indexOf(l.all.rows, row.Number); i >= 0 && !l.all.members[l.queue][i] {
+	if i := indexOf(l.all.rows, r.ref()); i >= 0 && !l.all.members[l.queue][i] {
 		l.setQueue(slices.IndexFunc(l.all.members, func(members []bool) bool { return members[i] }))
 	}
-	l.visit(row)
+	l.visit(r)
 }
 
 // around returns the issue under the cursor, and then those that it may go to next.
-func (l *list) around() []int {
-	var numbers []int
+func (l *list) around() []thread.Ref {
+	var refs []thread.Ref
 	for _, i := range []int{l.cursor, l.cursor + 1, l.cursor - 1} {
 		if i >= 0 && i < len(l.shown) {
-			numbers = append(numbers, l.shown[i].Number)
+			refs = append(refs, l.shown[i].ref())
 		}
 	}
-	return numbers
+	return refs
 }
 
-func (l *list) inSight() []*queue.Row { return l.shown[l.top:min(l.top+l.page+1, len(l.shown))] }
+func (l *list) inSight() []*row { return l.shown[l.top:min(l.top+l.page+1, len(l.shown))] }
 
-func (l *list) needsGlances() bool {
+func (l *list) needsAssessments() bool {
 	return l.filter.NeedsGlance() || l.order.NeedsGlance() || l.filters[l.queue].NeedsGlance()
 }
 
-// candidates yields the rows that could be in the queue, whatever their glances turn out to be.
-func (l *list) candidates() iter.Seq[*queue.Row] {
-	return func(yield func(*queue.Row) bool) {
+// candidates yields the rows that could be in the queue, whatever the rules make of them.
+func (l *list) candidates() iter.Seq[*row] {
+	return func(yield func(*row) bool) {
 		undecided := l.filters[l.queue].NeedsGlance()
 		for i, row := range l.all.rows {
 			if (undecided || l.all.members[l.queue][i]) && !yield(row) {
@@ -258,25 +269,32 @@ func (l *list) candidates() iter.Seq[*queue.Row] {
 
 // setFilter narrows the list. A filter that is not yet valid changes nothing.
 func (l *list) setFilter(text string) error {
+	if text == "" {
+		l.clearFilter()
+		return nil
+	}
 	filter, err := queue.ParseFilter(text)
 	if err != nil {
 		return err
 	}
-	was := l.number()
 	l.filter, l.filterText = filter, text
-	l.sift()
-	l.cursor, l.top = 0, 0
-	if text == "" {
-		l.move(indexOf(l.shown, was))
-	}
+	l.setQueue(l.queue)
 	return nil
 }
 
+func (l *list) clearFilter() {
+	was := l.ref()
+	l.filter, l.filterText = queue.Filter{}, ""
+	l.setQueue(l.queue)
+	l.move(indexOf(l.shown, was))
+}
+
 func (l *list) toggleMark() {
-	if n := l.number(); l.marked[n] {
-		delete(l.marked, n)
-	} else if indexOf(l.all.rows, n) >= 0 {
-		l.marked[n] = true
+	ref := l.ref()
+	if l.marked[ref] {
+		delete(l.marked, ref)
+	} else if indexOf(l.all.rows, ref) >= 0 {
+		l.marked[ref] = true
 	}
 	l.move(1)
 }
@@ -288,10 +306,10 @@ func (l *list) scroll() {
 	l.top = max(min(l.top, len(l.shown)-l.page), 0)
 }
 
-func except(numbers []int, number int) []int {
-	return slices.DeleteFunc(slices.Clone(numbers), func(n int) bool { return n == number })
+func except(refs []thread.Ref, ref thread.Ref) []thread.Ref {
+	return slices.DeleteFunc(slices.Clone(refs), func(r thread.Ref) bool { return r == ref })
 }
 
-func indexOf(rows []*queue.Row, number int) int {
-	return slices.IndexFunc(rows, func(row *queue.Row) bool { return row.Number == number })
+func indexOf(rows []*row, ref thread.Ref) int {
+	return slices.IndexFunc(rows, func(r *row) bool { return r.Number == ref.Number && r.repo == ref.Repo })
 }

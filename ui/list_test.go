@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/docket/docket/internal/queue"
+	"github.com/docket/docket/triage/thread"
 )
 
 // listOf gives a list of one queue these issues, the highest first.
@@ -13,7 +14,7 @@ func listOf(l *list, numbers ...int) {
 	for i, number := range numbers {
 		rows[i].Number = number
 	}
-	l.replace(newListing(rows, []queue.Filter{{}}, l.order, true))
+	l.replace(newListing(rowsOf(thread.Repo{}, rows), []queue.Filter{{}}, l.order, true))
 }
 
 func TestRefreshNeverMovesTheCursor(t *testing.T) {
@@ -25,8 +26,8 @@ func TestRefreshNeverMovesTheCursor(t *testing.T) {
 		for _, row := range l.shown {
 			shown = append(shown, row.Number)
 		}
-		if l.number() != cursor || !slices.Equal(shown, want) {
-			t.Fatalf("%s: on %d of %v, want %d of %v", when, l.number(), shown, cursor, want)
+		if l.ref().Number != cursor || !slices.Equal(shown, want) {
+			t.Fatalf("%s: on %d of %v, want %d of %v", when, l.ref().Number, shown, cursor, want)
 		}
 	}
 	listOf(&l, 5, 4, 3, 2, 1)
@@ -39,9 +40,9 @@ func TestRefreshNeverMovesTheCursor(t *testing.T) {
 	check("after its issue left", 4, 7, 6, 5, 4, 3)
 	l.move(1)
 	check("after moving on", 3, 7, 6, 5, 3)
-	l.advance([]int{3, 5})
+	l.advance([]thread.Ref{{Number: 3}, {Number: 5}})
 	check("after finishing the last two", 6, 7, 6, 5, 3)
-	l.advance([]int{7, 6, 5, 3})
+	l.advance([]thread.Ref{{Number: 7}, {Number: 6}, {Number: 5}, {Number: 3}})
 	listOf(&l)
 	check("after finishing all", 0)
 }

@@ -4,247 +4,129 @@ import (
 	"context"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
-	"sync"
-	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/triage/thread"
-	"github.com/docket/docket/ui/internal/prose"
 )
 
-// loader keeps track of what is being read. Nothing asks for data itself:
-// after each message, load compares the screen with what it needs.
-type loader struct {
-	yielding bool // to a frame that is yet to be written
-	// epoch grows each time the rows are read. What was read in an earlier one may be out of date.
-	epoch int
-
-	rowsRevision int
-	rowsStale    bool
-	readingRows  bool
-	refreshing   bool
-	jumping      bool
-
-	threads, drafts lane
-	glances         glances
+// fetcher reads for one issue at a time, and gives up on it once the cursor needs another.
+type fetcher struct {
+	ref    thread.Ref
+	cancel context.CancelFunc // nil while it is idle
 }
 
-// lane reads one issue at a time, and drops it when the cursor has left it behind.
-type lane struct {
-	number int
-	cancel context.CancelFunc
-}
-
-// next returns the first item that is due, unless the lane is busy.
-func (l *lane) next(wanted []*item, due func(*item) bool) *item {
+// next returns the first item that is due, unless the fetcher is busy.
+func (f *fetcher) next(wanted []*item, due func(*item) bool) *item {
 	i := slices.IndexFunc(wanted, due)
 	switch {
-	case l.cancel == nil && i >= 0:
+	case f.cancel == nil && i >= 0:
 		return wanted[i]
-	case l.cancel != nil && i == 0 && wanted[0].number != l.number:
-		l.cancel()
+	case f.cancel != nil && i == 0 && wanted[0].ref != f.ref:
+		f.cancel()
 	}
 	return nil
 }
 
-func read[T any](w *workers, l *lane, number int, work func(context.Context) (T, error), then func(T, error)) tea.Cmd {
-	ctx, cancel := context.WithCancel(w.ctx)
-	l.number, l.cancel = number, cancel
-	return call(w, func(context.Context) (T, error) { return work(ctx) }, func(value T, err error) tea.Cmd {
-		if err == nil || ctx.Err() == nil {
-			then(value, err)
-		}
-		cancel()
-		l.cancel = nil
-		return nil
-	})
+func (f *fetcher) start(b *backend, ref thread.Ref, read func(context.Context) tea.Msg) tea.Cmd {
+	ctx, cancel := context.WithCancel(b.ctx)
+	f.ref, f.cancel = ref, cancel
+	return b.start(func(context.Context) tea.Msg { return read(ctx) })
+}
+
+func (f *fetcher) finish() {
+	f.cancel()
+	f.cancel = nil
+}
+
+// threadMsg brings an item's thread.
+type threadMsg struct {
+	item   *item
+	epoch  int
+	thread *thread.Thread
+	err    error
+	gaveUp bool
+}
+
+// draftMsg brings an item's draft, which is out of date if the item has a later version.
+type draftMsg struct {
+	item           *item
+	epoch, version int
+	draft          desk.Draft
+	err            error
+	gaveUp         bool
 }
 
 // maxItems bounds the memory that moving through a long queue takes.
 const maxItems = 64
 
-// yield holds back reading until the next frame is out, so that they do not compete for a core.
-func (l *loader) yield() tea.Cmd {
-	if l.yielding {
-		return nil
-	}
-	l.yielding = true
-	return after(time.Second/fps, func() tea.Cmd {
-		l.yielding = false
-		return nil
-	})
-}
-
-func (m *model) load() tea.Cmd {
-	var wanted []*item
-	var cmds []tea.Cmd
-	for i, number := range m.list.around() {
-		if wanted = append(wanted, m.item(number)); i == 0 || !m.loader.yielding {
-			cmds = append(cmds, m.renderItem(wanted[i]))
-		}
-	}
-	if p, ok := m.dialog.(*pager); ok {
-		cmds = append(cmds, p.prepare(canvas{m.theme, m.width}))
+// load reads what the issues lack, the first one first, and lets go of others.
+func (m *issueModel) load(refs []thread.Ref) tea.Cmd {
+	wanted := make([]*item, len(refs))
+	for i, ref := range refs {
+		wanted[i] = m.item(ref)
 	}
 	if len(m.items) > maxItems {
-		m.shed(wanted)
+		maps.DeleteFunc(m.items, func(_ thread.Ref, it *item) bool {
+			if slices.Contains(wanted, it) {
+				return false
+			}
+			it.thread, it.threadEpoch, it.report = nil, 0, text[*thread.Thread]{}
+			return !it.worthKeeping()
+		})
 	}
-	if !m.loader.yielding {
-		cmds = append(cmds, m.loadRows(), m.loadThread(wanted), m.loadDraft(wanted), m.loadGlances())
-	}
-	return tea.Batch(cmds...)
+	return tea.Batch(m.loadThread(wanted), m.loadDraft(wanted))
 }
 
-func (m *model) shed(wanted []*item) {
-	maps.DeleteFunc(m.items, func(_ int, it *item) bool {
-		if slices.Contains(wanted, it) {
-			return false
-		}
-		it.thread, it.threadEpoch, it.report = nil, 0, text[*thread.Thread]{}
-		return !it.worthKeeping()
-	})
-}
-
-// loadRows reads the list again when the desk has changed. It rests between
-// reads for as long as three take, and while the user writes.
-func (m *model) loadRows() tea.Cmd {
-	l := &m.loader
-	due := l.rowsStale || l.rowsRevision != m.status.Revision || !m.list.all.whole ||
-		(l.glances.unlisted && m.list.needsGlances())
-	if !due || l.readingRows || m.editor != nil {
-		return nil
-	}
-	l.readingRows, l.rowsStale, l.glances.unlisted, l.rowsRevision = true, false, false, m.status.Revision
-	filters, order, started := m.list.filters, m.list.order, time.Now()
-	return call(m.work, func(ctx context.Context) (listing, error) {
-		rows, err := m.desk.Rows(ctx, 0)
-		return newListing(rows, filters, order, true), err
-	}, func(all listing, err error) tea.Cmd {
-		switch {
-		case err != nil:
-			m.list.all.whole = true // do not try again until something changes
-		case order != m.list.order:
-			l.rowsStale = true
-		default:
-			m.takeRows(all)
-		}
-		return tea.Batch(m.fail(err), after(3*time.Since(started), func() tea.Cmd {
-			l.readingRows = false
-			return nil
-		}))
-	})
-}
-
-func (m *model) takeRows(all listing) {
-	m.loader.epoch++
-	if m.editor != nil {
-		m.list.done = nil // nothing may move the cursor from under an edit
-	}
-	m.list.replace(all)
-	if !m.touched {
-		m.list.openFirstQueue()
-	}
-}
-
-func (m *model) loadThread(wanted []*item) tea.Cmd {
-	epoch := m.loader.epoch
-	it := m.loader.threads.next(wanted, func(it *item) bool { return it.threadEpoch != epoch })
+func (m *issueModel) loadThread(wanted []*item) tea.Cmd {
+	it := m.threads.next(wanted, func(it *item) bool { return it.threadEpoch != m.epoch })
 	if it == nil {
 		return nil
 	}
-	old := it.thread
-	return read(m.work, &m.loader.threads, it.number, func(ctx context.Context) (*thread.Thread, error) {
-		t, err := m.desk.Thread(ctx, it.number)
-		if err != nil || reflect.DeepEqual(old, &t) {
-			return old, err // the same thread needs no new rendering
+	msg := threadMsg{item: it, epoch: m.epoch, thread: it.thread}
+	return m.threads.start(m.backend, it.ref, func(ctx context.Context) tea.Msg {
+		t, err := it.desk.Thread(ctx, it.ref.Number)
+		if err == nil && !reflect.DeepEqual(msg.thread, &t) { // the same thread needs no new rendering
+			msg.thread = &t
 		}
-		return &t, nil
-	}, func(t *thread.Thread, err error) {
-		it.thread, it.threadErr, it.threadEpoch = t, err, epoch
+		msg.err, msg.gaveUp = err, err != nil && ctx.Err() != nil
+		return msg
 	})
 }
 
-func (m *model) loadDraft(wanted []*item) tea.Cmd {
-	epoch := m.loader.epoch
-	inUse := func(it *item) bool {
-		return it.amending || (it.draft != nil && (it.running() || it.sending() || (m.editor != nil && it == wanted[0])))
+func (m *issueModel) takeThread(msg threadMsg) {
+	m.threads.finish()
+	if it := msg.item; !msg.gaveUp {
+		it.thread, it.threadErr, it.threadEpoch = msg.thread, msg.err, msg.epoch
 	}
-	it := m.loader.drafts.next(wanted, func(it *item) bool { return it.draftEpoch != epoch && !inUse(it) })
+}
+
+func (m *issueModel) loadDraft(wanted []*item) tea.Cmd {
+	it := m.drafts.next(wanted, func(it *item) bool {
+		inUse := it.draft != nil && (it.running() || it.sending() || m.editing(it))
+		return it.draftEpoch != m.epoch && !it.amending && !inUse
+	})
 	if it == nil {
 		return nil
 	}
-	version := it.version
-	return read(m.work, &m.loader.drafts, it.number, func(ctx context.Context) (desk.Draft, error) {
-		return m.savedDraft(ctx, it.number)
-	}, func(draft desk.Draft, err error) {
-		if it.version != version {
-			return
-		}
-		if it.draftErr, it.draftEpoch = err, epoch; err == nil {
-			it.draft = &draft
-		}
+	b, msg := m.backend, draftMsg{item: it, epoch: m.epoch, version: it.version}
+	return m.drafts.start(b, it.ref, func(ctx context.Context) tea.Msg {
+		msg.draft, msg.err = b.draft(ctx, it.ref, nil)
+		msg.gaveUp = msg.err != nil && ctx.Err() != nil
+		return msg
 	})
 }
 
-// savedDraft reads a draft from the desk, after any edit that is yet to be saved.
-func (m *model) savedDraft(ctx context.Context, number int) (desk.Draft, error) {
-	if err := m.saver.flush(ctx); err != nil {
-		return desk.Draft{}, err
+func (m *issueModel) takeDraft(msg draftMsg) {
+	m.drafts.finish()
+	it := msg.item
+	if msg.gaveUp || it.version != msg.version {
+		return
 	}
-	return m.desk.Drafts.Current(ctx, number)
-}
-
-// permalink matches a link to a file at a commit. Its address would fill the
-// draft pane and only repeat its text; the approval sheet shows it.
-var permalink = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("\\[(`[^`\n]+`)\\]" + `\(https://[^\s()]+/blob/[0-9a-f]{40}/[^\s()]+\)`)
-})
-
-func (m *model) renderItem(it *item) tea.Cmd {
-	var cmds []tea.Cmd
-	if it.thread != nil {
-		cmds = append(cmds, it.report.render(it.thread, m.canvasOf(issuePane), renderThread))
+	it.draftErr, it.draftEpoch = msg.err, msg.epoch
+	if msg.err == nil {
+		it.draft = &msg.draft
 	}
-	if draft := it.shown(); draft != nil && m.editor == nil {
-		cmds = append(cmds, it.comment.render(draft.Proposal.Body, m.canvasOf(draftPane), func(c canvas, body string) []string {
-			return prose.New(c.theme, c.width).Markdown(permalink().ReplaceAllString(body, "$1"))
-		}))
-	}
-	return tea.Batch(cmds...)
-}
-
-// render draws source, unless the text already shows it. The old lines stay until the new are ready.
-func (t *text[Source]) render(source Source, c canvas, draw func(canvas, Source) []string) tea.Cmd {
-	if t.busy || (t.source == source && t.canvas == c) {
-		return nil
-	}
-	t.busy = true
-	return compute(func() []string { return draw(c, source) }, func(lines []string) tea.Cmd {
-		t.lines, t.source, t.canvas, t.busy = lines, source, c, false
-		return nil
-	})
-}
-
-func (m *model) refresh() tea.Cmd {
-	if m.loader.refreshing {
-		return nil
-	}
-	m.loader.refreshing = true
-	return m.work.do(func(ctx context.Context) error {
-		if err := m.desk.Refresh(ctx); err != nil {
-			return err
-		}
-		_, err := m.desk.Outbox.Flush(ctx)
-		return err
-	}, func(err error) tea.Cmd {
-		m.loader.refreshing, m.loader.rowsStale = false, true
-		if err != nil {
-			return m.fail(err)
-		}
-		return m.say("Up to date.")
-	})
 }

@@ -3,124 +3,212 @@ package ui
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"runtime"
-	"runtime/debug"
+	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/docket/docket/internal/desk"
-	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/ui/internal/paint"
 )
 
-// model is the console's state. Only Update and View touch it.
+// model is the console's root. Only Update and View touch it and its sub-models.
 type model struct {
-	desk  *desk.Desk
-	work  *workers
-	saver *saver
-	opts  Options
-	post  func(tea.Msg) // how a run reports from its goroutine
-	keys  *keymap
+	screen
+	backend *backend
+	home    *desk.Desk // gives the status and the queues
+	status  desk.Status
+	opts    Options
 
-	theme         *paint.Theme
-	themeSettled  bool
-	answers       answerReader
-	width, height int
-	regions       []region // as last drawn
+	queue  queueModel
+	issue  issueModel
+	review reviewModel
+	notice notice
 
-	status desk.Status
-	list   list
-	items  map[int]*item
-	loader loader
-
-	// The keyboard goes to the first of these that is set, else to the pane in focus.
+	// The keyboard goes to the dialog, the editor or the filter if one is open, and else to the pane in focus.
 	dialog dialog
-	editor *editor
-	search *search
 	focus  pane
 	held   heldKeys
 
-	engine   engine
-	last     lastAction
-	notice   notice
-	tally    tally
-	spinner  spinner
-	sending  int  // approvals and undos under way
-	touched  bool // the user has pressed a key
-	quitting bool // as soon as nothing is being sent or changed
-	crash    error
+	regions      []region // as last drawn
+	answers      answerReader
+	themeSettled bool
+	spinning     bool
+	framePending bool // loading waits for it, so that the two do not compete for a core
+	quitting     bool // as soon as nothing is being sent or changed
+	crash        error
 }
 
-// firstRows is how many issues are read before the first frame.
-const firstRows = 200
+type (
+	statusMsg   desk.Status
+	listenMsg   struct{} // it is time to wait for the next status
+	frameOutMsg struct{} // the frame after a key has been written
+	minuteMsg   struct{} // redraws the ages, and is all that wakes an idle console
+	spinMsg     struct{}
+)
 
-func newModel(work *workers, d *desk.Desk, opts Options) (*model, error) {
+var spinnerFrames = []string{"◐", "◓", "◑", "◒"}
+
+func newModel(b *backend, home *desk.Desk, opts Options) (*model, error) {
 	palette, settled := startingPalette(opts.Getenv)
+	keys := newKeymap()
 	m := &model{
-		desk: d, work: work, opts: opts, keys: newKeymap(),
-		saver: &saver{desk: d, pending: map[int]*desk.Draft{}},
-		theme: paint.NewTheme(palette), themeSettled: settled,
-		engine: engine{slots: make(chan struct{}, parallelRuns)},
-		status: d.Status(), list: newList(d.Queues()), items: map[int]*item{},
+		screen:  screen{theme: paint.NewTheme(palette), keys: keys, spinner: spinnerFrames[0], width: 80, height: 24},
+		backend: b, home: home, status: home.Status(), opts: opts, themeSettled: settled,
+		issue:  newIssueModel(b, keys, opts.Getenv),
+		review: reviewModel{backend: b, keys: keys},
 	}
-	m.loader.glances.known = map[int]queue.Glance{}
-	m.resize(80, 24)
-	for _, q := range m.list.queues {
-		filter, err := queue.ParseFilter(q.Filter)
-		if err != nil {
-			return nil, fmt.Errorf("the queue %q in your config file: %w", q.Name, err)
-		}
-		m.list.filters = append(m.list.filters, filter)
-	}
-	rows, err := d.Rows(work.ctx, firstRows)
-	if err != nil {
-		return nil, err
-	}
-	m.takeRows(newListing(rows, m.list.filters, m.list.order, len(rows) < firstRows/2))
-	m.loader.rowsRevision = m.status.Revision
-	if opts.Issue != 0 {
-		t, err := d.Thread(work.ctx, opts.Issue)
-		if err != nil {
-			return nil, err
-		}
-		m.goTo(t.Issue)
-	}
-	return m, nil
+	var err error
+	m.queue, err = newQueueModel(b, keys, home, opts.Issue)
+	return m, err
 }
 
 // Init starts the background work. Loading waits until the list is on screen.
 func (m *model) Init() tea.Cmd {
-	watch := func(ctx context.Context) error { m.desk.Watch(ctx); return nil }
-	return tea.Batch(m.loader.yield(), m.work.do(watch, m.fail), m.listen(), m.askBackground(), everyMinute())
+	cmds := []tea.Cmd{m.awaitFrame(), m.listen(), m.askBackground(), emit(minuteMsg{})}
+	for _, d := range m.backend.desks {
+		cmds = append(cmds, m.backend.start(func(ctx context.Context) tea.Msg {
+			d.Watch(ctx)
+			return nil
+		}))
+	}
+	return tea.Batch(cmds...)
 }
 
-// Update routes a message, and then asks for whatever the screen now lacks.
+// Update handles a message, and then asks for whatever the screen now lacks.
 func (m *model) Update(msg tea.Msg) (next tea.Model, cmd tea.Cmd) {
 	defer func() { // Bubble Tea's own recovery closes the terminal's reader while it is in use
 		if cause := recover(); cause != nil {
-			m.crash = cmp.Or(m.crash, fmt.Errorf("docket has a bug; please report this: %v\n\n%s", cause, debug.Stack()))
-			next, cmd = m, tea.Quit
+			next, cmd = m, m.update(crashed(cause))
 		}
 	}()
 	switch msg := msg.(type) {
-	case resultMsg:
-		cmd = tea.Batch(msg(), m.releaseKeys())
 	case tea.KeyMsg:
-		cmd = tea.Batch(m.loader.yield(), m.receive(msg))
+		cmd = tea.Batch(m.awaitFrame(), m.receive(msg))
 	case tea.MouseMsg:
 		cmd = m.mouse(msg)
+	default:
+		cmd = tea.Batch(m.dispatch(msg), m.releaseKeys())
+	}
+	if m.quitting && m.review.sending == 0 && !m.issue.any(func(it *item) bool { return it.amending }) {
+		return m, tea.Quit
+	}
+	if it := m.current(); it == nil || !slices.Contains(it.panes(), m.focus) {
+		m.focus = queuePane
+	}
+	return m, tea.Batch(cmd, m.load(), m.spin())
+}
+
+// dispatch shows a message to each part of the console. Each takes what concerns it.
+func (m *model) dispatch(msg tea.Msg) tea.Cmd {
+	if msg == nil {
+		return nil
+	}
+	m.queue.pinned = m.issue.editor != nil
+	return tea.Batch(m.queue.update(msg), m.issue.update(msg), m.review.update(msg, m.queue.ref()), m.notice.update(msg), m.update(msg))
+}
+
+// update handles what concerns the root: dialogs, the focus, held keys and timers.
+func (m *model) update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case *sheet:
+		m.dialog = msg
+		return msg.open(m.backend)
+	case dialog:
+		m.dialog = msg
+	case pagerMsg:
+		if msg.err != nil {
+			return m.abandon(msg.pager, msg.err)
+		}
+		msg.pager.take(msg)
+	case sheetMsg:
+		if msg.err != nil {
+			return m.abandon(msg.sheet, msg.err)
+		}
+		msg.sheet.take(msg.content)
+	case quietMsg:
+		msg.sheet.takeQuiet(msg)
+	case amendMsg:
+		m.held.keys = slices.Concat(msg.thenPress, m.held.keys)
+	case amendedMsg:
+		if len(msg.changed) == 0 {
+			m.held.keys = nil // they were meant for the changed drafts
+		}
+	case foundMsg:
+		if msg.err != nil {
+			m.held.keys = nil // they were meant for an issue that is not there
+		}
+	case approveMsg, setAsideMsg, jumpMsg:
+		m.focus = queuePane
+	case commandMsg:
+		return tea.Cmd(msg)
+	case statusMsg:
+		m.status = desk.Status(msg)
+		return after(time.Second/30, listenMsg{}) // so that quick changes are merged
+	case listenMsg:
+		return m.listen()
+	case frameOutMsg:
+		m.framePending = false
+	case minuteMsg:
+		return after(time.Minute, msg)
+	case spinMsg:
+		next := slices.Index(spinnerFrames, m.spinner) + 1
+		m.spinner, m.spinning = spinnerFrames[next%len(spinnerFrames)], false
 	case tea.WindowSizeMsg:
 		m.resize(msg.Width, msg.Height)
 	case tea.ResumeMsg:
-		cmd = tea.EnableMouseCellMotion
+		return tea.EnableMouseCellMotion
+	case crashMsg:
+		m.crash = cmp.Or(m.crash, msg.err)
+		return tea.Quit
 	}
-	if m.quitting && m.sending == 0 && !m.amending() {
-		return m, tea.Quit
+	return nil
+}
+
+// abandon closes a dialog whose content could not be read, unless the user already has.
+func (m *model) abandon(d dialog, err error) tea.Cmd {
+	if m.dialog != d {
+		return nil
 	}
-	return m, tea.Batch(cmd, m.load(), m.spinner.keep(m.busy()))
+	m.dialog = nil
+	return m.dispatch(failure(err))
+}
+
+// load compares the screen with what it needs. Nothing else asks for data to show.
+func (m *model) load() tea.Cmd {
+	around := m.queue.around()
+	var cmds []tea.Cmd
+	if p, ok := m.dialog.(*pager); ok {
+		cmds = append(cmds, p.prepare(m.backend, canvas{m.theme, m.width}))
+	}
+	if m.framePending {
+		around = around[:min(len(around), 1)]
+	} else {
+		m.queue.pinned = m.issue.editor != nil
+		cmds = append(cmds, m.queue.load(m.status.Revision), m.issue.load(around), m.issue.draftAhead(m.queue.following(aheadIssues)))
+	}
+	for _, ref := range around {
+		cmds = append(cmds, m.issue.render(ref, m.screen, m.active()))
+	}
+	return tea.Batch(cmds...)
+}
+
+// current returns the issue on screen, or nil.
+func (m *model) current() *item {
+	if m.queue.current() == nil {
+		return nil
+	}
+	return m.issue.item(m.queue.ref())
+}
+
+// modelName is the language model that a run would use, if any.
+func (m *model) modelName() string {
+	if m.issue.runs.rulesOnly {
+		return ""
+	}
+	return cmp.Or(m.issue.runs.model, m.status.Model)
 }
 
 func (m *model) resize(width, height int) {
@@ -129,19 +217,24 @@ func (m *model) resize(width, height int) {
 	}
 }
 
-// listen waits for the desk's status to change, and merges quick changes.
+func (m *model) awaitFrame() tea.Cmd {
+	if m.framePending {
+		return nil
+	}
+	m.framePending = true
+	return after(time.Second/fps, frameOutMsg{})
+}
+
+// listen waits for the desk's status to change.
 func (m *model) listen() tea.Cmd {
-	return call(m.work, func(ctx context.Context) (desk.Status, error) {
+	home := m.home
+	return m.backend.start(func(ctx context.Context) tea.Msg {
 		select {
-		case <-m.desk.Changed():
+		case <-home.Changed():
+			return statusMsg(home.Status())
 		case <-ctx.Done():
+			return nil
 		}
-		return m.desk.Status(), ctx.Err()
-	}, func(status desk.Status, err error) tea.Cmd {
-		if m.status = status; err != nil {
-			return tea.Quit
-		}
-		return after(time.Second/30, m.listen)
 	})
 }
 
@@ -155,47 +248,13 @@ func (m *model) askBackground() tea.Cmd {
 	}
 }
 
-// everyMinute redraws the ages, and is all that wakes an idle console.
-func everyMinute() tea.Cmd { return after(time.Minute, everyMinute) }
-
-// busy reports whether anything on screen is waiting for work to end.
-func (m *model) busy() bool {
-	for _, it := range m.items {
-		if it.running() {
-			return true
-		}
-	}
-	return m.sending > 0 || m.loader.refreshing || m.status.Progress.Phase != "" || time.Now().Before(m.status.WaitUntil)
-}
-
-// amending reports whether a change to some draft is still on its way.
-func (m *model) amending() bool {
-	for _, it := range m.items {
-		if it.amending {
-			return true
-		}
-	}
-	return false
-}
-
-// spinner turns only while something is busy.
-type spinner struct {
-	frame   int
-	turning bool
-}
-
-func (s *spinner) keep(busy bool) tea.Cmd {
-	if !busy || s.turning {
+// spin turns the spinner while anything on screen waits for work to end.
+func (m *model) spin() tea.Cmd {
+	syncing := m.queue.refreshing || m.status.Progress.Phase != "" || time.Now().Before(m.status.WaitUntil)
+	busy := syncing || m.review.sending > 0 || m.issue.any((*item).running)
+	if !busy || m.spinning {
 		return nil
 	}
-	s.turning = true
-	return after(time.Second/8, func() tea.Cmd {
-		s.frame, s.turning = s.frame+1, false
-		return nil
-	})
-}
-
-func (s *spinner) String() string {
-	frames := [...]string{"◐", "◓", "◑", "◒"}
-	return frames[s.frame%len(frames)]
+	m.spinning = true
+	return after(time.Second/8, spinMsg{})
 }

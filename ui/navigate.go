@@ -14,113 +14,98 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
-// move moves in the pane that has the focus. From the queue, paging scrolls the issue.
-func (m *model) move(it *item, by int, paging bool) {
-	if m.focus == queuePane && paging && m.heightOf(issuePane) > 0 {
-		m.scroll(it, issuePane, by)
-	} else {
-		m.scroll(it, m.focus, by)
-	}
-}
-
-func (m *model) scroll(it *item, p pane, by int) {
-	switch p {
-	case queuePane:
-		m.list.move(by)
-	case issuePane:
-		it.scrolled = true
-		it.report.scroll(by)
-	case draftPane:
-		it.comment.scroll(by)
-	case stepsPane, cardPane:
-		if menu := it.menuOf(p); m.focus == p {
-			menu.move(by, len(m.entries(it, p)))
-		} else {
-			menu.scroll(by)
-		}
-	}
-}
-
-func (m *model) pageOf(it *item) int {
-	if m.focus == queuePane {
-		return it.report.height
-	}
-	return m.heightOf(m.focus)
-}
-
-// changeQueue goes to the next queue in the header, which leaves out empty ones.
-func (m *model) changeQueue(step int) tea.Cmd {
-	tabs := m.list.tabs()
-	at := slices.Index(tabs, m.list.queue)
-	m.list.setQueue(tabs[(at+step+len(tabs))%len(tabs)])
-	m.focus = queuePane
-	return nil
-}
-
-func (m *model) changePane(step int) tea.Cmd {
-	if it := m.current(); it != nil {
-		panes := append([]pane{queuePane}, it.panes()...)
-		m.focus = panes[(max(slices.Index(panes, m.focus), 0)+step+len(panes))%len(panes)]
-	}
-	return nil
-}
-
-func (m *model) pickOrder() tea.Cmd {
-	notes := map[queue.Order]string{
-		queue.ByActivity: "latest first", queue.ByAge: "oldest first",
-		queue.ByReactions: "most first", queue.ByScore: "most complete first",
-	}
-	p := &picker{keys: m.keys, title: "Sort by"}
-	for _, order := range queue.Orders() {
-		p.choices = append(p.choices, choice{name: string(order), note: notes[order], pick: func() tea.Cmd {
-			m.list.setOrder(order)
-			return nil
-		}})
-	}
-	return m.open(p.start())
-}
-
 // search is the filter while it is being typed.
 type search struct {
 	field   field
 	problem error
 }
 
-func (m *model) startSearch() tea.Cmd {
-	m.search, m.focus = &search{field: newField(m.list.filterText)}, queuePane
+// jumpMsg asks for the cursor to go to an issue, whether or not a queue has it.
+type jumpMsg thread.Ref
+
+// foundMsg brings an issue that is not among the rows.
+type foundMsg struct {
+	row *row
+	err error
+}
+
+// press takes a key that changes the queue, the filter or the order, or goes to an issue.
+func (q *queueModel) press(msg tea.KeyMsg) tea.Msg {
+	switch k := q.keys; {
+	case q.search != nil:
+		return q.pressInSearch(msg)
+	case msg.Paste || startsRef(msg):
+		return q.pasteRef(string(msg.Runes))
+	case key.Matches(msg, k.prevQueue):
+		q.changeQueue(-1)
+	case key.Matches(msg, k.nextQueue):
+		q.changeQueue(1)
+	case key.Matches(msg, k.filter):
+		q.search = &search{field: newField(q.filterText)}
+	case key.Matches(msg, k.sort):
+		return pickOrder()
+	case key.Matches(msg, k.jump):
+		return askRef(q.home, "")
+	}
 	return nil
 }
 
-func (m *model) pressInSearch(msg tea.KeyMsg) tea.Cmd {
-	s := m.search
-	switch {
-	case key.Matches(msg, m.keys.back):
-		m.search = nil
-		return m.fail(m.list.setFilter(""))
-	case key.Matches(msg, m.keys.nextChoice):
-		m.list.move(1)
-	case key.Matches(msg, m.keys.prevChoice):
-		m.list.move(-1)
-	case key.Matches(msg, m.keys.enter):
-		if s.problem != nil {
-			return m.fail(s.problem)
-		}
-		m.search = nil
-		return m.widenSearch()
+// changeQueue goes to the next queue in the header, which leaves out empty ones.
+func (q *queueModel) changeQueue(step int) {
+	tabs := q.tabs()
+	q.setQueue(tabs[(slices.Index(tabs, q.queue)+step+len(tabs))%len(tabs)])
+}
+
+// click moves to the row at a line of the pane.
+func (q *queueModel) click(line int) {
+	if i := q.top + line/rowLines; i < len(q.shown) {
+		q.move(i - q.cursor)
+	}
+}
+
+func pickOrder() *picker {
+	notes := map[queue.Order]string{
+		queue.ByActivity: "latest first", queue.ByAge: "oldest first",
+		queue.ByReactions: "most first", queue.ByScore: "most complete first",
+	}
+	p := &picker{title: "Sort by"}
+	for _, order := range queue.Orders() {
+		p.choices = append(p.choices, choice{name: string(order), note: notes[order], request: orderMsg(order)})
+	}
+	return p.start("")
+}
+
+func (q *queueModel) pressInSearch(msg tea.KeyMsg) tea.Msg {
+	switch s := q.search; {
+	case key.Matches(msg, q.keys.back):
+		q.search = nil
+		q.clearFilter()
+	case key.Matches(msg, q.keys.nextChoice):
+		q.move(1)
+	case key.Matches(msg, q.keys.prevChoice):
+		q.move(-1)
+	case key.Matches(msg, q.keys.enter) && s.problem != nil:
+		return failure(s.problem)
+	case key.Matches(msg, q.keys.enter):
+		q.search = nil
+		return q.widenSearch()
 	case s.field.press(msg):
-		s.problem = m.list.setFilter(strings.TrimSpace(s.field.value()))
+		s.problem = q.setFilter(strings.TrimSpace(s.field.value()))
 	}
 	return nil
 }
 
 // widenSearch looks beyond the queue for what it does not hold.
-func (m *model) widenSearch() tea.Cmd {
-	l := &m.list
-	if to, err := m.parseRef(l.filterText); err == nil && len(l.shown) == 0 {
-		return tea.Batch(m.fail(l.setFilter("")), m.jump(to))
+func (q *queueModel) widenSearch() tea.Msg {
+	if len(q.shown) > 0 {
+		return nil
 	}
-	if everything := len(l.queues) - 1; len(l.shown) == 0 && l.counts[everything] > 0 {
-		l.setQueue(everything)
+	if to, err := parseRef(q.home, q.filterText); err == nil {
+		q.clearFilter()
+		return jumpMsg(to)
+	}
+	if everything := len(q.queues) - 1; q.counts[everything] > 0 {
+		q.setQueue(everything)
 	}
 	return nil
 }
@@ -131,100 +116,60 @@ func startsRef(msg tea.KeyMsg) bool {
 }
 
 // pasteRef goes to a pasted URL. A number may have more digits to come, so it waits for enter.
-func (m *model) pasteRef(text string) tea.Cmd {
-	to, err := m.parseRef(text)
+func (q *queueModel) pasteRef(text string) tea.Msg {
+	to, err := parseRef(q.home, text)
 	switch {
 	case err != nil && len(text) > 80:
-		return m.say("Only an issue's number or URL can be pasted here.")
+		return say("Only an issue's number or URL can be pasted here.")
 	case err != nil:
-		return m.fail(err)
+		return failure(err)
 	case strings.Contains(text, "/"):
-		return m.jump(to)
+		return jumpMsg(to)
 	}
-	return m.askRef(strings.TrimSpace(text))
+	return askRef(q.home, strings.TrimSpace(text))
 }
 
-func (m *model) askRef(text string) tea.Cmd {
-	return m.open(&prompt{
-		keys: m.keys, title: "Go to", verb: "go", placeholder: "a number or URL; closed issues too", field: newField(text),
-		submit: func(text string) (tea.Cmd, error) {
-			to, err := m.parseRef(text)
+func askRef(repo thread.Repo, text string) *prompt {
+	return &prompt{
+		title: "Go to", verb: "go", placeholder: "a number or URL; closed issues too", field: newField(text),
+		submit: func(text string) (tea.Msg, error) {
+			to, err := parseRef(repo, text)
 			if err != nil {
 				return nil, err
 			}
-			return m.jump(to), nil
+			return jumpMsg(to), nil
 		},
-	})
+	}
 }
 
-// parseRef reads the number of an issue of this repository.
-func (m *model) parseRef(text string) (int, error) {
+// parseRef reads the number or URL of an issue of one repository.
+func parseRef(repo thread.Repo, text string) (thread.Ref, error) {
 	to, err := thread.ParseRef(text)
-	if err == nil && !to.Repo.IsZero() && !to.Repo.Is(m.desk.Repo()) {
-		return 0, fmt.Errorf("that issue is in %s: open it with `docket %[1]s#%d`", to.Repo, to.Number)
+	if err == nil && !to.Repo.IsZero() && !to.Repo.Is(repo) {
+		return to, fmt.Errorf("that issue is in %s: open it with `docket %[1]s#%d`", to.Repo, to.Number)
 	}
-	return to.Number, err
+	return thread.Ref{Repo: repo, Number: to.Number}, err
 }
 
-func (m *model) jump(number int) tea.Cmd {
-	if indexOf(m.list.all.rows, number) >= 0 {
-		m.goTo(thread.Issue{Number: number})
+func (q *queueModel) jump(to thread.Ref) tea.Cmd {
+	if i := indexOf(q.all.rows, to); i >= 0 {
+		q.goTo(q.all.rows[i])
 		return nil
 	}
-	m.loader.jumping = true
-	return call(m.work, func(ctx context.Context) (thread.Thread, error) { return m.desk.Thread(ctx, number) },
-		func(t thread.Thread, err error) tea.Cmd {
-			if err != nil {
-				m.held.keys = nil // they were meant for an issue that is not there
-			} else if m.loader.jumping {
-				m.goTo(t.Issue)
-			}
-			m.loader.jumping = false
-			return m.fail(err)
-		})
+	q.jumping = true
+	b := q.backend
+	return b.start(func(ctx context.Context) tea.Msg { return find(ctx, b, to) })
 }
 
-// goTo puts the cursor on any issue, whether or not the queue has it.
-func (m *model) goTo(issue thread.Issue) {
-	if m.editor != nil {
-		return
-	}
-	m.touched, m.focus = true, queuePane
-	m.list.reveal(&queue.Row{
-		Number: issue.Number, Title: issue.Title, Author: issue.Author.Login,
-		CreatedAt: issue.CreatedAt, UpdatedAt: issue.UpdatedAt,
-	})
+func find(ctx context.Context, b *backend, ref thread.Ref) foundMsg {
+	t, err := b.desk(ref).Thread(ctx, ref.Number)
+	found := queue.Row{Number: t.Number, Title: t.Title, Author: t.Author.Login, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt}
+	return foundMsg{&row{found, ref.Repo}, err}
 }
 
-const wheelLines = 3
-
-func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
-	if msg.Action != tea.MouseActionPress || len(m.held.keys) > 0 {
-		return nil
+func (q *queueModel) goTo(r *row) {
+	if !q.pinned {
+		q.touched = true
+		q.reveal(r)
 	}
-	by, arrow := wheelLines, tea.KeyMsg{Type: tea.KeyDown}
-	if msg.Button == tea.MouseButtonWheelUp {
-		by, arrow.Type = -wheelLines, tea.KeyUp
-	}
-	wheel := msg.Button == tea.MouseButtonWheelUp || msg.Button == tea.MouseButtonWheelDown
-	if m.dialog != nil || m.editor != nil {
-		if wheel {
-			return m.press(arrow)
-		}
-		return nil
-	}
-	i := slices.IndexFunc(m.regions, func(r region) bool { return r.holds(msg.X, msg.Y) })
-	if i < 0 {
-		return nil
-	}
-	m.touched = true
-	switch r, it := m.regions[i], m.current(); {
-	case msg.Button == tea.MouseButtonLeft && r.click != nil:
-		r.click(msg.Y - r.y)
-	case wheel && it != nil && r.pane == queuePane:
-		m.list.move(by / wheelLines)
-	case wheel && it != nil:
-		m.scroll(it, r.pane, by)
-	}
-	return nil
 }

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"context"
+
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -37,76 +39,91 @@ type column struct {
 // layout makes a pager's columns for a width. It runs outside Update.
 type layout func(t *paint.Theme, width int) []column
 
-// pager shows a text, or two side by side, in place of the main screen.
+// pager shows a text, or two side by side, in place of the main screen. It
+// takes the keyboard at once, and appears when its text is ready.
 type pager struct {
-	keys    *keymap
-	render  layout   // nil until its text has been read
-	actions []action // each closes it
+	layout  layout
+	load    func(context.Context) (layout, error) // gives layout, if that is nil
+	actions []action                              // each closes the pager
 
 	drawnFor canvas
 	columns  []column
 	windows  []window
 }
 
-// action is a key of one dialog.
+// action is a key of one pager.
 type action struct {
 	hint
-	do func(tea.KeyMsg) tea.Cmd
+	request func(tea.KeyMsg) tea.Msg
 }
 
-// canvas is what a text is rendered for.
-type canvas struct {
-	theme *paint.Theme
-	width int
+// pagerMsg brings a pager its text.
+type pagerMsg struct {
+	pager   *pager
+	canvas  canvas
+	layout  layout
+	columns []column
+	err     error
 }
 
 // prepare renders the pager's text, unless it has been for this canvas.
-func (p *pager) prepare(c canvas) tea.Cmd {
-	if p.render == nil || p.drawnFor == c {
+func (p *pager) prepare(b *backend, c canvas) tea.Cmd {
+	if p.drawnFor == c {
 		return nil
 	}
 	p.drawnFor = c
-	return compute(func() []column { return p.render(c.theme, c.width) }, func(columns []column) tea.Cmd {
-		if p.drawnFor == c {
-			p.columns = columns
-			for _, col := range columns[len(p.windows):] {
-				p.windows = append(p.windows, window{top: max(col.focus-6, 0)})
-			}
+	msg, load := pagerMsg{pager: p, canvas: c, layout: p.layout}, p.load
+	return b.start(func(ctx context.Context) tea.Msg {
+		if msg.layout == nil {
+			msg.layout, msg.err = load(ctx)
 		}
-		return nil
+		if msg.err == nil {
+			msg.columns = msg.layout(c.theme, c.width)
+		}
+		return msg
 	})
 }
 
-func (p *pager) press(msg tea.KeyMsg) (tea.Cmd, bool) {
+func (p *pager) take(msg pagerMsg) {
+	if p.drawnFor != msg.canvas {
+		return
+	}
+	p.layout, p.columns = msg.layout, msg.columns
+	for _, col := range p.columns[len(p.windows):] {
+		p.windows = append(p.windows, window{top: max(col.focus-6, 0)})
+	}
+}
+
+func (p *pager) press(keys *keymap, msg tea.KeyMsg) (tea.Msg, bool) {
 	for _, a := range p.actions {
 		if key.Matches(msg, a.key) {
-			return a.do(msg), true
+			return a.request(msg), true
 		}
 	}
 	for i := range p.windows {
-		if by, ok := p.keys.motion(msg, p.windows[i].height); ok {
+		if by, ok := keys.motion(msg, p.windows[i].height); ok {
 			p.windows[i].scroll(by)
 		}
 	}
-	return nil, key.Matches(msg, p.keys.back, p.keys.quit, p.keys.help)
+	return nil, key.Matches(msg, keys.back, keys.quit, keys.help)
 }
 
-func (p *pager) draw(t *paint.Theme, width, height int, behind func() []string) []string {
+func (p *pager) draw(s screen, behind func() []string) []string {
 	if p.columns == nil {
 		return behind()
 	}
 	frames := make([][]string, len(p.columns))
 	for i, col := range p.columns {
-		pane := paint.Pane{Title: col.title, Note: col.note, Height: height - 2, Focused: true}
-		frames[i] = t.Frame((width+i)/len(p.columns), p.windows[i].show(pane, col.lines))
+		pane := paint.Pane{Title: col.title, Note: col.note, Height: s.height - 2, Focused: true}
+		frames[i] = s.theme.Frame((s.width+i)/len(p.columns), p.windows[i].show(pane, col.lines))
 	}
 	return paint.Beside(frames...)
 }
 
-func (p *pager) hints() []hint {
+func (p *pager) hints(keys *keymap) []hint {
 	var hints []hint
 	for _, a := range p.actions {
 		hints = append(hints, a.hint)
 	}
-	return append(hints, hint{p.keys.down, "down"}, hint{p.keys.up, "up"}, hint{p.keys.back, "back"})
+	return append(hints, hint{keys.down, "down"}, hint{keys.up, "up"}, hint{keys.back, "back"})
 }

@@ -14,45 +14,86 @@ import (
 // unknownRows is what a pane asks for while its text is on its way.
 const unknownRows = 1000
 
-func (m *model) section(it *item, p pane) section {
-	switch p {
-	case issuePane:
-		return m.issueSection(it)
-	case stepsPane:
-		return m.menuSection(it, p, paint.Pane{Title: "Steps", Note: it.run.note(m.theme, m.keys)})
-	case cardPane:
-		if c := it.shownCard(); c != nil {
-			return m.menuSection(it, p, paint.Pane{Title: cardTitle(*c), Note: scoreBar(m.theme, c.Completeness)})
-		}
-		return m.menuSection(it, p, paint.Pane{Title: "Card"})
-	}
-	return m.draftSection(it)
+// issueView draws the panes of one issue, for one frame.
+type issueView struct {
+	screen
+	*item
+	row    *row
+	focus  pane
+	editor *editor // or nil
+	model  string  // that runs use, if any
 }
 
-func (m *model) issueSection(it *item) section {
-	t, row := m.theme, m.list.current()
-	pane, lines := paint.Pane{Title: ref(it.number)}, it.report.lines
-	width := m.canvasOf(issuePane).width
+// section is a pane before it knows its height.
+type section struct {
+	want, weight int
+	fill         func(height int) paint.Pane
+}
+
+func (v issueView) section(p pane) section {
+	switch p {
+	case issuePane:
+		return v.reportSection()
+	case stepsPane:
+		return v.menuSection(p, paint.Pane{Title: "Steps", Note: v.run.note(v.theme, v.keys)})
+	case cardPane:
+		if c := v.shownCard(); c != nil {
+			return v.menuSection(p, paint.Pane{Title: cardTitle(*c), Note: scoreBar(v.theme, c.Completeness)})
+		}
+		return v.menuSection(p, paint.Pane{Title: "Card"})
+	}
+	return v.draftSection()
+}
+
+// scroll moves the cursor in the pane that has the focus, and the text in any other.
+func (v issueView) scroll(p pane, by int) {
+	switch {
+	case p == issuePane:
+		v.scrolled = true
+		v.report.scroll(by)
+	case p == draftPane:
+		v.comment.scroll(by)
+	case p == v.focus:
+		v.menuOf(p).move(by, len(v.entries(p)))
+	default:
+		v.menuOf(p).scroll(by)
+	}
+}
+
+// target returns what enter would open in the pane that has the focus, or nil.
+func (v issueView) target() target {
+	entries := v.entries(v.focus)
+	if len(entries) == 0 || v.draft == nil {
+		return nil
+	}
+	return entries[min(v.menuOf(v.focus).cursor, len(entries)-1)].target
+}
+
+func (v issueView) reportSection() section {
+	t, row := v.theme, v.row
+	pane, lines := paint.Pane{Title: subject(v.ref)}, v.report.lines
+	width := v.canvasOf(issuePane, v.focus).width
 	want := len(lines)
 	switch {
-	case it.thread != nil && lines != nil:
-		pane.Note = issueNote(t, it.thread.Issue, false)
-	case it.threadErr != nil:
-		lines = paint.WrapAll(t.Bad.Render(paint.Line(it.threadErr.Error())), width)
+	case v.thread != nil && lines != nil:
+		pane.Note = issueNote(t, v.thread.Issue, false)
+	case v.threadErr != nil:
+		lines = paint.WrapAll(t.Bad.Render(paint.Line(v.threadErr.Error())), width)
 		want = len(lines)
 	default:
 		lines, want = titleLines(t, row.Title, width), unknownRows
 	}
 	weight := 6
-	if it.run != nil && m.width < threeColumns {
+	if v.run != nil && v.width < threeColumns {
 		weight = 3 // it has been read, and now the findings matter
 	}
 	return section{want: want, weight: weight, fill: func(height int) paint.Pane {
-		if row.Place == queue.Answered && !it.scrolled {
-			it.report.top = len(lines) // the answer is what is new
+		if row.Place == queue.Answered && !v.scrolled {
+			v.report.top = len(lines) // the answer is what is new
 		}
 		pane.Height = height
-		if pane = it.report.show(pane, lines); pane.Top > 0 {
+		pane = v.report.show(pane, lines)
+		if pane.Top > 0 {
 			pane.Title, pane.Note = pane.Title+" "+paint.Line(row.Title), ""
 		}
 		return pane
@@ -60,100 +101,98 @@ func (m *model) issueSection(it *item) section {
 }
 
 // entries returns the contents of the card or the steps.
-func (m *model) entries(it *item, p pane) []entry {
-	switch c := it.shownCard(); {
-	case p == stepsPane && it.run != nil:
-		return stepEntries(m.theme, it.run, m.spinner.String(), m.canvasOf(p).width)
+func (v issueView) entries(p pane) []entry {
+	switch c := v.shownCard(); {
+	case p == stepsPane && v.run != nil:
+		return stepEntries(v.theme, v.run, v.spinner, v.canvasOf(p, v.focus).width)
 	case p == cardPane && c != nil:
-		return cardEntries(m.theme, m.keys, *c, m.focus == cardPane)
+		return cardEntries(v.theme, v.keys, *c, v.focus == cardPane)
 	}
 	return nil
 }
 
-func (m *model) menuSection(it *item, p pane, pane paint.Pane) section {
-	entries, menu, width := m.entries(it, p), it.menuOf(p), m.canvasOf(p).width
+func (v issueView) menuSection(p pane, pane paint.Pane) section {
+	entries, menu, width := v.entries(p), v.menuOf(p), v.canvasOf(p, v.focus).width
 	cursor := -1
-	if m.active() == p {
+	if v.focus == p {
 		menu.move(0, len(entries))
 		cursor = menu.cursor
 	}
-	lines, starts := entryLines(m.theme, entries, cursor, width, unknownRows)
+	lines, starts := entryLines(v.theme, entries, cursor, width, unknownRows)
 	s := section{want: len(lines), weight: 4}
-	if cursor < 0 && m.width < threeColumns {
+	if cursor < 0 && v.width < threeColumns {
 		s.want = len(entries)
 	}
-	if p == cardPane && len(entries) == 0 && it.draftErr == nil {
+	if p == cardPane && len(entries) == 0 && v.draftErr == nil {
 		s.want = unknownRows
 	}
 	s.fill = func(height int) paint.Pane {
 		pane.Height, pane.Flush = height, true
 		switch {
 		case cursor >= 0:
-			menu.follow(starts, len(lines), height)
+			menu.starts = starts
+			menu.follow(len(lines), height)
 		case len(lines) > height:
-			lines, starts = entryLines(m.theme, entries, cursor, width, max(height-len(entries), 0))
+			lines, _ = entryLines(v.theme, entries, cursor, width, max(height-len(entries), 0))
 		}
-		if p == stepsPane && cursor < 0 && (it.running() || menu.total != len(lines)) {
+		if p == stepsPane && cursor < 0 && (v.running() || menu.total != len(lines)) {
 			menu.top, menu.cursor = max(len(lines)-height, 0), max(len(entries)-1, 0) // follow the newest
 		}
 		return menu.show(pane, lines)
 	}
-	s.click = func(row int) {
-		after, _ := slices.BinarySearch(starts, menu.top+row+1)
-		menu.cursor = max(after-1, 0)
-	}
 	return s
 }
 
-func (m *model) draftSection(it *item) section {
-	t, draft, width := m.theme, it.shown(), m.canvasOf(draftPane).width
+func (v issueView) draftSection() section {
+	t, draft, width := v.theme, v.shown(), v.canvasOf(draftPane, v.focus).width
 	pane := paint.Pane{Title: "Draft"}
 	var lines []string
 	note := func(tone tone, text string) {
 		lines = append(lines, paint.WrapAll(tone.style(t).Render(paint.Line(text)), width)...)
 	}
-	if it.refusal != "" {
-		note(bad, it.refusal)
+	if v.refusal != "" {
+		note(bad, v.refusal)
 	}
 	want := 0
 	switch {
 	case draft != nil:
-		pane.Title = m.draftTitle(it, draft)
-		if pane.Note = changeList(t, draft.Proposal); paint.Width(pane.Title+pane.Note)+2 > width && pane.Note != "" {
+		pane.Title = v.draftTitle(draft)
+		pane.Note = changeList(t, draft.Outgoing())
+		if paint.Width(pane.Title+pane.Note)+2 > width && pane.Note != "" {
 			lines, pane.Note = append(lines, paint.Wrap(pane.Note, width, "")...), ""
 		}
-	case it.draftErr != nil:
-		note(bad, it.draftErr.Error())
+	case v.draftErr != nil:
+		note(bad, v.draftErr.Error())
 	default:
 		want = unknownRows
 	}
 	switch {
-	case m.editor != nil:
+	case v.editor != nil:
 		return section{want: unknownRows, weight: 4, fill: func(height int) paint.Pane {
 			lines = lines[:min(len(lines), height/3)]
-			m.editor.fit(t, width, height-len(lines))
-			pane.Height, pane.Lines = height, slices.Concat(lines, m.editor.lines)
+			v.editor.fit(t, width, height-len(lines))
+			pane.Height, pane.Lines = height, slices.Concat(lines, v.editor.lines)
 			return pane
 		}}
 	case draft == nil:
 	case draft.NoComment:
-		note(quiet, "No comment will be posted: "+m.keys.silent.Help().Key+" puts it back.")
+		note(quiet, "No comment will be posted: "+v.keys.silent.Help().Key+" puts it back.")
 	case draft.Proposal.IsEmpty():
 		note(quiet, joined(" ", "Nothing to send.", draft.Card.Reasoning))
-		k := m.keys
+		k := v.keys
 		lines = append(lines, hintLine(t, []hint{{k.category, "category"}, {k.labels, "labels"}, {k.comment, "comment"}, {k.handled, "handled"}}, width))
 	case draft.Outgoing().Body == "":
-		note(quiet, "No comment: "+m.keys.comment.Help().Key+" writes one.")
+		note(quiet, "No comment: "+v.keys.comment.Help().Key+" writes one.")
 	default:
-		lines = append(lines, it.comment.lines...)
+		lines = append(lines, v.comment.lines...)
 	}
 	return section{want: max(want, len(lines)), weight: 7, fill: func(height int) paint.Pane {
 		pane.Height = height
-		return it.comment.show(pane, lines)
+		return v.comment.show(pane, lines)
 	}}
 }
 
-func (m *model) draftTitle(it *item, d *desk.Draft) string {
+func (v issueView) draftTitle(d *desk.Draft) string {
 	form := formName(d.Card.Decision)
 	switch {
 	case d.Proposal.Close != nil:
@@ -165,13 +204,13 @@ func (m *model) draftTitle(it *item, d *desk.Draft) string {
 	}
 	state := ""
 	switch {
-	case m.editor != nil:
+	case v.editor != nil:
 		return joined(": ", "Editing", form)
-	case it.sending():
+	case v.sending():
 		state = "sending"
-	case m.list.current().Draft == queue.Unsent:
+	case v.row.Draft == queue.Unsent:
 		state = "in the outbox"
-	case it.running() && !it.run.shutOut && m.modelName() != "":
+	case v.running() && !v.run.textLocked && v.model != "":
 		state = "writing"
 	case d.Edited:
 		state = "edited"
@@ -188,19 +227,15 @@ func formName(d card.Decision) string {
 	}[d]
 }
 
-// changeList is a proposal's labels, assignees and closing, in short.
+// changeList is what a proposal does besides its comment, in short.
 func changeList(t *paint.Theme, p card.Proposal) string {
 	var parts []string
-	add := func(tone tone, sign string, names ...string) {
-		for _, name := range names {
-			parts = append(parts, tone.style(t).Render(sign+paint.Line(name)))
+	for _, c := range p.Changes() {
+		text := c.String()
+		if c.Attribute == card.Assignee {
+			text = "@" + c.To
 		}
+		parts = append(parts, changeTone(c).style(t).Render(paint.Line(text)))
 	}
-	if p.Close != nil {
-		add(warn, "close ", closing(p.Close))
-	}
-	add(good, "+", p.AddLabels...)
-	add(warn, "-", p.RemoveLabels...)
-	add(plain, "@", p.Assignees...)
 	return strings.Join(parts, " ")
 }

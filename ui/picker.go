@@ -16,17 +16,16 @@ import (
 type choice struct {
 	name, note string
 	ticked     bool
-	pick       func() tea.Cmd // for a picker of one
+	request    tea.Msg // for a picker of one
 }
 
 // picker chooses from a list by fuzzy search.
 type picker struct {
-	keys    *keymap
 	title   string
 	about   string // a line of explanation
 	choices []choice
 	// apply makes it a picker of several. It gets the names that are ticked.
-	apply func(names []string) tea.Cmd
+	apply func(names []string) tea.Msg
 	// other offers a choice made from the typed text, if it makes sense as one.
 	other      func(text string) (choice, bool)
 	otherFirst bool
@@ -34,11 +33,12 @@ type picker struct {
 	search  field
 	matches []*choice
 	cursor  int
-	aimed   bool // the user has searched or moved since the last tick
+	pointed bool // the user has searched or moved since the last tick
 }
 
-func (p *picker) start() *picker {
-	p.search = newField("")
+// start readies a picker whose choices are all there, with some text already typed.
+func (p *picker) start(typed string) *picker {
+	p.search = newField(typed)
 	p.find()
 	return p
 }
@@ -75,28 +75,28 @@ func (p *picker) placeOf(text string) int {
 	return 0
 }
 
-func (p *picker) press(msg tea.KeyMsg) (tea.Cmd, bool) {
+func (p *picker) press(keys *keymap, msg tea.KeyMsg) (tea.Msg, bool) {
 	switch {
-	case key.Matches(msg, p.keys.back):
+	case key.Matches(msg, keys.back):
 		return nil, true
-	case key.Matches(msg, p.keys.nextChoice):
+	case key.Matches(msg, keys.nextChoice):
 		p.move(1)
-	case key.Matches(msg, p.keys.prevChoice):
+	case key.Matches(msg, keys.prevChoice):
 		p.move(-1)
-	case p.apply != nil && (key.Matches(msg, p.keys.toggle) || (key.Matches(msg, p.keys.mark) && p.search.value() == "")):
+	case p.apply != nil && (key.Matches(msg, keys.toggle) || (key.Matches(msg, keys.mark) && p.search.value() == "")):
 		p.tick()
-	case key.Matches(msg, p.keys.enter):
+	case key.Matches(msg, keys.enter):
 		return p.finish()
 	case p.search.press(msg):
 		p.find()
-		p.aimed = p.search.value() != ""
+		p.pointed = p.search.value() != ""
 	}
 	return nil, false
 }
 
 func (p *picker) move(by int) {
 	if n := len(p.matches); n > 0 {
-		p.cursor, p.aimed = (p.cursor+by+n)%n, true
+		p.cursor, p.pointed = (p.cursor+by+n)%n, true
 	}
 }
 
@@ -111,21 +111,21 @@ func (p *picker) tick() {
 		i, p.choices = len(p.choices), append(p.choices, current)
 	}
 	p.choices[i].ticked = !current.ticked
-	p.start()
-	p.cursor, p.aimed = i, false
+	p.start("")
+	p.cursor, p.pointed = i, false
 }
 
 // enterTicks is never true of a ticked choice: typing a label's name must not take it off.
 func (p *picker) enterTicks() bool {
-	return p.aimed && len(p.matches) > 0 && !p.matches[p.cursor].ticked
+	return p.pointed && len(p.matches) > 0 && !p.matches[p.cursor].ticked
 }
 
-func (p *picker) finish() (tea.Cmd, bool) {
+func (p *picker) finish() (tea.Msg, bool) {
 	switch {
-	case len(p.matches) == 0 && (p.apply == nil || p.aimed):
+	case len(p.matches) == 0 && (p.apply == nil || p.pointed):
 		return nil, false
 	case p.apply == nil:
-		return p.matches[p.cursor].pick(), true
+		return p.matches[p.cursor].request, true
 	case p.enterTicks():
 		p.tick()
 	}
@@ -138,8 +138,8 @@ func (p *picker) finish() (tea.Cmd, bool) {
 	return p.apply(names), true
 }
 
-func (p *picker) draw(t *paint.Theme, width, height int, behind func() []string) []string {
-	box := boxWidth(width)
+func (p *picker) draw(s screen, behind func() []string) []string {
+	t, box := s.theme, boxWidth(s.width)
 	var head []string
 	if p.about != "" {
 		head = paint.WrapAll(t.Muted.Render(p.about), box-paint.Margin)
@@ -148,7 +148,7 @@ func (p *picker) draw(t *paint.Theme, width, height int, behind func() []string)
 	for i := range head {
 		head[i] = " " + head[i]
 	}
-	rows := max(min(len(p.choices), 14, height-2-len(head)), 1)
+	rows := max(min(len(p.choices), 14, s.height-2-len(head)), 1)
 	top := max(min(p.cursor-rows/2, len(p.matches)-rows), 0)
 	lines := head
 	for i := top; i < min(top+rows, len(p.matches)); i++ {
@@ -161,7 +161,7 @@ func (p *picker) draw(t *paint.Theme, width, height int, behind func() []string)
 	if len(p.matches) > rows {
 		pane.Note = t.Muted.Render(fmt.Sprintf("%d of %d", p.cursor+1, len(p.matches)))
 	}
-	return t.Over(behind(), t.Frame(box, pane), width)
+	return t.Over(behind(), t.Frame(box, pane), s.width)
 }
 
 func (p *picker) row(t *paint.Theme, i, width int) string {
@@ -177,8 +177,7 @@ func (p *picker) row(t *paint.Theme, i, width int) string {
 	return t.Spread(line, t.Muted.Render(paint.Cut(paint.Line(c.note), width-paint.Width(line)-3)+" "), width)
 }
 
-func (p *picker) hints() []hint {
-	k := p.keys
+func (p *picker) hints(k *keymap) []hint {
 	hints := []hint{{k.enter, "choose"}}
 	if p.enterTicks() && p.apply != nil {
 		hints = []hint{{k.toggle, "tick or untick"}, {k.enter, "tick this, and done"}}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/triage/card"
-	"github.com/docket/docket/ui/internal/paint"
+	"github.com/docket/docket/triage/thread"
 )
 
 // run is one pass of the pipeline over an issue, as the console watches it.
@@ -22,9 +22,9 @@ type run struct {
 	started time.Time
 	redraft bool
 
-	steps   []card.Step
-	partial *desk.Draft // its draft so far
-	shutOut bool        // the text is the user's, and the run may not replace it
+	steps      []card.Step
+	partial    *desk.Draft // its draft so far
+	textLocked bool        // the text is the user's, and the run may not replace it
 
 	ended bool
 	took  time.Duration
@@ -36,18 +36,17 @@ func (r *run) onto(mine *desk.Draft, fresh desk.Draft) *desk.Draft {
 	if mine == nil || (!mine.Edited && !r.redraft) {
 		return &fresh
 	}
-	merged := *mine
-	merged.Card, merged.Proposal.Body, merged.Edited = fresh.Card, fresh.Proposal.Body, true
-	return &merged
+	return new(mine.WithRewrite(fresh))
 }
 
-// engine is what runs use, and how far drafting ahead has got.
-type engine struct {
+// runSettings are what runs use, and how far drafting ahead has got.
+type runSettings struct {
 	model     string // instead of the configured one
 	rulesOnly bool
 	slots     chan struct{}
 
-	ahead, draftingAhead bool // ahead is set once the user has had a model draft
+	ahead               bool // set once the user has had a model's draft
+	aheadDue, aheadBusy bool
 }
 
 const (
@@ -55,68 +54,86 @@ const (
 	aheadIssues  = 3
 )
 
-func (m *model) modelName() string {
-	if m.engine.rulesOnly {
-		return ""
+type (
+	triageMsg  []thread.Ref
+	redraftMsg struct {
+		item        *item
+		instruction string
 	}
-	return cmp.Or(m.engine.model, m.status.Model)
-}
+	stepMsg struct {
+		run  *run
+		step card.Step
+	}
+	partialDraftMsg struct {
+		run   *run
+		draft desk.Draft
+	}
+	runEndedMsg struct {
+		item  *item
+		run   *run
+		draft desk.Draft
+		err   error
+	}
+	draftedAheadMsg struct{ err error }
+	useModelMsg     string // empty for rules only
+)
 
-// triage starts a run on the current issue, or on each that is selected.
-func (m *model) triage() tea.Cmd {
-	var cmds []tea.Cmd
-	for _, number := range m.list.targets() {
-		if it := m.item(number); !it.running() {
-			cmds = append(cmds, m.start(it, false, func(ctx context.Context, opts desk.RunOptions) (desk.Draft, error) {
-				return m.desk.Triage(ctx, number, opts)
-			}))
+func (m *issueModel) updateRuns(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case triageMsg:
+		var cmds []tea.Cmd
+		for _, ref := range msg {
+			cmds = append(cmds, m.start(m.item(ref), ""))
 		}
+		return tea.Batch(cmds...)
+	case redraftMsg:
+		return m.start(msg.item, msg.instruction)
+	case stepMsg:
+		if r := msg.run; msg.step.ID > len(r.steps) {
+			r.steps = append(r.steps, msg.step)
+		} else {
+			r.steps[msg.step.ID-1] = msg.step
+		}
+	case partialDraftMsg:
+		msg.run.partial = &msg.draft
+	case runEndedMsg:
+		return m.finish(msg)
+	case draftedAheadMsg:
+		m.runs.aheadBusy = false
+		if msg.err != nil {
+			m.runs.ahead = false
+			return emit(failure(fmt.Errorf("drafting ahead has stopped: %w", msg.err)))
+		}
+	case useModelMsg:
+		m.runs.model, m.runs.rulesOnly = string(msg), msg == ""
+		return emit(say("%s now triages with %s.", m.keys.enter.Help().Key, cmp.Or(msg, "rules only")))
 	}
-	return tea.Batch(cmds...)
+	return nil
 }
 
-func (m *model) askInstruction(it *item) tea.Cmd {
-	switch {
-	case m.status.Model == "":
-		return m.fail(desk.ErrNoModel)
-	case it.running():
-		return m.say("A run is under way: wait for it, or cancel it with %s.", m.keys.back.Help().Key)
+// start triages an issue or, given an instruction, redrafts its comment.
+func (m *issueModel) start(it *item, instruction string) tea.Cmd {
+	redraft, mine := instruction != "", it.draft
+	if it.running() || (redraft && mine == nil) {
+		return nil
 	}
-	return m.open(&prompt{
-		keys: m.keys, title: "Redraft " + ref(it.number), verb: "redraft", field: newField(""),
-		placeholder: "shorter, and ask about the proxy",
-		submit: func(instruction string) (tea.Cmd, error) {
-			if strings.TrimSpace(instruction) == "" || it.draft == nil {
-				return nil, errors.New("say what to change")
-			}
-			draft := *it.draft
-			return m.start(it, true, func(ctx context.Context, opts desk.RunOptions) (desk.Draft, error) {
-				opts.NoModel = false
-				return m.desk.Drafts.Redraft(ctx, draft, instruction, opts)
-			}), nil
-		},
-	})
-}
-
-func (m *model) start(it *item, redraft bool, work func(context.Context, desk.RunOptions) (desk.Draft, error)) tea.Cmd {
-	ctx, cancel := context.WithCancel(m.work.ctx)
+	b, post, slots := m.backend, m.post, m.runs.slots
+	ctx, cancel := context.WithCancel(b.ctx)
 	r := &run{cancel: cancel, stopped: make(chan struct{}), started: time.Now(), redraft: redraft}
-	r.shutOut = !redraft && it.draft != nil && it.draft.Edited
+	r.textLocked = !redraft && mine != nil && mine.Edited
 	it.run, it.steps, it.refusal = r, menu{}, ""
 	it.version++
 
-	report := func(change func()) { m.post(resultMsg(func() tea.Cmd { change(); return nil })) }
 	opts := desk.RunOptions{
-		Model: m.engine.model, NoModel: m.engine.rulesOnly,
-		OnStep: func(step card.Step) { report(func() { r.record(step) }) },
+		Model: m.runs.model, NoModel: m.runs.rulesOnly && !redraft,
+		OnStep: func(step card.Step) { post(stepMsg{r, step}) },
 		OnDraft: func(draft desk.Draft) {
 			if !redraft || draft.Card.Model != "" { // a redraft starts from the text on screen, not from the rules'
-				report(func() { r.partial = &draft })
+				post(partialDraftMsg{r, draft})
 			}
 		},
 	}
-	slots := m.engine.slots
-	return call(m.work, func(context.Context) (desk.Draft, error) {
+	return b.start(func(context.Context) tea.Msg {
 		defer close(r.stopped)
 		defer cancel()
 		select {
@@ -124,156 +141,104 @@ func (m *model) start(it *item, redraft bool, work func(context.Context, desk.Ru
 			defer func() { <-slots }()
 		case <-ctx.Done():
 		}
-		if err := cmp.Or(m.saver.flush(ctx), ctx.Err()); err != nil {
-			return desk.Draft{}, err
+		end := runEndedMsg{item: it, run: r, err: cmp.Or(b.flush(ctx), ctx.Err())}
+		switch {
+		case end.err != nil:
+		case redraft:
+			end.draft, end.err = it.desk.Drafts.Redraft(ctx, *mine, instruction, opts)
+		default:
+			end.draft, end.err = it.desk.Triage(ctx, it.ref.Number, opts)
 		}
-		return work(ctx, opts)
-	}, func(fresh desk.Draft, err error) tea.Cmd { return m.finish(it, r, fresh, err) })
-}
-
-func (r *run) record(step card.Step) {
-	if step.ID > len(r.steps) {
-		r.steps = append(r.steps, step)
-	} else {
-		r.steps[step.ID-1] = step
-	}
-}
-
-// finish gives a run's draft to the item, unless the user's own text is in the way.
-func (m *model) finish(it *item, r *run, fresh desk.Draft, err error) tea.Cmd {
-	r.ended, r.took, r.err, r.partial = true, time.Since(r.started), err, nil
-	it.draftEpoch, it.threadEpoch = 0, 0 // the desk may have moved an edit onto a changed thread
-	it.version++
-	switch {
-	case errors.Is(err, context.Canceled) || it.sending():
-		return nil
-	case err != nil:
-		return m.fail(fmt.Errorf("%s: %w", ref(it.number), err))
-	case it.draft == nil:
-		return nil
-	}
-	m.engine.ahead = m.engine.ahead || fresh.Card.Model != ""
-	merged := r.onto(it.draft, fresh)
-	var cmd tea.Cmd
-	switch {
-	case r.shutOut:
-		if r.partial = &fresh; fresh.Proposal.Body != "" && fresh.Proposal.Body != it.draft.Proposal.Body {
-			it.previous = &fresh
-			cmd = m.say("Your edit of %s is kept. %s takes the new draft.", ref(it.number), m.keys.revert.Help().Key)
-		}
-	case r.redraft:
-		it.previous = it.draft
-		cmd = tea.Batch(m.save(it, *merged), m.say("Redrafted. %s brings back the last one.", m.keys.revert.Help().Key))
-	case merged.Edited:
-		cmd = m.save(it, *merged)
-	default:
-		it.adopt(fresh)
-	}
-	return tea.Batch(cmd, m.draftAhead())
-}
-
-// draftAhead has the model prepare the next few issues.
-func (m *model) draftAhead() tea.Cmd {
-	e := &m.engine
-	if !e.ahead || e.draftingAhead || e.rulesOnly {
-		return nil
-	}
-	e.draftingAhead = true
-	numbers, model := m.list.following(aheadIssues), e.model
-	return m.work.do(func(ctx context.Context) error { return m.desk.Ahead(ctx, numbers, model) }, func(err error) tea.Cmd {
-		if e.draftingAhead = false; err != nil {
-			e.ahead = false
-			return m.fail(fmt.Errorf("drafting ahead has stopped: %w", err))
-		}
-		return nil
+		return end
 	})
 }
 
-func (m *model) pickModel() tea.Cmd {
-	if m.status.Model == "" {
-		return m.fail(desk.ErrNoModel)
+// finish gives a run's draft to the item, unless the user's own text is in the way.
+func (m *issueModel) finish(end runEndedMsg) tea.Cmd {
+	it, r, fresh := end.item, end.run, end.draft
+	r.ended, r.took, r.err, r.partial = true, time.Since(r.started), end.err, nil
+	it.draftEpoch, it.threadEpoch = 0, 0 // the desk may have moved an edit onto a changed thread
+	it.version++
+	switch {
+	case it.sending():
+		return nil
+	case end.err != nil:
+		return emit(failure(fmt.Errorf("%s: %w", subject(it.ref), end.err)))
+	case it.draft == nil:
+		return nil
+	}
+	m.runs.ahead, m.runs.aheadDue = m.runs.ahead || fresh.Card.Model != "", true
+	merged, revertKey := r.onto(it.draft, fresh), m.keys.revert.Help().Key
+	switch {
+	case r.textLocked:
+		r.partial = &fresh
+		if fresh.Proposal.Body != "" && fresh.Proposal.Body != it.draft.Proposal.Body {
+			it.previous = &fresh
+			return emit(say("Your edit of %s is kept. %s takes the new draft.", subject(it.ref), revertKey))
+		}
+	case r.redraft:
+		it.previous = it.draft
+		return tea.Batch(m.save(it, *merged), emit(say("Redrafted. %s brings back the last one.", revertKey)))
+	case merged.Edited:
+		return m.save(it, *merged)
+	default:
+		it.adopt(fresh)
+	}
+	return nil
+}
+
+// draftAhead has the model prepare the next few issues, after a run or an approval.
+func (m *issueModel) draftAhead(refs []thread.Ref) tea.Cmd {
+	s := &m.runs
+	due := s.aheadDue && s.ahead && !s.aheadBusy && !s.rulesOnly
+	s.aheadDue = false
+	if !due {
+		return nil
+	}
+	s.aheadBusy = true
+	b, model := m.backend, s.model
+	return b.start(func(ctx context.Context) tea.Msg {
+		for _, ref := range refs {
+			if err := b.desk(ref).Ahead(ctx, []int{ref.Number}, model); err != nil {
+				return draftedAheadMsg{err}
+			}
+		}
+		return draftedAheadMsg{}
+	})
+}
+
+func (s selection) askInstruction() tea.Msg {
+	switch {
+	case s.status.Model == "":
+		return failure(desk.ErrNoModel)
+	case s.running():
+		return say("A run is under way: wait for it, or cancel it with %s.", s.keys.back.Help().Key)
+	}
+	return &prompt{
+		title: "Redraft " + subject(s.ref), verb: "redraft", field: newField(""), placeholder: "shorter, and ask about the proxy",
+		submit: func(instruction string) (tea.Msg, error) {
+			if strings.TrimSpace(instruction) == "" {
+				return nil, errors.New("say what to change")
+			}
+			return redraftMsg{s.item, instruction}, nil
+		},
+	}
+}
+
+func pickModel(d *desk.Desk, inUse string) tea.Msg {
+	if d.Status().Model == "" {
+		return failure(desk.ErrNoModel)
 	}
 	use := func(name string) choice {
-		c := choice{name: cmp.Or(name, "rules only"), pick: func() tea.Cmd {
-			m.engine.model, m.engine.rulesOnly = name, name == ""
-			return m.say("%s now triages with %s.", m.keys.enter.Help().Key, cmp.Or(name, "rules only"))
-		}}
-		if name == m.modelName() {
+		c := choice{name: cmp.Or(name, "rules only"), request: useModelMsg(name)}
+		if name == inUse {
 			c.note = "in use"
 		}
 		return c
 	}
-	p := &picker{keys: m.keys, title: "Model", about: "Choose one, or type any model's name.",
-		other: func(name string) (choice, bool) { return use(name), true }}
-	for _, name := range append(m.desk.Models(), "") {
+	p := &picker{title: "Model", about: "Choose one, or type any model's name.", other: func(name string) (choice, bool) { return use(name), true }}
+	for _, name := range append(d.Models(), "") {
 		p.choices = append(p.choices, use(name))
 	}
-	return m.open(p.start())
-}
-
-// stepEntries lists a run's steps, each with its time at the right.
-func stepEntries(t *paint.Theme, r *run, spinner string, width int) []entry {
-	var entries []entry
-	for _, step := range r.steps {
-		status, elapsed := step.Status, step.Took
-		if status == card.Running {
-			if elapsed = time.Since(step.Start); r.ended {
-				status, elapsed = card.Skipped, 0
-			}
-		}
-		mark, style := stepMark(t, status, spinner)
-		text := style.Render(mark) + " " + paint.Fit(paint.Line(step.Name), max(paint.Width(step.Name), labelWidth+1))
-		if step.Parent != 0 {
-			text = "  " + text
-		}
-		if step.Args != "" {
-			text += " " + t.Code.Render(paint.Cut(paint.Line(step.Args), width/3))
-		}
-		if status != card.Warned && status != card.Failed {
-			style = t.Muted
-		}
-		text += " " + style.Render(paint.Line(step.Result))
-		entries = append(entries, entry{text: t.Spread(text, t.Muted.Render(took(elapsed)), width), target: stepTarget(step)})
-	}
-	if r.err != nil && !errors.Is(r.err, context.Canceled) {
-		entries = append(entries, entry{text: t.Bad.Render("✗ " + paint.Line(r.err.Error()))})
-	}
-	return entries
-}
-
-func stepMark(t *paint.Theme, status card.Status, spinner string) (string, paint.Ink) {
-	switch status {
-	case card.Running:
-		return spinner, t.Accent
-	case card.Done:
-		return "✓", t.Good
-	case card.Warned:
-		return "!", t.Warn
-	case card.Failed:
-		return "✗", t.Bad
-	}
-	return "-", t.Muted
-}
-
-// note sums up a run for the edge of its pane.
-func (r *run) note(t *paint.Theme, keys *keymap) string {
-	var usage card.Usage
-	for _, step := range r.steps {
-		usage = usage.Plus(step.Usage)
-	}
-	state := took(r.took)
-	switch {
-	case !r.ended:
-		state = keys.back.Help().Key + " cancels"
-	case errors.Is(r.err, context.Canceled):
-		state = "cancelled"
-	}
-	return t.Muted.Render(joined(" · ", spent(usage), state))
-}
-
-func spent(usage card.Usage) string {
-	if usage.ModelCalls == 0 {
-		return ""
-	}
-	return thousands(usage.InputTokens+usage.OutputTokens) + " tokens " + usage.Price()
+	return p.start("")
 }

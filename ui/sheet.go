@@ -1,13 +1,16 @@
 package ui
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/ui/internal/paint"
 )
@@ -20,18 +23,14 @@ const quietTime = 40 * time.Millisecond
 // sheet shows exactly what is about to be written, and takes the approval. It
 // is the only way from the console to GitHub.
 type sheet struct {
-	keys    *keymap
-	spinner *spinner
-	title   string
-	banner  string // holds for every slip
-	slips   []*slip
-
-	verb    string
-	approve func() (cmd tea.Cmd, done bool) // nil if there is nothing to approve
-	option  *action
+	title    string
+	banner   string // holds for every part
+	readOnly bool
+	load     func(context.Context) (sheetContent, error)
+	sheetContent
 
 	presses  int
-	quiet    bool
+	quiet    bool // no key has come for quietTime
 	visible  bool
 	tooEarly bool // enter was pressed before the sheet showed
 	approved bool
@@ -41,143 +40,183 @@ type sheet struct {
 	drawnFor canvas
 }
 
-// hush starts the wait for a quiet keyboard anew.
-func (s *sheet) hush() tea.Cmd {
-	s.presses++
-	s.quiet = false
-	presses := s.presses
-	return after(quietTime, func() tea.Cmd {
-		s.quiet = s.quiet || s.presses == presses
-		s.reveal()
-		return nil
-	})
+// sheetContent is what a sheet shows, and what approving it asks for.
+type sheetContent struct {
+	parts   []*sheetPart
+	verb    string
+	request tea.Msg       // nil if there is nothing to approve
+	other   *sheetContent // what the key that keeps the bot away changes to
 }
 
-func (s *sheet) reveal() { s.visible = s.visible || (s.quiet && s.slips != nil) }
+// sheetMsg brings a sheet its content.
+type sheetMsg struct {
+	sheet   *sheet
+	content sheetContent
+	err     error
+}
 
-func (s *sheet) press(msg tea.KeyMsg) (tea.Cmd, bool) {
+// quietMsg comes quietTime after a sheet's count of key presses reached a number.
+type quietMsg struct {
+	sheet   *sheet
+	presses int
+}
+
+// newSheet makes a sheet that takes the keyboard at once, and is filled when load has run.
+func newSheet(action string, status desk.Status, load func(context.Context) (sheetContent, error)) *sheet {
+	s := &sheet{title: action + " " + paint.Line(status.Name), load: load}
+	if status.Local {
+		s.title = action + " the local copy of " + paint.Line(status.Name)
+	}
+	switch {
+	case status.DryRun:
+		s.banner = "This is a dry run: nothing will be written."
+	case status.ReadOnly:
+		s.banner, s.readOnly = "Without a token nothing can be written: run `gh auth login`, or set GH_TOKEN.", true
+	case status.Unreachable:
+		s.banner = "GitHub is out of reach. An approval waits in the outbox, and goes out later unless the thread has changed."
+	}
+	return s
+}
+
+func (s *sheet) open(b *backend) tea.Cmd {
+	load := s.load
+	return tea.Batch(s.restartQuiet(), b.start(func(ctx context.Context) tea.Msg {
+		content, err := load(ctx)
+		return sheetMsg{s, content, err}
+	}))
+}
+
+func (s *sheet) take(content sheetContent) {
+	s.sheetContent, s.drawnFor = content, canvas{}
+	if s.readOnly {
+		s.request = nil
+	}
+	s.reveal()
+}
+
+// restartQuiet starts the wait for a quiet keyboard anew.
+func (s *sheet) restartQuiet() tea.Cmd {
+	s.presses++
+	s.quiet = false
+	return after(quietTime, quietMsg{s, s.presses})
+}
+
+func (s *sheet) takeQuiet(msg quietMsg) {
+	s.quiet = s.quiet || s.presses == msg.presses
+	s.reveal()
+}
+
+func (s *sheet) reveal() { s.visible = s.visible || (s.quiet && s.parts != nil) }
+
+func (s *sheet) press(keys *keymap, msg tea.KeyMsg) (tea.Msg, bool) {
 	armed := s.visible && s.quiet
-	if by, ok := s.keys.motion(msg, s.height); ok && armed {
+	if by, ok := keys.motion(msg, s.height); ok && armed {
 		s.scroll(by)
 		return nil, false
 	}
-	switch enter := key.Matches(msg, s.keys.enter); {
-	case key.Matches(msg, s.keys.back), armed && key.Matches(msg, s.keys.quit), enter && s.approved:
+	switch enter := key.Matches(msg, keys.enter); {
+	case key.Matches(msg, keys.back), armed && key.Matches(msg, keys.quit), enter && s.approved:
 		return nil, true
-	case enter && armed && s.approve != nil:
+	case enter && armed && s.request != nil:
 		s.approved, s.top = true, 0
-		return s.approve()
-	case armed && !s.approved && s.option != nil && key.Matches(msg, s.option.key):
-		s.drawnFor = canvas{}
-		return s.option.do(msg), false
+		return s.request, len(s.parts) == 1 // a sheet of several stays, to show how each ends
+	case armed && !s.approved && s.other != nil && key.Matches(msg, keys.skipBot):
+		s.take(*s.other)
+		return nil, false
 	case enter && !armed:
 		s.tooEarly = true
 	}
-	return s.hush(), false
+	return commandMsg(s.restartQuiet()), false
 }
 
-// commitAll sends every slip that can be. A sheet of several stays, to show how each ends.
-func (s *sheet) commitAll() (numbers []int, cmd tea.Cmd, done bool) {
-	var cmds []tea.Cmd
-	for _, slip := range s.slips {
-		if slip.commit != nil {
-			numbers, cmds = append(numbers, slip.number), append(cmds, slip.commit())
-		}
-	}
-	return numbers, tea.Batch(cmds...), len(s.slips) == 1
+// included returns the parts that an approval covers.
+func (c sheetContent) included() []*sheetPart {
+	return slices.DeleteFunc(slices.Clone(c.parts), func(p *sheetPart) bool { return !p.included })
 }
 
-// ready counts the slips that an approval covers.
-func (s *sheet) ready() (n int) {
-	for _, slip := range s.slips {
-		if slip.commit != nil {
-			n++
-		}
-	}
-	return n
-}
-
-func (s *sheet) draw(t *paint.Theme, width, height int, behind func() []string) []string {
+func (s *sheet) draw(sc screen, behind func() []string) []string {
 	if !s.visible {
 		return behind()
 	}
-	box := min(width, 104)
+	t, box := sc.theme, min(sc.width, 104)
 	pane := paint.Pane{Title: s.title, Focused: true}
 	if c := (canvas{t, box - paint.Margin}); s.approved {
-		s.lines, pane.Note = s.results(c)
+		s.lines, pane.Note = s.results(c, sc.spinner)
 	} else if s.drawnFor != c {
 		s.lines, s.drawnFor = s.plans(c), c
 	}
-	if pane.Height = height - 2; box < width {
+	pane.Height = sc.height - 2
+	if box < sc.width {
 		pane.Height = min(len(s.lines), pane.Height)
 	}
 	if below := len(s.lines) - s.top - pane.Height; below > 0 && !s.approved {
 		pane.Note = t.Warn.Render(card.Count(below, "more line") + " below")
 	}
-	return t.Over(behind(), t.Frame(box, s.show(pane, s.lines)), width)
+	return t.Over(behind(), t.Frame(box, s.show(pane, s.lines)), sc.width)
 }
 
-// plans lays out what each slip will do.
+// plans lays out what each part will do.
 func (s *sheet) plans(c canvas) []string {
 	t := c.theme
 	var lines []string
 	if s.banner != "" {
 		lines = append(paint.WrapAll(t.Warn.Render(paint.Line(s.banner)), c.width), "")
 	}
-	several := len(s.slips) > 1
+	several := len(s.parts) > 1
 	if several { // so that nothing approved is wholly out of sight
-		for _, slip := range s.slips {
-			lines = append(lines, slip.overview(c))
+		for _, part := range s.parts {
+			lines = append(lines, part.overview(c))
 		}
 	}
-	for _, slip := range s.slips {
+	for _, part := range s.parts {
 		if several {
 			lines = append(lines, "", t.Line.Render(strings.Repeat("─", c.width)))
 		}
-		lines = append(lines, slip.draw(c)...)
+		lines = append(lines, part.draw(c)...)
 	}
 	return lines
 }
 
-// results lays out how each slip has ended so far.
-func (s *sheet) results(c canvas) (lines []string, progress string) {
+// results lays out how each part has ended so far.
+func (s *sheet) results(c canvas, spinner string) (lines []string, progress string) {
 	t, ended := c.theme, 0
-	for _, slip := range s.slips {
-		outcome := fact{plain, s.spinner.String(), slip.title}
+	for _, part := range s.parts {
+		outcome := sheetLine{plain, spinner, part.title}
 		switch {
-		case slip.commit == nil:
-			outcome = fact{quiet, "-", "left out: " + slip.title}
-		case slip.outcome != nil:
-			outcome = *slip.outcome
+		case !part.included:
+			outcome = sheetLine{quiet, "-", "left out: " + part.title}
+		case part.outcome != nil:
+			outcome = *part.outcome
 			ended++
 		}
 		style := outcome.tone.style(t)
-		line := style.Render(outcome.label) + " " + t.Accent.Render(ref(slip.number)) + " " + style.Render(paint.Line(outcome.text))
+		line := style.Render(outcome.label) + " " + t.Accent.Render(subject(part.ref)) + " " + style.Render(paint.Line(outcome.text))
 		lines = append(lines, paint.Wrap(line, c.width, "  ")...)
 	}
-	full, empty := paint.Bar(ended, s.ready(), 10)
-	return lines, fmt.Sprintf("%d of %d ", ended, s.ready()) + t.Accent.Render(full) + t.Line.Render(empty)
+	total := len(s.included())
+	full, empty := paint.Bar(ended, total, 10)
+	return lines, fmt.Sprintf("%d of %d ", ended, total) + t.Accent.Render(full) + t.Line.Render(empty)
 }
 
-func (s *sheet) hints() []hint {
+func (s *sheet) hints(keys *keymap) []hint {
 	switch {
 	case s.approved:
-		return []hint{{s.keys.back, "close"}}
+		return []hint{{keys.back, "close"}}
 	case !s.visible:
-		return []hint{{s.keys.back, "cancel"}}
+		return []hint{{keys.back, "cancel"}}
 	}
 	var hints []hint
-	if verb := s.verb; s.approve != nil {
+	if verb := s.verb; s.request != nil {
 		if s.tooEarly {
 			verb += ", now that you have seen it"
 		}
-		hints = append(hints, hint{s.keys.enter, verb})
+		hints = append(hints, hint{keys.enter, verb})
 	}
-	if s.option != nil {
-		hints = append(hints, s.option.hint)
+	if s.other != nil {
+		hints = append(hints, hint{keys.skipBot, keys.skipBot.Help().Desc})
 	}
 	if s.total > s.height {
-		hints = append(hints, hint{s.keys.down, "down"}, hint{s.keys.up, "up"})
+		hints = append(hints, hint{keys.down, "down"}, hint{keys.up, "up"})
 	}
-	return append(hints, hint{s.keys.back, "back"})
+	return append(hints, hint{keys.back, "back"})
 }

@@ -2,72 +2,90 @@ package ui
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/queue"
+	"github.com/docket/docket/triage/thread"
 )
 
-// eachIssue makes a local note on some issues.
-func (m *model) eachIssue(numbers []int, note func(context.Context, int) error, then func() tea.Cmd) tea.Cmd {
-	return m.work.do(func(ctx context.Context) error {
-		for _, number := range numbers {
-			if err := note(ctx, number); err != nil {
-				return err
+// setAsideMsg takes issues out of the queue without writing to GitHub: it snoozes them, or marks them handled.
+type setAsideMsg struct {
+	refs   []thread.Ref
+	snooze bool
+	until  time.Time // zero for a snooze that only new activity ends
+}
+
+type (
+	takeBackMsg struct{ setAsideMsg } // asks for issues to be put back
+	putBackMsg  []thread.Ref          // says that they were
+)
+
+func (a setAsideMsg) verb() string {
+	if a.snooze {
+		return "snoozed"
+	}
+	return "marked handled"
+}
+
+func (a setAsideMsg) apply(ctx context.Context, d *desk.Desk, number int) error {
+	if a.snooze {
+		return d.Snooze(ctx, number, a.until)
+	}
+	return d.MarkHandled(ctx, number, true)
+}
+
+func (a setAsideMsg) revert(ctx context.Context, d *desk.Desk, number int) error {
+	if a.snooze {
+		return d.Wake(ctx, number)
+	}
+	return d.MarkHandled(ctx, number, false)
+}
+
+// noteMsg asks for a local note on some issues.
+type noteMsg struct {
+	refs []thread.Ref
+	note func(context.Context, *desk.Desk, int) error
+	then tea.Msg // follows if all went well
+}
+
+func (r *reviewModel) note(msg noteMsg) tea.Cmd {
+	b := r.backend
+	return b.start(func(ctx context.Context) tea.Msg {
+		for _, ref := range msg.refs {
+			if err := msg.note(ctx, b.desk(ref), ref.Number); err != nil {
+				return failure(err)
 			}
 		}
-		return nil
-	}, func(err error) tea.Cmd {
-		if err != nil {
-			return m.fail(err)
-		}
-		return then()
+		return msg.then
 	})
-}
-
-// setAside takes issues out of the queue without writing to GitHub, and counts them.
-func (m *model) setAside(numbers []int, what string, count *int, note, putBack func(context.Context, int) error) tea.Cmd {
-	m.moveOn(numbers, putBack)
-	*count += len(numbers)
-	m.last.count = count
-	return m.eachIssue(numbers, note, func() tea.Cmd {
-		return m.say("%s %s. %s puts it back.", subject(numbers), what, m.keys.undo.Help().Key)
-	})
-}
-
-func (m *model) marker(handled bool) func(context.Context, int) error {
-	return func(ctx context.Context, number int) error { return m.desk.MarkHandled(ctx, number, handled) }
-}
-
-func (m *model) handle(numbers []int) tea.Cmd {
-	return m.setAside(numbers, "marked handled", &m.tally.handled, m.marker(true), m.marker(false))
 }
 
 // toggleHandled marks issues as handled. On one that is, it takes off the user's mark.
-func (m *model) toggleHandled(it *item) tea.Cmd {
-	if m.alone(it) && m.list.current().Place == queue.Handled {
-		return m.eachIssue([]int{it.number}, m.marker(false), func() tea.Cmd { return m.say("%s is no longer marked by you.", ref(it.number)) })
+func (s selection) toggleHandled() tea.Msg {
+	handle := setAsideMsg{refs: s.refs}
+	if s.alone() && s.row.Place == queue.Handled {
+		return noteMsg{s.refs, handle.revert, say("%s is no longer marked by you.", subject(s.ref))}
 	}
-	return m.handle(m.list.targets())
+	return handle
 }
 
-func (m *model) pickSnooze(*item) tea.Cmd {
-	numbers, now := m.list.targets(), time.Now()
+func (s selection) pickSnooze() tea.Msg {
+	now := time.Now()
 	until := func(name string, end time.Time) choice {
-		c := choice{name: name, pick: func() tea.Cmd {
-			snooze := func(ctx context.Context, number int) error { return m.desk.Snooze(ctx, number, end) }
-			return m.setAside(numbers, "snoozed", &m.tally.snoozed, snooze, m.desk.Wake)
-		}}
+		c := choice{name: name, request: setAsideMsg{refs: s.refs, snooze: true, until: end}}
 		if !end.IsZero() {
 			c.note = end.Format("Mon 2 Jan 2006")
 		}
 		return c
 	}
 	p := &picker{
-		keys: m.keys, title: "Snooze " + subject(numbers) + " until",
+		title: "Snooze " + subject(s.refs...) + " until",
 		about: "New activity always wakes it. Or type 10d, 3w, or a date as YYYY-MM-DD.",
 		choices: []choice{
 			until("new activity", time.Time{}), until("tomorrow", inDays(now, 1)),
@@ -78,12 +96,11 @@ func (m *model) pickSnooze(*item) tea.Cmd {
 			return until(text, end), end.After(now)
 		},
 	}
-	if m.list.current().Place == queue.Snoozed {
-		p.choices = append([]choice{{name: "now", note: "wake it", pick: func() tea.Cmd {
-			return m.eachIssue(numbers, m.desk.Wake, func() tea.Cmd { return m.say("Woke %s.", subject(numbers)) })
-		}}}, p.choices...)
+	if s.row.Place == queue.Snoozed {
+		wake := noteMsg{s.refs, setAsideMsg{snooze: true}.revert, say("Woke %s.", subject(s.refs...))}
+		p.choices = slices.Insert(p.choices, 0, choice{name: "now", note: "wake it", request: wake})
 	}
-	return m.open(p.start())
+	return p.start("")
 }
 
 // inDays is the start of the day that is so many days away.

@@ -39,7 +39,7 @@ func BenchmarkKeyToFrame(b *testing.B) {
 			it.draft.Proposal.Body = strings.Repeat(it.draft.Proposal.Body+"\n\n", 25) // 4 KB
 			stageSteps(m)
 			rendered(m)
-			m.items[129] = it
+			m.issue.items[m.queue.shown[1].ref()] = it
 			press(m, c.first)
 			timeFrames(b, m, func(i int) { press(m, string(c.keys[i%len(c.keys)])) })
 		})
@@ -47,7 +47,7 @@ func BenchmarkKeyToFrame(b *testing.B) {
 	b.Run("syncing", func(b *testing.B) {
 		m := staged(b, d, paint.Dark, 160, 45)
 		setRows(m, manyRows())
-		timeFrames(b, m, func(int) { m.takeRows(m.list.all) })
+		timeFrames(b, m, func(int) { m.queue.take(m.queue.all) })
 	})
 }
 

@@ -1,6 +1,9 @@
-// Package ui is docket's console. One small model routes keys to the list, the
-// editor or a dialog; all reading, writing and rendering happens in commands,
-// and all of docket is reached through the desk.
+// Package ui is docket's console. A small root model lays out the screen and
+// passes each message to three sub-models: the queue, the issue and the review.
+//
+// A key, or a choice in a dialog, gives a request: a message that is handled at
+// once, so that keys typed ahead keep their order. Reading, writing and
+// rendering happen in commands, which change nothing and end in a message too.
 package ui
 
 import (
@@ -38,10 +41,10 @@ type Options struct {
 func Run(ctx context.Context, d *desk.Desk, opts Options) (summary string, err error) {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	work := newWorkers(ctx)
-	defer work.stop()
+	b := newBackend(ctx, d)
+	defer b.stop()
 
-	m, err := newModel(work, d, opts)
+	m, err := newModel(b, d, opts)
 	if err != nil {
 		return "", err
 	}
@@ -52,21 +55,21 @@ func Run(ctx context.Context, d *desk.Desk, opts Options) (summary string, err e
 	}
 	program := tea.NewProgram(m, tea.WithInput(opts.In), tea.WithOutput(opts.Out), tea.WithFPS(fps),
 		tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
-	m.post = program.Send
+	m.issue.post = program.Send
 	defer context.AfterFunc(ctx, program.Quit)()
-	if _, err = program.Run(); ctx.Err() != nil {
-		err = ctx.Err()
-	}
-	err = cmp.Or(m.crash, err)
+	_, err = program.Run()
+	err = cmp.Or(m.crash, ctx.Err(), err)
 
-	work.stop()
-	if saveErr := m.saver.flush(ctx); saveErr != nil {
+	b.stop()
+	if saveErr := b.flush(ctx); saveErr != nil {
 		err = errors.Join(err, fmt.Errorf("your last edit could not be saved: %w", saveErr))
 	}
-	if s := d.Status(); err == nil && s.Problem != "" && s.SyncedAt.IsZero() && len(m.list.all.rows) == 0 {
-		return "", errors.New(s.Problem) // it never got started: leave the reason on the screen
+	status := d.Status()
+	neverStarted := status.Problem != "" && status.SyncedAt.IsZero() && len(m.queue.all.rows) == 0
+	if err == nil && neverStarted {
+		return "", errors.New(status.Problem)
 	}
 	unsent, unsentErr := d.Outbox.Unsent(context.WithoutCancel(ctx))
 	edited, draftsErr := d.Drafts.CountEdited(context.WithoutCancel(ctx))
-	return m.tally.summary(len(unsent), edited), errors.Join(err, unsentErr, draftsErr)
+	return m.review.tally.summary(len(unsent), edited), errors.Join(err, unsentErr, draftsErr)
 }

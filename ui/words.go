@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/thread"
 )
 
 // age is a span of time in at most four cells.
@@ -53,14 +54,15 @@ func thousands(n int) string {
 	return fmt.Sprintf("%.1fk", float64(n)/1000)
 }
 
-func ref(number int) string { return "#" + strconv.Itoa(number) }
+// hash writes an issue's number as GitHub does.
+func hash(number int) string { return "#" + strconv.Itoa(number) }
 
 // subject names what an action is about: "#12", or "3 issues".
-func subject(numbers []int) string {
-	if len(numbers) == 1 {
-		return ref(numbers[0])
+func subject(refs ...thread.Ref) string {
+	if len(refs) == 1 {
+		return hash(refs[0].Number)
 	}
-	return card.Count(len(numbers), "issue")
+	return card.Count(len(refs), "issue")
 }
 
 // spoken turns a name in snake case into words.

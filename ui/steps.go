@@ -1,0 +1,78 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/ui/internal/paint"
+)
+
+// stepEntries lists a run's steps, each with its time at the right.
+func stepEntries(t *paint.Theme, r *run, spinner string, width int) []entry {
+	var entries []entry
+	for _, step := range r.steps {
+		status, elapsed := step.Status, step.Took
+		if status == card.Running {
+			elapsed = time.Since(step.Start)
+			if r.ended {
+				status, elapsed = card.Skipped, 0
+			}
+		}
+		mark, style := stepMark(t, status, spinner)
+		text := style.Render(mark) + " " + paint.Fit(paint.Line(step.Name), max(paint.Width(step.Name), labelWidth+1))
+		if step.Parent != 0 {
+			text = "  " + text
+		}
+		if step.Args != "" {
+			text += " " + t.Code.Render(paint.Cut(paint.Line(step.Args), width/3))
+		}
+		if status != card.Warned && status != card.Failed {
+			style = t.Muted
+		}
+		text += " " + style.Render(paint.Line(step.Result))
+		entries = append(entries, entry{text: t.Spread(text, t.Muted.Render(took(elapsed)), width), target: stepTarget(step)})
+	}
+	if r.err != nil && !errors.Is(r.err, context.Canceled) {
+		entries = append(entries, entry{text: t.Bad.Render("✗ " + paint.Line(r.err.Error()))})
+	}
+	return entries
+}
+
+func stepMark(t *paint.Theme, status card.Status, spinner string) (string, paint.Ink) {
+	switch status {
+	case card.Running:
+		return spinner, t.Accent
+	case card.Done:
+		return "✓", t.Good
+	case card.Warned:
+		return "!", t.Warn
+	case card.Failed:
+		return "✗", t.Bad
+	}
+	return "-", t.Muted
+}
+
+// note sums up a run for the edge of its pane.
+func (r *run) note(t *paint.Theme, keys *keymap) string {
+	var usage card.Usage
+	for _, step := range r.steps {
+		usage = usage.Plus(step.Usage)
+	}
+	state := took(r.took)
+	switch {
+	case !r.ended:
+		state = keys.back.Help().Key + " cancels"
+	case errors.Is(r.err, context.Canceled):
+		state = "cancelled"
+	}
+	return t.Muted.Render(joined(" · ", spent(usage), state))
+}
+
+func spent(usage card.Usage) string {
+	if usage.ModelCalls == 0 {
+		return ""
+	}
+	return thousands(usage.InputTokens+usage.OutputTokens) + " tokens " + usage.Price()
+}
