@@ -6,16 +6,8 @@ import (
 	"strconv"
 )
 
-// The default categories that deriving a pack treats specially.
-const (
-	bug      = "bug"
-	feature  = "feature"
-	question = "question"
-	docs     = "docs"
-)
-
 // kindsOfBug are the default categories that a repository's own bug template covers.
-var kindsOfBug = []string{"setup", "build", "runtime", "performance"}
+var kindsOfBug = []string{Setup, Build, Runtime, Performance}
 
 // A form requires every one of its required fields. A Markdown template only suggests.
 const (
@@ -23,13 +15,11 @@ const (
 	markdownThreshold = 75
 )
 
-var templateWords = loadVocabulary("templates.txt")
-
-// guessPurpose returns the default category that a template is closest to, "other"
+// guessPurpose returns the default category that a template is closest to, NoProblem
 // if it reports no problem, or "" if there is no telling.
 func (t template) guessPurpose() string {
-	named := templateWords().find(t.Name)
-	if named != "" && named != "other" {
+	named := PurposeOf(t.Name)
+	if named != "" && named != NoProblem {
 		return named
 	}
 	for _, label := range append([]string{t.Type}, t.Labels...) {
@@ -37,7 +27,7 @@ func (t template) guessPurpose() string {
 			return role
 		}
 	}
-	return cmp.Or(named, templateWords().find(t.file))
+	return cmp.Or(named, PurposeOf(t.file))
 }
 
 func isStage(role string) bool {
@@ -91,18 +81,18 @@ func derive(templates []template, defaults spec, labels labelSet) (s spec, origi
 		if len(c.Route.Labels) == 0 {
 			c.Route.Labels = standard(t.purpose).Route.Labels
 		}
-		if c.Checklist = t.checklist(standard(bug).Checklist); c.Checklist.Fields == nil {
+		if c.Checklist = t.checklist(standard(Bug).Checklist); c.Checklist.Fields == nil {
 			c.Checklist = base.Checklist
 		}
 		for _, kind := range kindsOfBug {
-			if c.Name == bug && !slices.Contains(names, kind) {
+			if c.Name == Bug && !slices.Contains(names, kind) {
 				c.Keywords = append(c.Keywords, standard(kind).Keywords...)
 			}
 		}
 		add(c)
 	}
 	for _, entry := range defaults.categories {
-		covered := slices.Contains(names, bug) && slices.Contains(kindsOfBug, entry.name)
+		covered := slices.Contains(names, Bug) && slices.Contains(kindsOfBug, entry.name)
 		if !covered && !slices.Contains(names, entry.name) {
 			add(standard(entry.name))
 		}
@@ -156,7 +146,7 @@ func (t template) checklist(standard Checklist) Checklist {
 	needsEvidence := slices.ContainsFunc(t.prompts, func(p prompt) bool {
 		return p.required && slices.Contains([]string{fieldSteps, fieldLogs, fieldError, fieldTrace}, p.meaning())
 	})
-	routed := slices.Contains([]string{feature, question, docs, "other"}, t.purpose)
+	routed := slices.Contains([]string{Feature, Question, Docs, NoProblem}, t.purpose)
 	if list.Fields == nil || t.purpose == Security || routed && !needsEvidence {
 		return Checklist{}
 	}

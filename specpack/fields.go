@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/docket/docket/triage/field"
 )
 
-// The conventional fields, as words/fields.txt names them.
+// The conventional fields.
 const (
 	fieldSteps       = "steps_to_reproduce"
 	fieldActual      = "actual_behavior"
@@ -25,20 +27,41 @@ const (
 // maxNameWords is the length beyond which a label is a sentence, not a name.
 const maxNameWords = 4
 
-var (
-	fieldWords = loadVocabulary("fields.txt")
-	extraWords = loadVocabulary("extras.txt")
-)
+var conventionalNames = map[field.Kind]string{
+	field.Steps: fieldSteps, field.Actual: fieldActual, field.Expected: fieldExpected, field.Version: fieldVersion,
+	field.OS: fieldOS, field.Environment: fieldEnvironment, field.Trace: fieldTrace, field.Error: fieldError,
+	field.Log: fieldLogs, field.Install: "installation_method", field.Description: fieldDescription,
+}
 
 // weights decide which missing field is asked for first.
 var weights = map[string]int{
 	fieldSteps: 30, fieldActual: 20, fieldError: 20, fieldTrace: 20, fieldLogs: 20, fieldVersion: 15, fieldEnvironment: 15,
 }
 
-func isExtra(text string) bool { return extraWords().find(text) != "" }
+// conventionalName returns the conventional field that a label asks for, or "".
+func conventionalName(label string) string {
+	kinds := field.Mentioned(spaced(label))
+	for _, kind := range kinds {
+		switch {
+		case kind == field.Other:
+			return ""
+		case kind == field.Expected && slices.Contains(kinds, field.Actual):
+			return fieldActual
+		case conventionalNames[kind] != "":
+			return conventionalNames[kind]
+		}
+	}
+	return ""
+}
 
+// meaning falls back on the prompt's id only if its label says nothing. A question
+// such as "Does it reproduce on main?" does say that it is no conventional field.
 func (p prompt) meaning() string {
-	return cmp.Or(fieldWords().find(withoutAsides(p.label)), fieldWords().find(p.id))
+	label := withoutAsides(p.label)
+	if slices.Contains(field.Mentioned(spaced(label)), field.Other) {
+		return ""
+	}
+	return cmp.Or(conventionalName(label), conventionalName(p.id))
 }
 
 // deriveFields turns a template's prompts into fields. The standard checklist lends its questions.
@@ -68,6 +91,9 @@ func deriveFields(prompts []prompt, isForm bool, standard Checklist) []Field {
 		}
 		if p.required {
 			f.Weight, f.Question = cmp.Or(weights[meaning], defaultWeight), p.question(standard)
+		}
+		if f.Question != "" && slices.ContainsFunc(fields, func(earlier Field) bool { return earlier.Question == f.Question }) {
+			f.Question = fillIn(label)
 		}
 		fields, meanings = append(fields, f), append(meanings, meaning)
 	}
@@ -102,6 +128,8 @@ func (p prompt) question(standard Checklist) string {
 	usual, _ := standard.Field(meaning)
 	var ask string
 	switch subject, isVersion := strings.CutSuffix(label, " version"); {
+	case meaning == fieldSteps && p.asksForLink():
+		ask = "Could you share a link to a small project or repository that shows the problem?"
 	case meaning == fieldSteps || meaning == fieldActual && !strings.Contains(strings.ToLower(label), "expect"):
 		ask = usual.Question // a form's "What did you do?" is too curt for a reply
 	case strings.HasSuffix(label, "?"):
@@ -122,19 +150,31 @@ func (p prompt) question(standard Checklist) string {
 	case usual.Question != "" && (meaning != fieldVersion || Key(label) == fieldVersion):
 		ask = usual.Question
 	default:
-		ask = "Could you fill in “" + label + "” from the issue template?"
+		ask = fillIn(label)
 	}
 	advice := firstSentence(p.help)
 	if meaning == fieldDescription || !strings.Contains(advice, "`") && !strings.Contains(advice, "](http") {
 		return ask
 	}
-	if meaning == fieldSteps {
+	if meaning == fieldSteps && !p.asksForLink() {
 		ask = "How can we reproduce it?" // the advice says what form that should take
 	}
 	if output, ok := strings.CutPrefix(advice, "Output of"); ok {
 		advice = "Please paste the output of" + output
 	}
-	return ask + " " + strings.TrimRight(advice, ".:") + "."
+	if !strings.HasSuffix(advice, "?") {
+		advice = strings.TrimRight(advice, ".:") + "."
+	}
+	return ask + " " + advice
+}
+
+// asksForLink is false for "Steps or a link", which words can answer too.
+func (p prompt) asksForLink() bool {
+	return field.AsksForLink(withoutAsides(p.label)) && !strings.Contains(Key(p.label), "steps")
+}
+
+func fillIn(label string) string {
+	return "Could you fill in “" + label + "” from the issue template?"
 }
 
 var asides = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s+\([^)]*\)|:[a-z_]+:`) })

@@ -98,7 +98,7 @@ func (p *Pack) readContacts(dir folder, name string) {
 			switch {
 			case !isLink(c.URL):
 				link.fail("the contact link has no http, https or mailto address")
-			case templateWords().find(c.Name) != Security && !strings.Contains(c.URL, "/security/"):
+			case PurposeOf(c.Name) != Security && !strings.Contains(c.URL, "/security/"):
 				p.Contacts = append(p.Contacts, c)
 			case p.SecurityContact == "":
 				p.SecurityContact = strings.TrimPrefix(c.URL, "mailto:")

@@ -12,7 +12,7 @@ import (
 func supportAddress(contacts []Contact, templates []template) string {
 	var addresses []string
 	for _, c := range contacts {
-		if speaksOfQuestions(c.Name + " " + c.About) {
+		if says(c.Name+" "+c.About, takesQuestions) && !says(c.Name+" "+c.About, notForQuestions) {
 			addresses = append(addresses, c.URL)
 		}
 	}
@@ -20,11 +20,11 @@ func supportAddress(contacts []Contact, templates []template) string {
 		addresses = append(addresses, t.support)
 	}
 	for _, c := range contacts {
-		if hasAnyWord(c.Name+" "+c.URL, "discussion", "discussions", "forum", "discourse", "community", "chat", "discord", "slack") {
+		if says(c.Name+" "+c.URL, forum) {
 			addresses = append(addresses, c.URL)
 		}
 	}
-	if slices.ContainsFunc(templates, func(t template) bool { return t.purpose == question && t.support == "" }) {
+	if slices.ContainsFunc(templates, func(t template) bool { return t.purpose == Question && t.support == "" }) {
 		return ""
 	}
 	return cmp.Or(addresses...)
@@ -36,19 +36,10 @@ func (t *template) noteSupport(text string) {
 		from := 0
 		for _, at := range addresses().FindAllStringIndex(line, -1) {
 			address := strings.TrimRight(line[at[0]:at[1]], ".,;:!")
-			if t.support == "" && isLink(address) && hasAnyWord(line[from:at[0]], "question", "questions") {
+			if t.support == "" && isLink(address) && strings.Contains(strings.ToLower(line[from:at[0]]), "question") {
 				t.support = address
 			}
 			from = at[1]
 		}
 	}
-}
-
-func speaksOfQuestions(text string) bool {
-	return hasAnyWord(text, "question", "questions", "ask", "help", "support", "usage") &&
-		!hasAnyWord(text, "faq", "commercial", "paid", "enterprise", "sponsor", "donate")
-}
-
-func hasAnyWord(text string, wanted ...string) bool {
-	return slices.ContainsFunc(words(text), func(word string) bool { return slices.Contains(wanted, strings.ToLower(word)) })
 }

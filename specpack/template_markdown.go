@@ -65,12 +65,12 @@ func (s section) prompts() []prompt {
 		}
 		boxes = boxes || strings.Contains(line.Text, "[ ]")
 		if label, ok := blank(line.Text); ok {
-			meaning := fieldWords().find(label)
-			blanks = append(blanks, prompt{label: label, required: (meaning == fieldVersion || meaning == fieldOS) && !isExtra(label)})
+			meaning := conventionalName(label)
+			blanks = append(blanks, prompt{label: label, required: (meaning == fieldVersion || meaning == fieldOS) && !says(label, optional)})
 		}
 	}
 	help := strings.TrimSpace(htmlComment().ReplaceAllString(text.String(), "$1"))
-	meaning := fieldWords().find(s.title)
+	meaning := conventionalName(s.title)
 	switch {
 	case s.title == "":
 		return append(hinted(text.String()), blanks...)
@@ -80,7 +80,7 @@ func (s section) prompts() []prompt {
 		return nil
 	}
 	opening, _, _ := strings.Cut(help, ",")
-	required := !isExtra(s.title) && !isExtra(firstSentence(opening)) && meaning != fieldLogs
+	required := !says(s.title, optional) && !says(firstSentence(opening), optional) && meaning != fieldLogs
 	return append([]prompt{{label: s.title, help: help, required: required}}, blanks...)
 }
 
@@ -88,7 +88,7 @@ func (s section) prompts() []prompt {
 func hinted(text string) []prompt {
 	var prompts []prompt
 	for _, comment := range htmlComment().FindAllStringSubmatch(text, -1) {
-		if meaning := fieldWords().find(firstSentence(comment[1])); meaning == fieldSteps || meaning == fieldExpected || meaning == fieldActual {
+		if meaning := conventionalName(firstSentence(comment[1])); meaning == fieldSteps || meaning == fieldExpected || meaning == fieldActual {
 			prompts = append(prompts, prompt{label: display(meaning), help: comment[1], required: true})
 		}
 	}
@@ -101,7 +101,7 @@ func blank(line string) (string, bool) {
 	bullet, _ := markdown.ListItem(item)
 	label, rest, ok := strings.Cut(strings.ReplaceAll(item[bullet:], "**", ""), ":")
 	rest = strings.TrimSpace(rest)
-	meaning := fieldWords().find(label)
+	meaning := conventionalName(label)
 	unfilled := rest == "" || strings.ContainsAny(rest[:1], "[(<_") || strings.HasPrefix(rest, "e.g")
 	short := Key(label) != "" && len(words(withoutAsides(label))) <= maxNameWords
 	return strings.TrimSpace(label), ok && unfilled && short && !strings.Contains(line, "[ ]") &&

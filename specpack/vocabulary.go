@@ -31,16 +31,3 @@ func loadVocabulary(file string) func() vocabulary {
 func (v vocabulary) phrases(name string) []string {
 	return v[slices.IndexFunc(v, func(m meaning) bool { return m.name == name })].phrases
 }
-
-// find returns the first meaning that has a phrase in text, as whole words, or "".
-func (v vocabulary) find(text string) string {
-	text = " " + strings.ToLower(strings.Join(words(text), " ")) + " "
-	for _, m := range v {
-		for _, phrase := range m.phrases {
-			if strings.Contains(text, " "+phrase+" ") {
-				return m.name
-			}
-		}
-	}
-	return ""
-}

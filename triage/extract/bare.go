@@ -15,8 +15,8 @@ func (c *reply) bareAnswer(open []*want, given []card.Field, topic string) (*wan
 	}
 	rest := c.withoutChatter(given)
 	// Words with no cue are no answer to one question while another, as open to words, goes unanswered.
-	wordy := slices.DeleteFunc(slices.Clone(open), func(w *want) bool { return w.kind.terse() || w.kind.pasted() })
-	if len(rest.pastes()) == 0 && (len(wordy) > 1 || len(wordy) == len(open) && open[0].kind != Other && rest.strays(topic)) {
+	wordy := slices.DeleteFunc(slices.Clone(open), func(w *want) bool { return w.Kind.Terse() || w.Kind.Pasted() })
+	if len(rest.pastes()) == 0 && (len(wordy) > 1 || len(wordy) == len(open) && open[0].Kind != Other && rest.strays(topic)) {
 		return nil, card.Field{}, false
 	}
 	only := len(open) == 1
@@ -51,24 +51,24 @@ func (t *text) couldAnswer(w *want, onlyQuestion bool) bool {
 	switch {
 	case w.isVersion():
 		return onlyQuestion && words > 0 && words <= 2 && (strings.ContainsFunc(t.lines[0].text, isDigit) || channels.Has(strings.ToLower(firstField(t.lines[0].text))))
-	case w.kind.terse():
+	case w.Kind.Terse():
 		return onlyQuestion && words > 0 && words <= 4 && (words == 1 && !t.says(fails|worksFine|corrects) || strings.ContainsFunc(t.lines[0].text, isDigit) || words > 1 && looksLikeName(t.lines[0].text))
-	case w.kind == Error:
+	case w.Kind == Error:
 		return pastes || onlyQuestion && words > 1 && soundsLikeError(t.lines[0].text) && !t.says(vague)
-	case w.kind == Trace:
+	case w.Kind == Trace:
 		return pastes && onlyQuestion
-	case w.kind.pasted():
+	case w.Kind.Pasted():
 		return pastes
-	case w.kind == Steps:
+	case w.Kind == Steps:
 		shown := exists(t.firstSentence(func(s sentence) bool {
 			return slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return w.Code || w.Text == phrase.Link })
 		}))
 		return onlyQuestion && (shown || t.says(action) && !t.onlyGivesNews()) || pastes && !slices.ContainsFunc(t.pastes(), block.isOutput)
-	case w.kind == Expected && t.says(personal|fails):
+	case w.Kind == Expected && t.says(personal|fails):
 		return false
 	case t.says(vague) && !slices.ContainsFunc(t.prose(), sentence.isSpecific):
 		return false
-	case w.kind == Other:
+	case w.Kind == Other:
 		return pastes || words > 0 && (onlyQuestion || !t.says(fails))
 	}
 	return words >= 3

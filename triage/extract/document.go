@@ -121,7 +121,7 @@ func findLabels(lines []line) (passages []passage) {
 		default:
 			if found, ok := labelAt(lines[i:]); ok {
 				passages = append(passages, passage{label: found, at: i})
-				if found.value.text == "" && (found.rank <= boldRank || found.rank == loneRank && found.known && len(found.rest) == 0 && !found.kind.pasted()) {
+				if found.value.text == "" && (found.rank <= boldRank || found.rank == loneRank && found.Known && len(found.Rest) == 0 && !found.Kind.Pasted()) {
 					l.role = heading
 				}
 			}
@@ -149,7 +149,7 @@ func isFiller(l line) bool {
 // endOf returns the index of the line after a passage's last.
 func (d *document) endOf(n int) int {
 	p := d.passages[n]
-	if p.rank == inlineRank && (p.kind == Other || p.kind.terse() || p.kind == Environment || strings.Contains(d.lines[p.at].text, "|")) {
+	if p.rank == inlineRank && (p.Kind == Other || p.Kind.Terse() || p.Kind == Environment || strings.Contains(d.lines[p.at].text, "|")) {
 		return p.at + 1
 	}
 	end := len(d.lines)
@@ -159,7 +159,7 @@ func (d *document) endOf(n int) int {
 			break
 		}
 	}
-	if p.rank <= boldRank || p.rank == loneRank && (p.kind == Steps || p.kind == Environment) {
+	if p.rank <= boldRank || p.rank == loneRank && (p.Kind == Steps || p.Kind == Environment) {
 		return end
 	}
 	return p.at + 1 + paragraphLength(d.lines[p.at+1:end], p.value.text == "" || strings.HasSuffix(p.value.text, ":"))
@@ -168,16 +168,16 @@ func (d *document) endOf(n int) int {
 // yieldsTo reports whether a later label ends a passage, and is not part of it.
 func (p passage) yieldsTo(next label) bool {
 	switch {
-	case next.rank <= p.rank && next.rank <= boldRank, next.kind == p.kind && next.rank <= p.rank:
+	case next.rank <= p.rank && next.rank <= boldRank, next.Kind == p.Kind && next.rank <= p.rank:
 		return true
-	case p.rank > boldRank && (p.kind == Other || p.kind.pasted() || p.kind.terse()):
-		return next.known || next.rank <= p.rank
-	case p.rank <= boldRank && next.rank == inlineRank && next.kind.terse() && p.kind != Steps:
+	case p.rank > boldRank && (p.Kind == Other || p.Kind.Pasted() || p.Kind.Terse()):
+		return next.Known || next.rank <= p.rank
+	case p.rank <= boldRank && next.rank == inlineRank && next.Kind.Terse() && p.Kind != Steps:
 		return false
-	case p.kind == Other, p.kind.terse() && next.kind.terse(), p.kind == Environment && (next.kind.terse() || next.kind == Other):
+	case p.Kind == Other, p.Kind.Terse() && next.Kind.Terse(), p.Kind == Environment && (next.Kind.Terse() || next.Kind == Other):
 		return false
 	}
-	return next.known && next.kind != p.kind && next.rank < leadInRank && !next.kind.pasted() && (next.kind != Other || next.rank <= loneRank)
+	return next.Known && next.Kind != p.Kind && next.rank < leadInRank && !next.Kind.Pasted() && (next.Kind != Other || next.rank <= loneRank)
 }
 
 // paragraphLength counts the lines of the paragraph or block that starts

@@ -11,6 +11,7 @@ import (
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/field"
 	"github.com/docket/docket/triage/snip"
 )
 
@@ -62,9 +63,9 @@ func Fields(r Report, list specpack.Checklist, pack *specpack.Pack) map[string]c
 // want is a field of the checklist, ready to be looked for.
 type want struct {
 	specpack.Field
-	meaning
+	field.Meaning
 	names    []string // its name, label and aliases, as specpack.Key has them
-	loose    []string // and as meaning.key has them
+	loose    []string // and as meaning.Key has them
 	subject  subject  // for a version
 	siblings []*want  // the earlier and later fields of its kind
 	first    bool     // none of its siblings is earlier
@@ -81,15 +82,15 @@ type setting struct {
 func wantsOf(list specpack.Checklist, in setting) []*want {
 	wants := make([]*want, len(list.Fields))
 	for i, f := range list.Fields {
-		w := &want{Field: f, meaning: meaningOf(f), setting: in}
+		w := &want{Field: f, Meaning: meaningOf(f), setting: in}
 		for _, name := range append([]string{f.Name, f.Label}, f.Aliases...) {
 			if key := specpack.Key(name); key != "" && !slices.Contains(w.names, key) {
 				w.names = append(w.names, key)
-				w.loose = append(w.loose, readLabel(strings.ReplaceAll(name, "_", " ")).key)
+				w.loose = append(w.loose, field.Read(strings.ReplaceAll(name, "_", " ")).Key)
 			}
 		}
 		for _, earlier := range wants[:i] {
-			if earlier.kind == w.kind && w.kind != Other {
+			if earlier.Kind == w.Kind && w.Kind != Other {
 				earlier.siblings, w.siblings = append(earlier.siblings, w), append(w.siblings, earlier)
 			}
 		}
@@ -102,7 +103,7 @@ func wantsOf(list specpack.Checklist, in setting) []*want {
 	return wants
 }
 
-func (w *want) isVersion() bool { return w.kind == Version || w.kind == ToolVersion }
+func (w *want) isVersion() bool { return w.Kind == Version || w.Kind == ToolVersion }
 
 func (w *want) isNamedBy(l label) bool {
 	if l.rank == leadInRank {
@@ -111,7 +112,7 @@ func (w *want) isNamedBy(l label) bool {
 	if slices.Contains(w.names, specpack.Key(l.name)) {
 		return true
 	}
-	return l.key != "" && slices.Contains(w.loose, l.key) && len(w.siblings) == 0
+	return l.Key != "" && slices.Contains(w.loose, l.Key) && len(w.siblings) == 0
 }
 
 // mayInfer reports whether anything of the field's kind can fill it. With two

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/docket/docket/triage/field"
 	"github.com/docket/docket/triage/markdown"
 )
 
@@ -26,22 +27,22 @@ type label struct {
 	name  string
 	rank  int
 	value line // the rest of its line, if any
-	meaning
+	field.Meaning
 }
 
 // newLabel reads a name. It has no kind if more than slack of its words are unexplained.
 func newLabel(name string, rank, slack int, value line) label {
 	name = strings.Trim(name, " \t*_#:：")
-	l := label{name: name, rank: rank, value: value, meaning: readLabel(name)}
+	l := label{name: name, rank: rank, value: value, Meaning: field.Read(name)}
 	// A version's label says of what, and a template's question goes on at length.
-	if l.kind == Version {
+	if l.Kind == Version {
 		slack = max(slack, 2)
 	}
-	if l.kind == Steps && hasPrefix(name, "Steps to", "To reproduce", "How to reproduce") {
-		slack = len(l.rest)
+	if l.Kind == Steps && hasPrefix(name, "Steps to", "To reproduce", "How to reproduce") {
+		slack = len(l.Rest)
 	}
-	if asks := rank <= boldRank && (strings.Contains(name, "?") || strings.HasSuffix(name, ".")); len(l.rest) > slack && !asks {
-		l.kind, l.known = Other, false
+	if asks := rank <= boldRank && (strings.Contains(name, "?") || strings.HasSuffix(name, ".")); len(l.Rest) > slack && !asks {
+		l.Kind, l.Known = Other, false
 	}
 	return l
 }
@@ -61,7 +62,7 @@ func labelAt(lines []line) (label, bool) {
 			return newLabel(name, boldRank, 2, line{}), true
 		}
 		found := newLabel(name, inlineRank, 1, l.from(offset))
-		if found.known || strings.ContainsAny(l.text[:offset], ":?") {
+		if found.Known || strings.ContainsAny(l.text[:offset], ":?") {
 			return found, true
 		}
 	}
@@ -76,24 +77,24 @@ func loneLabel(l line, following []line) (label, bool) {
 	const longestBare = 40
 	if strings.HasSuffix(l.text, ":") || strings.HasSuffix(l.text, "：") {
 		if len(l.text) <= longestKey {
-			if found := newLabel(l.text, loneRank, 1, line{}); found.known || strings.Count(l.text, " ") < 4 {
+			if found := newLabel(l.text, loneRank, 1, line{}); found.Known || strings.Count(l.text, " ") < 4 {
 				return found, true
 			}
 		}
 		words := strings.Fields(l.text[max(0, len(l.text)-longestKey):])
 		found := newLabel(strings.Join(words[max(0, len(words)-3):], " "), leadInRank, 1, line{})
 		next := trimBlank(following[:min(3, len(following))])
-		return found, (found.kind.pasted() || found.kind == Expected) && len(next) > 0 && (next[0].role != prose || found.kind == Error && (hasPrefix(next[0].text, `"`, "`", "_", "*", "“") || soundsLikeError(next[0].text)))
+		return found, (found.Kind.Pasted() || found.Kind == Expected) && len(next) > 0 && (next[0].role != prose || found.Kind == Error && (hasPrefix(next[0].text, `"`, "`", "_", "*", "“") || soundsLikeError(next[0].text)))
 	}
 	if end := strings.IndexByte(l.text, '?'); end > 0 && end < longestLabel && hasPrefix(l.text, "What ", "Which ", "How ") {
 		found := newLabel(l.text[:end+1], loneRank, 1, l.from(end+1))
-		return found, found.kind != Other && (found.value.text == "" || strings.Contains(l.text[:end], " you"))
+		return found, found.Kind != Other && (found.value.text == "" || strings.Contains(l.text[:end], " you"))
 	}
 	if len(l.text) > longestBare || !startsWith(l.text, unicode.IsLetter) || strings.HasSuffix(l.text, ".") && !strings.Contains(l.text, "eproduce") {
 		return label{}, false
 	}
 	found := newLabel(l.text, loneRank, 0, line{})
-	return found, found.kind != Other && len(found.rest) == 0 && !strings.HasPrefix(l.text, "I ")
+	return found, found.Kind != Other && len(found.Rest) == 0 && !strings.HasPrefix(l.text, "I ")
 }
 
 // headingAt returns the text and rank of a heading at the start of lines, or rank 0.
@@ -161,7 +162,7 @@ func tableLabels(lines []line) (found []label) {
 			found = append(found, newLabel(cell.text, inlineRank, 0, values[i]))
 		}
 		// "Software | Version" heads rows of keys and values.
-		if len(cells) > 2 || !slices.ContainsFunc(found, func(l label) bool { return l.kind == Other }) {
+		if len(cells) > 2 || !slices.ContainsFunc(found, func(l label) bool { return l.Kind == Other }) {
 			return found
 		}
 		return nil

@@ -65,7 +65,7 @@ func (c *reply) listsSteps(starts []int, first *want) bool {
 	instruction := func(i int) bool {
 		return book.Says(snip.Words(c.lines[i].item().text, shapeWindow)).Has(instructs)
 	}
-	if first == nil || first.kind != Steps && first.kind != Command {
+	if first == nil || first.Kind != Steps && first.Kind != Command {
 		return instruction(starts[0])
 	}
 	return instruction(starts[0]) && slices.ContainsFunc(starts[1:], instruction)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docket/docket/triage/field"
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/stack"
 )
@@ -45,8 +46,8 @@ func startsWithLabel(text string) bool {
 	if !ok {
 		return false
 	}
-	m := readLabel(key)
-	return m.kind != Other && len(m.rest) == 0
+	m := field.Read(key)
+	return m.Kind != Other && len(m.Rest) == 0
 }
 
 // markPrompts tells Python's ">>> " from a quotation three deep.

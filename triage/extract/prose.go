@@ -116,7 +116,7 @@ func findOpening(t *text) (card.Field, bool) {
 
 // headline takes a title that says what goes wrong, which it mostly does better than a sentence picked from the body.
 func (d *document) headline(w *want) (card.Field, bool) {
-	if w.kind != Actual || !w.first || !exists(d.firstSentence(sentence.tellsOfFailure)) {
+	if w.Kind != Actual || !w.first || !exists(d.firstSentence(sentence.tellsOfFailure)) {
 		return card.Field{}, false
 	}
 	return d.excerpt(d.lines)
@@ -125,14 +125,14 @@ func (d *document) headline(w *want) (card.Field, bool) {
 // summary is what is wrong when no sentence says so outright: the title, provided that the body has substance.
 func summary(title, body *document, w *want) (card.Field, bool) {
 	const fewWords = 4
-	if w.kind != Actual && w.kind != Description || !w.first {
+	if w.Kind != Actual && w.Kind != Description || !w.first {
 		return card.Field{}, false
 	}
 	opening, ok := findOpening(body.text)
 	if !ok && len(body.pastes()) == 0 {
 		return card.Field{}, false
 	}
-	if s := title.prose(); w.kind == Actual && len(s) > 0 && len(s[0].Words) >= fewWords && s[0].isSpecific() {
+	if s := title.prose(); w.Kind == Actual && len(s) > 0 && len(s[0].Words) >= fewWords && s[0].isSpecific() {
 		return title.excerpt(title.lines)
 	}
 	return opening, ok

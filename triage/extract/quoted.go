@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/field"
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/phrase"
 )
@@ -101,16 +102,12 @@ func questionIn(text string, asked []*want) (w *want, end int) {
 		end = len(text)
 	}
 	// Quoting a part of a list numbers it afresh, so the wording comes first.
-	key, words := specpack.Key(text[:end]), phrase.Split(text[:end])
-	var kinds []Kind
-	for m := range labels.Matches(words) {
-		kinds = append(kinds, Kind(m.Group))
-	}
+	key, kinds := specpack.Key(text[:end]), field.Mentioned(text[:end])
 	for _, fits := range []func(*want) bool{
 		func(w *want) bool { return w.Question != "" && strings.Contains(key, specpack.Key(w.Question)) },
 		func(w *want) bool { return strings.Contains(key, w.names[0]) },
 		func(w *want) bool {
-			return slices.Contains(kinds, w.kind) || w.isVersion() && slices.Contains(kinds, Version)
+			return w.Kind != Other && slices.Contains(kinds, w.Kind) || w.isVersion() && slices.Contains(kinds, Version)
 		},
 	} {
 		fitting := slices.DeleteFunc(slices.Clone(asked), func(w *want) bool { return w == nil || !fits(w) })

@@ -27,7 +27,7 @@ func (c *reply) addTo(fields map[string]card.Field, topic string) {
 		found, ok := w.firstOf(c.answerTo, c.labelled)
 		switch {
 		case ok:
-		case !had || old.Invalid || asked && w.kind.terse():
+		case !had || old.Invalid || asked && w.Kind.Terse():
 			found, ok = w.accept(c.mentioned(w, asked))
 		default:
 			found, ok = w.accept(c.improvement(w, old))
@@ -77,11 +77,11 @@ func (c *reply) answerTo(w *want) (card.Field, bool) {
 	if t == nil {
 		return card.Field{}, false
 	}
-	if said, ok := t.excerpt(t.lines); ok && w.kind == Error && noneWords.Has(strings.ToLower(plainText(said.Value))) {
+	if said, ok := t.excerpt(t.lines); ok && w.Kind == Error && noneWords.Has(strings.ToLower(plainText(said.Value))) {
 		return said, true // to "Does it print an error?"
 	}
 	t = t.withoutChatter(nil)
-	if found, ok := infer(t, w, true); ok && w.kind.terse() {
+	if found, ok := infer(t, w, true); ok && w.Kind.Terse() {
 		return found, true
 	}
 	if c.misplaced(t, w) {
@@ -98,15 +98,15 @@ func (c *reply) misplaced(t *text, w *want) bool {
 		return false
 	}
 	said := t.lines[0].text
-	if found, ok := findError(t); ok && w.kind == Steps && found.Value == said && !t.says(action) {
+	if found, ok := findError(t); ok && w.Kind == Steps && found.Value == said && !t.says(action) {
 		return true
 	}
 	others := c.asked
-	if (w.kind == Error || w.kind == Trace) && !soundsLikeError(said) {
+	if (w.Kind == Error || w.Kind == Trace) && !soundsLikeError(said) {
 		others = c.wants
 	}
-	return (w.kind.terse() || len(strings.Fields(said)) <= fewWords) && !readsAsSentence(said) && slices.ContainsFunc(others, func(other *want) bool {
-		return other != nil && other != w && other.kind.terse() && exists(infer(t, other, true))
+	return (w.Kind.Terse() || len(strings.Fields(said)) <= fewWords) && !readsAsSentence(said) && slices.ContainsFunc(others, func(other *want) bool {
+		return other != nil && other != w && other.Kind.Terse() && exists(infer(t, other, true))
 	})
 }
 
@@ -118,7 +118,7 @@ func (c *reply) mentioned(w *want, asked bool) (card.Field, bool) {
 	}
 	// A bare number could answer either of two questions about versions.
 	rivals := w.isVersion() && slices.ContainsFunc(c.asked, func(other *want) bool { return other != nil && other != w && other.isVersion() })
-	if found, ok := infer(c.text, w, asked && !rivals && (c.answers[w] == nil || w.kind != Steps)); ok || !asked {
+	if found, ok := infer(c.text, w, asked && !rivals && (c.answers[w] == nil || w.Kind != Steps)); ok || !asked {
 		return found, ok
 	}
 	// We can't open what is attached or linked, but must not ask for it again.
@@ -126,7 +126,7 @@ func (c *reply) mentioned(w *want, asked bool) (card.Field, bool) {
 	images := containsAny(c.source, "![", "<img")
 	return c.firstLink(func(url string) bool {
 		video := isRecording(url) || !images && strings.Contains(url, "/assets/")
-		return w.kind == Error && isLog(url) || w.kind == Steps && (isProject(url) || video)
+		return w.Kind == Error && isLog(url) || w.Kind == Steps && (isProject(url) || video)
 	})
 }
 
@@ -134,14 +134,14 @@ func (c *reply) mentioned(w *want, asked bool) (card.Field, bool) {
 // there was said not to be, or steps in earnest after a few words.
 func (c *reply) improvement(w *want, old card.Field) (card.Field, bool) {
 	switch {
-	case w.kind.terse() && c.says(corrects):
+	case w.Kind.Terse() && c.says(corrects):
 		found, ok := c.mentioned(w, false)
 		return found, ok && exists(c.firstSentence(func(s sentence) bool {
 			return s.cues.Has(corrects) && strings.Contains(c.source[s.Start:s.End], found.Quote)
 		}))
-	case w.kind.pasted() && len(c.pastes()) > 0 && Denies(old.Value):
+	case w.Kind.Pasted() && len(c.pastes()) > 0 && Denies(old.Value):
 		return c.mentioned(w, false)
-	case w.kind == Steps && w.first && c.evidenceOfSteps() >= enoughToReplace && areWeakSteps(old.Value):
+	case w.Kind == Steps && w.first && c.evidenceOfSteps() >= enoughToReplace && areWeakSteps(old.Value):
 		found, ok := findSteps(c.text, w.title, true)
 		return found, ok && (len(found.Value) > len(old.Value) || Denies(old.Value))
 	}

@@ -18,18 +18,18 @@ func (d *document) labelled(w *want) (card.Field, bool) {
 	for _, p := range d.passages {
 		if w.isNamedBy(p.label) {
 			// An alias such as "system" may head something wider than the field.
-			trusted := p.kind == w.kind || p.kind == Other || w.isVersion() && p.kind == Version
+			trusted := p.Kind == w.Kind || p.Kind == Other || w.isVersion() && p.Kind == Version
 			if found, ok := w.accept(answer(d.content(p), w, trusted)); ok {
 				return found, true
 			}
 		}
 	}
-	if w.kind == Other || !w.mayInfer(d) {
+	if w.Kind == Other || !w.mayInfer(d) {
 		return card.Field{}, false
 	}
 	for _, p := range d.passages {
-		if p.kind == w.kind && !w.isVersion() || p.kind == Version && w.isVersion() && w.subject.isLabelledBy(p.rest) {
-			if found, ok := w.accept(answer(d.content(p), w, len(p.rest) == 0 || w.kind != OS)); ok {
+		if p.Kind == w.Kind && !w.isVersion() || p.Kind == Version && w.isVersion() && w.subject.isLabelledBy(p.Rest) {
+			if found, ok := w.accept(answer(d.content(p), w, len(p.Rest) == 0 || w.Kind != OS)); ok {
 				return found, true
 			}
 		}
@@ -45,23 +45,23 @@ func answer(t *text, w *want, trusted bool) (card.Field, bool) {
 		return card.Field{}, false
 	}
 	switch {
-	case w.kind.terse():
+	case w.Kind.Terse():
 		return terseAnswer(t, w, whole, trusted)
-	case (w.kind == Steps || w.kind == Error) && !strings.ContainsFunc(whole.Value, unicode.IsLetter),
-		w.kind == Steps && !strings.ContainsFunc(whole.Value, func(r rune) bool { return !isLower(r | 0x20) }), // one word
-		w.kind == Error && hasPrefix(whole.Value, "![", "<img", "- ["):
+	case (w.Kind == Steps || w.Kind == Error) && !strings.ContainsFunc(whole.Value, unicode.IsLetter),
+		w.Kind == Steps && !strings.ContainsFunc(whole.Value, func(r rune) bool { return !isLower(r | 0x20) }), // one word
+		w.Kind == Error && hasPrefix(whole.Value, "![", "<img", "- ["):
 		return card.Field{}, false
-	case w.kind == Error && (strings.Contains(whole.Value, "\n") || slices.ContainsFunc(t.pastes(), func(b block) bool { return b.count[source] > 0 })):
+	case w.Kind == Error && (strings.Contains(whole.Value, "\n") || slices.ContainsFunc(t.pastes(), func(b block) bool { return b.count[source] > 0 })):
 		if found, ok := findError(t); ok || slices.ContainsFunc(t.pastes(), block.isProgram) {
 			return found, ok
 		}
-	case w.kind == Error:
+	case w.Kind == Error:
 		whole.Value = unspan(whole.Value)
-	case w.kind == Command && promptLength(whole.Value) > 0:
+	case w.Kind == Command && promptLength(whole.Value) > 0:
 		return findCommand(t)
-	case w.kind == Screenshot:
+	case w.Kind == Screenshot:
 		return findScreenshot(t)
-	case w.kind.pasted() && len(t.pastes()) > 0:
+	case w.Kind.Pasted() && len(t.pastes()) > 0:
 		return t.excerpt(longest(t.pastes()).lines)
 	case len(t.lines) == 1 && checkbox(whole.Value) != "":
 		_, whole.Value, _ = strings.Cut(whole.Value, "] ")
@@ -91,7 +91,7 @@ func terseAnswer(t *text, w *want, whole card.Field, trusted bool) (card.Field, 
 		return found, true
 	}
 	whole.Value = snip.Shorten(whole.Value, 2*maxTerse)
-	return whole, trusted && (short || w.kind == Install)
+	return whole, trusted && (short || w.Kind == Install)
 }
 
 // isEvasive reports whether a short text only says "see above", "not sure" or the like.
@@ -109,8 +109,8 @@ func (d *document) inferred(w *want) (card.Field, bool) {
 	}
 	for _, p := range d.passages {
 		// Under "Environment", a bare name or number is meant as a fact.
-		if w.kind.terse() && (p.kind == Environment || p.kind.terse() && !w.isVersion()) {
-			if found, ok := infer(d.content(p), w, w.kind != ToolVersion); ok {
+		if w.Kind.Terse() && (p.Kind == Environment || p.Kind.Terse() && !w.isVersion()) {
+			if found, ok := infer(d.content(p), w, w.Kind != ToolVersion); ok {
 				return found, true
 			}
 		}
@@ -120,9 +120,9 @@ func (d *document) inferred(w *want) (card.Field, bool) {
 	}
 	for _, p := range d.passages {
 		// "Inspector version" may be that of a part of the product.
-		part := p.kind == Version && w.subject.isProduct && !slices.ContainsFunc(p.rest, isOtherSoftware) && p.rank <= boldRank
-		typed := p.kind == Command && w.kind == Steps && p.rank < boldRank
-		if part || typed || slices.Contains(standIns[w.kind], p.kind) {
+		part := p.Kind == Version && w.subject.isProduct && !slices.ContainsFunc(p.Rest, isOtherSoftware) && p.rank <= boldRank
+		typed := p.Kind == Command && w.Kind == Steps && p.rank < boldRank
+		if part || typed || slices.Contains(standIns[w.Kind], p.Kind) {
 			if found, ok := w.accept(answer(d.content(p), w, true)); ok {
 				return found, true
 			}
@@ -140,7 +140,7 @@ func (d *document) unclaimed(w *want) *text {
 	var lines []line
 	from := 0
 	for _, p := range d.passages {
-		claims := p.kind.terse() && !slices.ContainsFunc(p.rest, w.subject.namesProduct)
+		claims := p.Kind.Terse() && !slices.ContainsFunc(p.Rest, w.subject.namesProduct)
 		if under := trimBlank(d.lines[p.at+1 : p.upTo]); claims && p.at >= from && len(under) == 1 && strings.Count(under[0].text, " ") < fewWords {
 			lines, from = append(lines, d.lines[from:p.at]...), p.upTo
 		}
@@ -163,7 +163,7 @@ var standIns = map[Kind][]Kind{
 
 // inTitle looks in a title, which is too short to hold steps.
 func (d *document) inTitle(w *want) (card.Field, bool) {
-	if w.kind == Steps || !w.first && !w.isVersion() {
+	if w.Kind == Steps || !w.first && !w.isVersion() {
 		return card.Field{}, false
 	}
 	return infer(d.text, w, false)
@@ -172,7 +172,7 @@ func (d *document) inTitle(w *want) (card.Field, bool) {
 // infer finds a field by what it means. In a text that is known to be about
 // the field, less evidence will do.
 func infer(t *text, w *want, about bool) (card.Field, bool) {
-	switch w.kind {
+	switch w.Kind {
 	case OS:
 		return findOS(t, about)
 	case Version, ToolVersion:

@@ -26,7 +26,7 @@ type subject struct {
 
 func subjectOf(w *want) subject {
 	s := subject{product: w.product}
-	for _, name := range w.rest {
+	for _, name := range w.Rest {
 		switch {
 		case toolClasses[name] != nil:
 			s.class = toolClasses[name]
@@ -35,7 +35,7 @@ func subjectOf(w *want) subject {
 		}
 	}
 	unnamed := len(s.names) == 0 && s.class == nil
-	s.isProduct = unnamed || slices.ContainsFunc(s.names, s.namesProduct) || w.product == "" && w.kind == Version && w.first
+	s.isProduct = unnamed || slices.ContainsFunc(s.names, s.namesProduct) || w.product == "" && w.Kind == Version && w.first
 	return s
 }
 
