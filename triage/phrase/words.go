@@ -39,7 +39,7 @@ func Split(text string) []Word {
 			w.Text, w.End = Link, i+urlLength(text[i:])
 		case InWord(r):
 			w.End = i + wordLength(text[i:])
-			w.Text = normal(text[i:w.End])
+			w.Text = Normal(text[i:w.End])
 		}
 		if w.Text != "" {
 			words = append(words, w)
@@ -49,7 +49,8 @@ func Split(text string) []Word {
 	return words
 }
 
-func normal(word string) string {
+// Normal spells a word as phrases do: in lower case, without apostrophes.
+func Normal(word string) string {
 	if strings.ContainsRune(word, '\'') || strings.Contains(word, "’") {
 		word = apostrophes.Replace(word)
 	}

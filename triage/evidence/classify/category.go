@@ -9,6 +9,7 @@ import (
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/evidence/history"
+	"github.com/docket/docket/triage/phrase"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -41,7 +42,7 @@ func Category(issue thread.Issue, pack *specpack.Pack, ix *history.Index, replay
 	}
 	r := rulesOf(pack)
 	g := r.read(issue.Title, issue.Body)
-	v := Verdict{Vulnerability: g.signs.vulnerability()}
+	v := Verdict{Vulnerability: disclosureIn(g.signs) == SureDisclosure}
 	v.OffTopic = !v.Vulnerability && !issue.Author.Maintainer && r.offTopic(&g)
 	if len(r.groups) == 0 {
 		return v
@@ -53,9 +54,9 @@ func Category(issue thread.Issue, pack *specpack.Pack, ix *history.Index, replay
 	v.Category, v.Sure, v.Fixed, v.Why = pack.Categories[c.category].Name, c.sure, c.fixed, c.why
 	if v.Fixed {
 		// Hardening is labelled "security" too, so that still takes some sign of a flaw.
-		n := r.notions[c.category]
-		v.Vulnerability = v.Vulnerability || n == security && g.signs[flaw]+g.signs[attack] > g.signs[known]
-		v.OffTopic = n == offTopic || v.OffTopic && c.why != byItsLabel
+		purpose := r.purposes[c.category]
+		v.Vulnerability = v.Vulnerability || purpose == security && g.shows[security]+g.shows[flawName]+g.shows[attack] > g.shows[known]
+		v.OffTopic = purpose == offTopic || v.OffTopic && c.why != byItsLabel
 	}
 	return v
 }
@@ -75,14 +76,14 @@ func (r *rules) evident(g *reading, issue thread.Issue, guards Verdict) (choice,
 	if sole && len(labelled) == 1 {
 		return choice{labelled[0], true, true, byItsLabel}, true
 	}
-	if i := slices.Index(r.notions, security); i >= 0 && guards.Vulnerability {
+	if i := slices.Index(r.purposes, security); i >= 0 && guards.Vulnerability {
 		return choice{i, true, false, "it describes a flaw that can be attacked"}, true
 	}
-	if i := slices.Index(r.notions, offTopic); i >= 0 && guards.OffTopic {
+	if i := slices.Index(r.purposes, offTopic); i >= 0 && guards.OffTopic {
 		return choice{i, true, false, "it is not about the project"}, true
 	}
-	if i, why, ok := declared(issue, r.pack); ok {
-		return choice{i, true, true, why}, true
+	if c, ok := declared(issue, r.pack); ok {
+		return c, true
 	}
 	if len(labelled) > 0 {
 		i := g.best(labelled)
@@ -99,9 +100,9 @@ func (r *rules) guess(g *reading, issue thread.Issue, ix *history.Index, replay 
 		scores = append(scores, g.scores[g.best(group)])
 	}
 	// A request is no bug just because the pack has no place for requests.
-	for _, n := range []notion{feature, question} {
-		if g.signs[n] > 0 && !slices.Contains(r.notions, n) {
-			scores = append(scores, g.signs.favour(n)-1)
+	for _, purpose := range []phrase.Cues{feature, question} {
+		if g.shows[purpose] > 0 && !slices.Contains(r.purposes, purpose) {
+			scores = append(scores, g.shows.favour(purpose)-1)
 		}
 	}
 	chances := softmax(scores)
@@ -114,7 +115,7 @@ func (r *rules) guess(g *reading, issue thread.Issue, ix *history.Index, replay 
 	c := choice{category: g.best(group)}
 	c.why = "by " + g.grounds(c.category)
 	switch {
-	case r.notions[c.category] == security: // only the guard may be sure of that
+	case r.purposes[c.category] == security: // only the guard may be sure of that
 	case examples > 0:
 		// The history may overrule plain wording, but not with a label.
 		contested := slices.Max(slices.Delete(byRules, best, best+1)) >= sureByKeywords
@@ -124,7 +125,7 @@ func (r *rules) guess(g *reading, issue thread.Issue, ix *history.Index, replay 
 		c.sure = chance >= sureByKeywords
 	default:
 		// A text that shows no sign of anything only falls to the catch-all.
-		c.sure = chance >= sureByRules && r.supported(g, c.category) && (g.signs != signs{} || len(r.groups) == 1)
+		c.sure = chance >= sureByRules && r.supported(g, c.category) && (len(g.signs) > 0 || len(r.groups) == 1)
 	}
 	return c
 }
@@ -147,8 +148,8 @@ func (g *reading) grounds(category int) string {
 	const most = 3
 	var quoted []string
 	for _, found := range g.found {
-		if found.value.category == category && len(quoted) < most {
-			quoted = append(quoted, fmt.Sprintf("%q", found.value.text))
+		if found.category == category && len(quoted) < most {
+			quoted = append(quoted, fmt.Sprintf("%q", found.text))
 		}
 	}
 	if len(quoted) == 0 {

@@ -2,106 +2,112 @@ package classify
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/phrase"
 )
-
-// notion is something general that an issue can be, or that its words can show.
-type notion int
-
-const (
-	noNotion notion = iota
-
-	// What a category can mean. The four after problem are kinds of it.
-	problem
-	crash
-	build
-	setup
-	performance
-	feature
-	question
-	docs
-	security
-	offTopic
-
-	// Signs that the guards and the severity go by.
-	flaw
-	attack
-	known
-	spam
-	grave
-	blocking
-	slight
-
-	notions
-)
-
-var notionNames = [notions]string{
-	"", "problem", "crash", "build", "setup", "performance", "feature", "question", "docs", "security", "off_topic",
-	"flaw", "attack", "known", "spam", "grave", "blocking", "slight",
-}
-
-// isBroad reports whether nearly any issue could be of this kind.
-func (n notion) isBroad() bool { return n == problem || n == feature || n == question }
-
-func (n notion) isProblem() bool { return n >= problem && n <= performance }
-
-// signs is how strongly a text shows each notion.
-type signs [notions]float64
-
-type cue struct {
-	notion notion
-	weight float64
-}
 
 //go:embed cues.txt
 var cueList string
 
-var cues = sync.OnceValue(func() *phrasebook[cue] {
-	book := new(phrasebook[cue])
-	for line := range strings.Lines(cueList) {
-		if line[0] == '#' || line[0] == '\n' {
-			continue
-		}
-		head, phrases, _ := strings.Cut(line, ": ")
-		name, number, _ := strings.Cut(head, " ")
-		weight, err := strconv.ParseFloat(number, 64)
-		n := slices.Index(notionNames[:], name)
-		if err != nil || n < 0 {
-			panic(fmt.Sprintf("cues.txt: %q is not a notion and a weight", head))
-		}
-		for phrase := range strings.SplitSeq(phrases, ", ") {
-			bare := strings.TrimLeft(phrase, "^#=")
-			book.add(anchors[phrase[:len(phrase)-len(bare)]], bare, cue{notion(n), weight})
-		}
-	}
-	return book
-})
+var book = phrase.NewBook("classify/cues.txt", cueList)
 
-var anchors = map[string]anchor{"": anywhere, "^": atSentence, "^^": atTitle, "#": atHeading, "=": inCategory}
+// The groups of cues.txt. Each of the first ten speaks for the categories of one purpose.
+var (
+	problem     = purposeGroup(specpack.Bug)
+	crash       = purposeGroup(specpack.Runtime)
+	build       = purposeGroup(specpack.Build)
+	setup       = purposeGroup(specpack.Setup)
+	performance = purposeGroup(specpack.Performance)
+	feature     = purposeGroup(specpack.Feature)
+	question    = purposeGroup(specpack.Question)
+	docs        = purposeGroup(specpack.Docs)
+	security    = purposeGroup(specpack.Security)
+	offTopic    = purposeGroup(specpack.OffTopic)
 
-// signs adds up the cues in a text.
-func (t text) signs() (s signs) {
-	for _, found := range cues().find(t) {
-		// Output says nothing of what its reporter wants.
-		if found.zone != inOutput || found.value.notion.isProblem() || found.value.notion == known {
-			s[found.value.notion] += found.value.weight * zoneWeight[found.zone]
-		}
-	}
-	return s
+	flawName   = book.Group("flawName")
+	attack     = book.Group("attack")
+	known      = book.Group("known")
+	moderation = book.Group("moderation")
+	grave      = book.Group("grave")
+	blocking   = book.Group("blocking")
+	slight     = book.Group("slight")
+	kindLabel  = book.Group("kindLabel")
+	attests    = book.Group("attests")
+
+	afterNoun = book.Class("$after_noun")
+
+	// broad is the purposes that nearly any issue could have.
+	broad    = problem | feature | question
+	problems = problem | crash | build | setup | performance
+)
+
+// subject is the purpose of a category such as "billing": none that the cues know.
+const subject phrase.Cues = 0
+
+var byPurpose = map[string]phrase.Cues{}
+
+func purposeGroup(name string) phrase.Cues {
+	byPurpose[name] = book.Group(name)
+	return byPurpose[name]
 }
 
-// notionOf says what a category or an issue type means, by its name or else by
-// its description.
-func notionOf(name, description string) notion {
-	for _, said := range []string{name, description} {
-		s := text{{inName, words(said)}}.signs()
-		if most := slices.Max(s[:]); most > 0 {
-			return notion(slices.Index(s[:], most))
+// purposeOf says what a category or an issue type is for.
+func purposeOf(name string) phrase.Cues { return byPurpose[specpack.PurposeOf(name)] }
+
+// sign is a wording that a text has, in the weightiest zone that has it.
+type sign struct {
+	*phrase.Phrase
+	words []phrase.Word
+	zone  zone
+	group phrase.Cues // the phrase's, but security for the name of a flaw that is meant as one
+}
+
+// signs returns each of the text's signs once.
+func (t text) signs() (found []sign) {
+	for _, p := range t {
+		for m := range book.Matches(p.words) {
+			// Output says nothing of what its reporter wants.
+			if p.zone == inHeading && m.From > 0 || p.zone == inOutput && !m.Cue.Has(problems|known) {
+				continue
+			}
+			s := sign{m.Phrase, p.words[m.From:m.To], p.zone, m.Cue}
+			if m.Cue == flawName && headsPhrase(p.words, m) {
+				s.group = security
+			}
+			i := slices.IndexFunc(found, func(old sign) bool { return old.Phrase == s.Phrase && sameWords(old.words, s.words) })
+			if i < 0 {
+				found = append(found, s)
+			} else if s.zone > found[i].zone {
+				found[i] = s
+			}
 		}
 	}
-	return noNotion
+	return found
 }
+
+// headsPhrase tells "SQL injection in the search box" from "the SQL injection
+// rule", where the words only say which rule is meant.
+func headsPhrase(words []phrase.Word, m phrase.Match) bool {
+	return m.To == len(words) || afterNoun.Has(words[m.To].Text) || strings.ContainsAny(words[m.To].Text, "?0123456789")
+}
+
+func sameWords(a, b []phrase.Word) bool {
+	return slices.EqualFunc(a, b, func(x, y phrase.Word) bool { return x.Text == y.Text })
+}
+
+// strengths is how strongly a text shows each group.
+type strengths map[phrase.Cues]float64
+
+func strengthsOf(signs []sign) strengths {
+	total := strengths{}
+	for _, s := range signs {
+		total[s.group] += s.Weight * zoneWeight[s.zone]
+	}
+	return total
+}
+
+// failure is how strongly the text says that something goes wrong.
+func (s strengths) failure() float64 { return s[problem] + s[crash] + s[performance] }

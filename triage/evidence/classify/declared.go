@@ -1,13 +1,17 @@
 package classify
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/markdown"
+	"github.com/docket/docket/triage/phrase"
+	"github.com/docket/docket/triage/snip"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -36,18 +40,19 @@ func byLabels(labels []string, pack *specpack.Pack) (categories []int, sole bool
 	return slices.Compact(shared), len(alone) > 0
 }
 
-// declared finds the category that the issue's type, its "Issue type" field or
-// its form names.
-func declared(issue thread.Issue, pack *specpack.Pack) (category int, why string, ok bool) {
-	if category, ok = named(issue.Type, pack); ok {
-		return category, "by the issue type", true
-	}
+// declared finds the category that the issue's type, the reporter's choice of a kind or the form names.
+func declared(issue thread.Issue, pack *specpack.Pack) (choice, bool) {
 	sections := extract.Sections(issue.Body)
-	if category, ok = named(typeField(sections), pack); ok {
-		return category, "by the Issue type field", true
+	for _, source := range []struct{ name, why string }{
+		{issue.Type, "by the issue type"},
+		{cmp.Or(tickedKind(issue.Body), statedKind(sections)), "by the Issue type field"},
+		{formUsed(issue.Title, sections, pack), "by the form used"},
+	} {
+		if category, ok := named(source.name, pack); ok {
+			return choice{category, true, true, source.why}, true
+		}
 	}
-	category, ok = named(formUsed(issue.Title, sections, pack), pack)
-	return category, "by the form used", ok
+	return choice{}, false
 }
 
 // named finds the category of a name, or else the first that means the same.
@@ -56,37 +61,67 @@ func named(name string, pack *specpack.Pack) (int, bool) {
 		return 0, false
 	}
 	i := slices.IndexFunc(pack.Categories, func(c specpack.Category) bool { return c.Is(name) })
-	if n := notionOf(name, ""); i < 0 && n != noNotion {
-		i = slices.IndexFunc(pack.Categories, func(c specpack.Category) bool { return notionOf(c.Name, "") == n })
+	if wanted := purposeOf(name); i < 0 && wanted != subject {
+		i = slices.IndexFunc(pack.Categories, func(c specpack.Category) bool { return purposeOf(c.Name) == wanted })
 	}
 	return i, i >= 0
 }
 
-var typeLine = regexp.MustCompile(`(?i)^[\s*_-]*(?:issue[ _-]?type|type of issue|type)[*_]*:[*_\s]*(.{1,40})$`)
+var (
+	// option matches a check box, and takes its mark and its text up to any explanation.
+	option = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^[ \t>*+-]*[\[(] *([xX*✓✔√]?) *[\])] *([^\n(<=–—]{3,60}?)(?: *[(<=–—].*|[:.,] .*| - .*|\s*)$`)
+	})
+	tag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?[a-z]+>|[*_` + "`" + `]`) })
+)
 
-// typeField returns the reporter's answer to "Issue type", if it is one answer.
-func typeField(sections []extract.Section) string {
-	const longest, firstLines = 40, 10
-	for _, s := range sections {
-		if slices.Contains([]string{"issuetype", "typeofissue"}, specpack.Key(s.Heading)) {
-			answer := strings.TrimSpace(s.Text)
-			if _, ticked, ok := strings.Cut(strings.ToLower(answer), "[x]"); ok && !strings.Contains(ticked, "[x]") {
-				answer, _, _ = strings.Cut(ticked, "\n")
-			}
-			if len(answer) <= longest && !strings.ContainsAny(answer, "\n/|") {
-				return answer
-			}
-		}
-	}
-	if len(sections) == 0 {
+// tickedKind returns the one kind of issue that is ticked, in a list of kinds or on its own.
+func tickedKind(body string) (kind string) {
+	const opening, longestAlone = 6000, 2 // bytes, and words
+	if !strings.ContainsAny(body, "[(") {
 		return ""
 	}
-	for _, line := range strings.SplitN(markdown.Only(sections[0].Text, markdown.Prose), "\n", firstLines) {
-		if m := typeLine.FindStringSubmatch(line); m != nil && !strings.ContainsAny(m[1], "/|") {
-			return m[1]
+	var offered, ticked phrase.Cues
+	for _, m := range option().FindAllStringSubmatch(snip.Head(body, opening), -1) {
+		purpose := purposeOf(m[2])
+		if purpose == subject || book.Says(m[2]).Has(attests) {
+			continue
+		}
+		offered |= purpose
+		if m[1] != "" {
+			ticked, kind = ticked|purpose, m[2]
 		}
 	}
-	return ""
+	alone := offered == ticked
+	// A list of "Docs", "Installation" and "Performance" is one of areas.
+	if ticked != purposeOf(kind) || !offered.Has(broad) || alone && len(words(kind)) > longestAlone {
+		return ""
+	}
+	return kind
+}
+
+// statedKind returns the reporter's answer to "Issue type", if it is one answer.
+func statedKind(sections []extract.Section) string {
+	const longest, firstLines = 40, 10
+	answer := func(label, text string) string {
+		text = strings.TrimSpace(tag().ReplaceAllString(text, " "))
+		if len(text) > longest || strings.ContainsAny(text, "\n/|") || strings.Contains(text, "[ ]") || !book.Cues(words(label)).Has(kindLabel) {
+			return ""
+		}
+		return text
+	}
+	var answers []string
+	for _, s := range sections {
+		answers = append(answers, answer(s.Heading, s.Text))
+	}
+	if len(sections) > 0 {
+		for _, line := range strings.SplitN(markdown.Only(sections[0].Text, markdown.Prose), "\n", firstLines) {
+			if label, text, ok := strings.Cut(line, ":"); ok && len(label) <= longest {
+				answers = append(answers, answer(tag().ReplaceAllString(label, " "), text))
+			}
+		}
+	}
+	return cmp.Or(answers...)
 }
 
 // formUsed returns the category of the template whose headings the body has. It

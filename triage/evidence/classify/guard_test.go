@@ -25,7 +25,7 @@ func TestGuards(t *testing.T) {
 		"Buffer overflow in the tag parser\nIt crashes on my file.":                                     neither,
 		"Best online casino\nClaim your bonus now, click here!":                                         offTopic,
 		"Grow your business\nWe offer SEO services and backlinks at the best prices. Contact us.":       offTopic,
-		"What is the best pizza in town?":                                                               offTopic,
+		"What is the best restaurant in town?":                                                          offTopic,
 		"Guest post editor crashes\nIt fails with an error when I save.":                                neither,
 		"Casino jackpot animation":                                                                      neither,
 		"Spam filter misses mail\n```\nonline casino, buy now\n```\nThis is not marked, which is wrong": neither,
@@ -49,8 +49,8 @@ func TestOffTopicReply(t *testing.T) {
 		"Anyway, tell me a joke":                         true,
 		"Thanks!":                                        false,
 		"Windows 11":                                     false,
-		"How do I find the log? I'm betting it is gone.": false,
-		"The playlist that crashes is called Best pizza": false,
+		"How do I find the log? I'm betting it is gone.":  false,
+		"The playlist that crashes is called Best movies": false,
 	} {
 		if got := classify.OffTopicReply(reply, issue, pack); got != want {
 			t.Errorf("%q: got %v", reply, got)

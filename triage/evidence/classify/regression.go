@@ -33,7 +33,11 @@ func (t text) features() []terms.Term {
 	for _, p := range t {
 		zone := terms.Term(1 + p.zone)
 		previous := zone
-		for _, word := range p.words {
+		for _, w := range p.words {
+			if w.Text == zoneMark[p.zone] {
+				continue
+			}
+			word := terms.Name(w.Text)
 			if p.zone != inHeading {
 				list = append(list, word)
 			}

@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/phrase"
 )
 
 // rules judges a text by a pack's keywords and the general cues, with no history.
 type rules struct {
 	pack     *specpack.Pack
-	notions  []notion // by category
-	keywords phrasebook[keyword]
+	purposes []phrase.Cues        // by category
+	keywords map[string][]keyword // by their first word
 	// groups are the categories that a report may be guessed into, gathered by
 	// the labels of their routes. Labels cannot tell those of one group apart.
 	groups   [][]int
@@ -22,27 +23,30 @@ type rules struct {
 type keyword struct {
 	category int
 	text     string
+	words    []phrase.Word
 }
 
 func rulesOf(pack *specpack.Pack) *rules {
-	r := &rules{pack: pack, catchAll: -1}
+	r := &rules{pack: pack, keywords: map[string][]keyword{}, catchAll: -1}
 	for i, c := range pack.Categories {
-		n := notionOf(c.Name, "")
+		purpose := purposeOf(c.Name)
 		// A category with keywords and a name of its own is about a subject, such
 		// as "billing", even if its description speaks of errors.
-		if n == noNotion && len(c.Keywords) == 0 {
-			n = notionOf("", c.Description)
+		if purpose == subject && len(c.Keywords) == 0 {
+			purpose = purposeOf(c.Description)
 		}
-		r.notions = append(r.notions, n)
+		r.purposes = append(r.purposes, purpose)
 		for _, text := range c.Keywords {
-			r.keywords.add(anywhere, text, keyword{i, text})
+			if split := words(text); len(split) > 0 {
+				r.keywords[split[0].Text] = append(r.keywords[split[0].Text], keyword{i, text, split})
+			}
 		}
-		if n != offTopic || len(pack.Categories) == 1 {
+		if purpose != offTopic || len(pack.Categories) == 1 {
 			r.join(i)
 		}
 	}
-	for _, n := range []notion{setup, build, noNotion, crash, problem} { // the last that the pack has
-		if i := r.plainest(n); i >= 0 {
+	for _, purpose := range []phrase.Cues{setup, build, subject, crash, problem} { // the last that the pack has
+		if i := r.plainest(purpose); i >= 0 {
 			r.catchAll = i
 		}
 	}
@@ -51,10 +55,10 @@ func rulesOf(pack *specpack.Pack) *rules {
 
 // plainest returns the category of a meaning with the shortest name, or -1:
 // "bug" before "login bug".
-func (r *rules) plainest(n notion) int {
+func (r *rules) plainest(purpose phrase.Cues) int {
 	best := -1
 	for i, c := range r.pack.Categories {
-		if r.notions[i] == n && (best < 0 || len(c.Name) < len(r.pack.Categories[best].Name)) {
+		if r.purposes[i] == purpose && (best < 0 || len(c.Name) < len(r.pack.Categories[best].Name)) {
 			best = i
 		}
 	}
@@ -76,30 +80,64 @@ func (r *rules) join(category int) {
 // reading is what the rules make of one text.
 type reading struct {
 	text     text
-	signs    signs
+	signs    []sign
+	shows    strengths
 	keywords []float64 // by category
 	scores   []float64 // by category: logs of odds, up to a constant
-	found    []finding[keyword]
+	found    []keywordHit
+}
+
+// keywordHit is a keyword that a text has, in the weightiest zone that has it.
+type keywordHit struct {
+	keyword
+	zone zone
+}
+
+func (r *rules) findKeywords(t text) (found []keywordHit) {
+	for _, p := range t {
+		for at, w := range p.words {
+			for _, k := range r.keywords[w.Text] {
+				if p.zone == inHeading || !sameWords(k.words, p.words[at:min(at+len(k.words), len(p.words))]) {
+					continue
+				}
+				if i := slices.IndexFunc(found, func(h keywordHit) bool { return h.category == k.category && h.text == k.text }); i >= 0 {
+					found[i].zone = max(found[i].zone, p.zone)
+				} else {
+					found = append(found, keywordHit{k, p.zone})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// hasSign reports whether some words are one of the text's signs of these groups.
+func (g *reading) hasSign(groups phrase.Cues, words []phrase.Word) bool {
+	return slices.ContainsFunc(g.signs, func(s sign) bool { return s.group.Has(groups) && sameWords(s.words, words) })
 }
 
 func (r *rules) read(title, body string) reading {
 	t := read(title, body, r.pack)
-	g := reading{text: t, signs: t.signs(), keywords: make([]float64, len(r.notions))}
-	g.found = r.keywords.find(t)
-	extra := make([]float64, len(r.notions))
-	for _, found := range g.found {
-		c, weight := found.value.category, zoneWeight[found.zone]
+	g := reading{text: t, signs: t.signs(), keywords: make([]float64, len(r.purposes))}
+	g.shows, g.found = strengthsOf(g.signs), r.findKeywords(t)
+	extra := make([]float64, len(r.purposes))
+	for _, hit := range g.found {
+		c, weight := hit.category, zoneWeight[hit.zone]
+		// Alarming words are for the guards to judge, even where a pack has them as keywords.
+		if r.purposes[c] == security && g.hasSign(security|flawName, hit.words) {
+			continue
+		}
 		g.keywords[c] += weight
 		// A keyword that is a cue for the same thing has been counted once already.
-		if slices.ContainsFunc(cues().values[found.key], func(cue cue) bool { return cue.notion == r.notions[c] }) {
+		if g.hasSign(r.purposes[c], hit.words) {
 			weight /= 3
 		}
 		extra[c] += weight
 	}
-	for i, n := range r.notions {
-		score := g.signs.favour(n) + 2.2*taper(extra[i], 1)
+	for i, purpose := range r.purposes {
+		score := g.shows.favour(purpose) + 2.2*taper(extra[i], 1)
 		switch {
-		case n.isBroad() && i != r.plainest(n):
+		case purpose.Has(broad) && i != r.plainest(purpose):
 			score -= 0.5
 		case !r.supported(&g, i) && i != r.catchAll:
 			score -= 3.5
@@ -111,8 +149,8 @@ func (r *rules) read(title, body string) reading {
 
 // supported reports whether a category is broad, or else something in the text points to it.
 func (r *rules) supported(g *reading, category int) bool {
-	n := r.notions[category]
-	return n.isBroad() || g.keywords[category] > 0 || g.signs[n] > 0
+	purpose := r.purposes[category]
+	return purpose.Has(broad) || g.keywords[category] > 0 || purpose != security && g.shows[purpose] > 0
 }
 
 // best returns the first of the categories that has their highest score.
@@ -121,15 +159,15 @@ func (g *reading) best(categories []int) int {
 }
 
 // favour is the general cues' part of the score of a category with this meaning.
-func (s *signs) favour(n notion) float64 {
+func (s strengths) favour(purpose phrase.Cues) float64 {
 	// With no sign of anything, an issue is most likely a problem.
 	failure := 0.4 + 0.8*taper(s[problem]+s[crash]+s[performance]/2+s[build]/3, 3)
 	wish, query := 0.9*taper(s[feature], 3), 1.15*taper(s[question], 3)
-	switch n {
+	switch purpose {
 	case problem:
 		return failure
 	case crash, build, setup, performance:
-		return failure - 1 + taper(s[n], 2)
+		return failure - 1 + taper(s[purpose], 2)
 	case feature:
 		return wish
 	case question:
