@@ -111,5 +111,5 @@ func (t *text) withoutChatter(given []card.Field) *text {
 func (s sentence) isChatter() bool {
 	const longest = 16
 	telling := s.cues.Has(unreproducible|noError|noTrace|noLog|expects) || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) || systems.Has(w.Text) })
-	return (s.cues.Has(idle) && len(s.Words) <= longest || s.IsQuestion()) && !telling
+	return (s.cues.Has(idle|delays|keepsAlive) && len(s.Words) <= longest || s.IsQuestion()) && !telling
 }

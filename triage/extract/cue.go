@@ -46,6 +46,7 @@ var (
 	corrects       = book.Group("corrects")
 	chatter        = book.Group("chatter")
 	promises       = book.Group("promises")
+	delays         = book.Group("delays")
 	keepsAlive     = book.Group("keepsAlive")
 	evades         = book.Group("evades")
 	personal       = book.Group("personal")
@@ -55,7 +56,7 @@ var (
 )
 
 // idle is the groups that tell nothing about the problem.
-var idle = chatter | evades | promises | keepsAlive
+var idle = chatter | evades | promises
 
 // The classes of cues.txt that the code looks words up in.
 var (

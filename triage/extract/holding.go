@@ -15,7 +15,7 @@ func OnlyHolds(comment string) bool {
 	if len(said) == 0 || said[len(said)-1].End-said[0].Start > longest || len(d.pastes()) > 0 || len(d.numberedList()) > 0 {
 		return false
 	}
-	return d.says(promises|keepsAlive) && !slices.ContainsFunc(said, sentence.givesDetail)
+	return d.says(promises|delays|keepsAlive) && !slices.ContainsFunc(said, sentence.givesDetail)
 }
 
 // givesDetail reports whether a sentence tells something of the problem. What
@@ -26,8 +26,10 @@ func (s sentence) givesDetail() bool {
 		words = words[:m.From]
 	}
 	cues := book.Cues(words)
-	acts := cues.Has(conditional) && len(words) == len(s.Words) || cues.Has(instructs) && !s.cues.Has(idle)
-	return acts || cues.Has(noError|unreproducible) || slices.ContainsFunc(words, isFact)
+	holds := s.cues.Has(idle | keepsAlive)
+	acts := cues.Has(conditional) && !s.cues.Has(promises) || cues.Has(instructs) && !holds && !cues.Has(delays)
+	dated := cues.Has(delays) && cues.Has(fails) && !cues.Has(personal) && !holds // "It crashed on Monday."
+	return acts || dated || cues.Has(noError|unreproducible) || slices.ContainsFunc(words, isFact)
 }
 
 // isFact reports whether a word is code, a link, a version or a system.

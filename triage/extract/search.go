@@ -98,7 +98,7 @@ func terseAnswer(t *text, w *want, whole card.Field, trusted bool) (card.Field, 
 func (t *text) isEvasive() bool {
 	const fewWords = 12
 	return len(t.lines) == 1 && len(t.prose()) > 0 && !slices.ContainsFunc(t.prose(), func(s sentence) bool {
-		return !s.cues.Has(evades|promises) || s.cues.Has(unreproducible) || len(s.Words) > fewWords || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) })
+		return !s.cues.Has(evades|promises|delays) || s.cues.Has(unreproducible) || len(s.Words) > fewWords || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) })
 	})
 }
 
