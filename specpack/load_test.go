@@ -60,8 +60,8 @@ func TestDefaultPack(t *testing.T) {
 		if hasChecklist := c.Checklist.Fields != nil; hasChecklist != (i < 5) {
 			t.Errorf("%s has a checklist: %v", c.Name, hasChecklist)
 		}
-		if c.NextSteps() == nil && !c.Is(OffTopic) {
-			t.Errorf("%s has no next steps", c.Name)
+		if c.Playbook == "" || c.NextSteps() != nil {
+			t.Errorf("%s needs a playbook, with no canned next steps", c.Name)
 		}
 		for _, f := range c.Checklist.Fields {
 			if !strings.Contains(f.Question, "?") {

@@ -13,6 +13,7 @@ import (
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/classify"
 	"github.com/docket/docket/triage/extract"
+	"github.com/docket/docket/triage/propose"
 )
 
 func (r *run) checklist() specpack.Checklist {
@@ -96,15 +97,19 @@ func (r *run) given() (lines string) {
 
 // judge puts the decision on the card.
 func (r *run) judge() {
-	r.outcome = r.talk.Decide(conversation.Facts{
+	c := r.proposalCase()
+	facts := conversation.Facts{
 		OffTopic:      r.verdict.OffTopic || r.strayed(),
 		Vulnerability: r.verdict.Vulnerability,
 		HasChecklist:  len(r.checklist().Fields) > 0,
-		Completeness:  r.card.Completeness,
+		Score:         r.card.Completeness.Score,
 		KeptOut:       r.opts.KeptOut,
 		Form:          r.opts.Choice.Form,
 		Reconsider:    r.opts.Choice.Category != "" || len(r.opts.Choice.Waived) > len(r.talk.Waived),
-	})
+		People:        propose.People(c),
+	}
+	facts.Questions, facts.Why = propose.Questions(c)
+	r.outcome = r.talk.Decide(facts)
 	r.card.Decision, r.card.Reasoning, r.card.Round = r.outcome.Decision, r.outcome.Reason, r.outcome.Round
 	r.card.Turn = r.outcome.Turn
 	r.card.Turn.Waived = r.waived()
@@ -121,11 +126,10 @@ func (r *run) strayed() bool {
 	return len(pending) > 0
 }
 
-// draft writes the proposal, as a step of that name.
+// draft writes the proposals, as a step of that name if there is a draft among them.
 func (r *run) draft(name string, words card.Wording) error {
 	if !r.card.Decision.Proposes() {
-		r.card.Draft = nil
-		return nil
+		return r.compose(words)
 	}
 	step := r.begin(name)
 	if err := r.compose(words); err != nil {
@@ -137,17 +141,26 @@ func (r *run) draft(name string, words card.Wording) error {
 	return nil
 }
 
-func (r *run) compose(words card.Wording) (err error) {
-	c := compose.Case{
-		Repo: r.Repo, Issue: r.thread.Issue, Pack: r.Pack, Card: r.finished(),
-		Outcome: r.outcome, Earlier: r.talk.Posts, Words: words, Instructed: r.opts.Instruction != "",
+func (r *run) compose(words card.Wording) error {
+	c := r.proposalCase()
+	c.Words = words
+	result, err := propose.For(c)
+	r.card.Draft, r.card.Moves, r.card.Brief = result.Draft, result.Moves, result.Brief
+	return err
+}
+
+func (r *run) proposalCase() propose.Case {
+	c := propose.Case{
+		Case: compose.Case{
+			Repo: r.Repo, Issue: r.thread.Issue, Pack: r.Pack, Card: r.finished(),
+			Outcome: r.outcome, Earlier: r.talk.Posts, Versions: r.versions,
+		},
+		Thread: r.thread, Report: r.report, Talk: r.talk, Form: r.opts.Choice.Form,
+		Sensitive: r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure,
 	}
-	if r.card.Decision == card.Brief {
-		c.WorksIn = extract.WorksIn(r.report)
-	}
-	if pending := r.talk.Pending(); len(pending) > 0 {
+	pending := r.talk.Pending()
+	if len(pending) > 0 {
 		c.Latest = r.text(pending[len(pending)-1])
 	}
-	r.card.Draft, err = compose.Proposal(c)
-	return err
+	return c
 }

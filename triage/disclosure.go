@@ -30,23 +30,14 @@ func (r *run) withholdDisclosures() {
 	}
 }
 
-// keepQuiet takes the comment off a card about what may be a vulnerability. Only
-// the request to report it privately goes out, or what a maintainer asked for.
-func (r *run) keepQuiet(c *card.Card) {
-	if r.disclosure == classify.NoDisclosure || c.Draft == nil || c.Decision == card.Redirect {
-		return
-	}
-	if r.opts.Choice.Form != "" {
+// warnOfDisclosure tells the maintainer why a card about what may be a vulnerability says so little.
+func (r *run) warnOfDisclosure(c *card.Card) {
+	switch {
+	case r.disclosure == classify.NoDisclosure || c.Draft == nil || c.Decision == card.Redirect:
+	case r.opts.Choice.Form != "":
 		c.Warnings = append(c.Warnings, "This may describe a vulnerability, and the comment may quote it.")
-		return
+	default:
+		c.Warnings = append(c.Warnings, "This may describe a vulnerability, so no model reads it and no comment is proposed.")
+		c.Turn.Asked = nil
 	}
-	c.Warnings = append(c.Warnings, "This may describe a vulnerability, so no model reads it and no comment is proposed.")
-	c.Draft, c.Turn.Asked = r.withoutComment(*c.Draft), nil
-}
-
-// withoutComment also drops the needs-info label, which must not stand without its question.
-func (r *run) withoutComment(p card.Proposal) *card.Proposal {
-	_, labels := thread.Split(p.AddLabels, []string{r.Pack.NeedsInfoLabel})
-	p.Body, p.Purpose, p.AddLabels = "", "", card.List(labels)
-	return &p
 }

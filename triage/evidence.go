@@ -71,7 +71,7 @@ func (r *run) classify() {
 	r.verdict = classify.Category(issue, r.Pack, r.History, r.opts.Replay)
 	if chosen, ok := r.Pack.Category(r.opts.Choice.Category); ok {
 		r.verdict = settled(chosen.Name, true, "chosen by a maintainer")
-	} else if known := r.talk.Category; known != "" && !r.talk.Struck() {
+	} else if known := r.talk.Category; known != "" && !r.talk.Struck() && !r.relabelled(known) {
 		r.verdict = settled(known, !r.talk.Unsure || (r.verdict.Sure && r.verdict.Category == known), "as earlier in the conversation")
 	}
 	r.verdict.Vulnerability = r.verdict.Vulnerability || r.opts.Choice.Category == "" && r.disclosure == classify.SureDisclosure
@@ -84,6 +84,16 @@ func (r *run) classify() {
 		result += " (unsure)"
 	}
 	r.steps.End(step, card.Done, fmt.Sprintf("%s, %s severity: %s", result, r.card.Severity, r.verdict.Why))
+}
+
+// relabelled reports whether the issue's labels now name a category other than the one remembered.
+func (r *run) relabelled(remembered string) bool {
+	labels := r.Pack.Implied(r.thread.Labels)
+	routedBy := func(name string) bool {
+		category, _ := r.Pack.Category(name)
+		return thread.Issue{Labels: labels}.HasLabel(category.Route.Labels...)
+	}
+	return routedBy(r.verdict.Category) && !routedBy(remembered)
 }
 
 func settled(category string, sure bool, why string) classify.Verdict {
@@ -125,11 +135,8 @@ func (r *run) findFiles(ctx context.Context) {
 	r.card.Files = slices.DeleteFunc(r.Code.Rank(ctx, r.thread.Title, r.whole().Body), func(f card.SuspectedFile) bool {
 		return r.redactor().Text(f.Path) != f.Path // masked, it would name no file
 	})
-	var strong []string
+	strong := r.card.StrongSuspects()
 	for _, f := range r.card.Files {
-		if f.Confidence != card.Low {
-			strong = append(strong, f.Path)
-		}
 		for i, commit := range f.Commits {
 			f.Commits[i].Subject = r.redactor().Text(commit.Subject)
 		}

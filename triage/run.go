@@ -9,6 +9,7 @@ import (
 	"github.com/docket/docket/triage/evidence/classify"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/redact"
+	"github.com/docket/docket/triage/release"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -19,12 +20,13 @@ type run struct {
 	started time.Time
 	steps   card.Recorder
 
-	thread  thread.Thread // redacted
-	report  extract.Report
-	talk    *conversation.State
-	verdict classify.Verdict
-	outcome conversation.Outcome
-	card    card.Card
+	thread   thread.Thread // redacted
+	report   extract.Report
+	talk     *conversation.State
+	verdict  classify.Verdict
+	outcome  conversation.Outcome
+	card     card.Card
+	versions release.Versions
 
 	disclosure classify.Disclosure // by the report, or by a reply that is owed an answer
 
@@ -52,8 +54,9 @@ func (r *run) finished() card.Card {
 	if r.verdict.Vulnerability { // leads would help an attacker as much as an engineer
 		c.Similar, c.Files, c.Owners = nil, nil, nil
 	}
-	r.keepQuiet(&c)
+	r.warnOfDisclosure(&c)
 	c.Similar, c.Files, c.Secrets = card.List(c.Similar), card.List(c.Files), card.List(c.Secrets)
+	c.Moves, c.PullRequests = card.List(c.Moves), card.List(c.PullRequests)
 	c.AreaLabels, c.Owners = card.List(c.AreaLabels), card.List(c.Owners)
 	c.Turn.Asked, c.Turn.Waived = card.List(c.Turn.Asked), card.List(c.Turn.Waived)
 	c.Completeness.Missing = card.List(c.Completeness.Missing)

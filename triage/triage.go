@@ -14,6 +14,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/history"
+	"github.com/docket/docket/triage/release"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -25,6 +26,7 @@ type Threads interface {
 // Code is the repository's files at one commit, indexed.
 type Code interface {
 	agent.Code
+	release.History
 	Commit() string
 	Rank(ctx context.Context, title, body string) []card.SuspectedFile
 	Owners(ctx context.Context, paths []string) []string
@@ -72,7 +74,9 @@ func (p *Pipeline) Run(ctx context.Context, t thread.Thread, opts Options) (card
 	r.classify()
 	r.findSimilar()
 	r.findFiles(ctx)
+	r.findReleases(ctx)
 	r.score()
+	r.compareVersions(ctx)
 	r.decide()
 	err := r.draft("draft", card.Wording{})
 

@@ -45,6 +45,11 @@ func newPipeline(t *testing.T) *triage.Pipeline {
 	return &triage.Pipeline{Pack: pack, Trust: conversation.Trust{Bot: bot.Login}, History: history.New(), Threads: shelf{}}
 }
 
+func strict(p *triage.Pipeline) *triage.Pipeline {
+	p.Pack.Ask, p.Pack.Brief = specpack.AskBelowThreshold, specpack.BriefAlways
+	return p
+}
+
 func withModel(t *testing.T, script fakemodel.Script) (*triage.Pipeline, *fakemodel.Server) {
 	t.Helper()
 	p, server := newPipeline(t), fakemodel.New(t, script)
@@ -80,7 +85,7 @@ func answer(th *thread.Thread, c card.Card, reply string) {
 }
 
 func TestAnswersLeadToABrief(t *testing.T) {
-	p, th := newPipeline(t), crash()
+	p, th := strict(newPipeline(t)), crash()
 	first := run(t, p, th, triage.Options{})
 	if got := first.Draft.Summary(); got != "comment, +bug, +needs-info, -needs-triage" || len(first.Turn.Asked) != 3 {
 		t.Fatalf("the first draft is %q, asking %q", got, first.Turn.Asked)
@@ -93,7 +98,7 @@ func TestAnswersLeadToABrief(t *testing.T) {
 }
 
 func TestNoQuestionIsRepeatedWordForWord(t *testing.T) {
-	p, th := newPipeline(t), crash()
+	p, th := strict(newPipeline(t)), crash()
 	asked := map[string]bool{}
 	for _, reply := range []string{"+1", "+1", "/diagnose", "+1", "+1", "+1"} {
 		c := run(t, p, th, triage.Options{})

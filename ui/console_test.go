@@ -318,6 +318,7 @@ func TestTheLargestThreadsCanBeWorkedOn(t *testing.T) {
 	u.types(tab+"G", "Remark 5000")
 	u.types("#", "Go to")
 	u.types("1"+enter, "It crashes on saving a file.")
+	u.types("Lhuge\r", "+huge")
 	u.approves()
 	u.sees("#1 sent")
 }

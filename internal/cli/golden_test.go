@@ -23,7 +23,9 @@ const cardAsText = `
 (.similar_issues[:3][] | "similar #\(.number) \(.relevance): \(.why)"),
 (.suspected_files[:3][] | "file \(.path) \(.confidence): \(.why)"),
 "suggested \(.suggested_labels) \(.suggested_owners), secrets \(.secrets), warnings \(.warnings)",
-(.draft // empty | "draft +\(.add_labels) -\(.remove_labels) @\(.assignees)", .body)`
+(.draft // empty | "draft \(.purpose) +\(.add_labels) -\(.remove_labels) @\(.assignees)", .body),
+"moves \([.moves[].name])",
+"brief:", .brief`
 
 // TestGoldenCards pins the demo's cards, so that no change to a rule, a phrase or a weight goes unseen.
 func TestGoldenCards(t *testing.T) {

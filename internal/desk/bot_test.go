@@ -69,7 +69,7 @@ func TestConversations(t *testing.T) {
 	for _, token := range []string{fakegithub.BotToken, fakegithub.Token} {
 		t.Run(token, func(t *testing.T) {
 			t.Parallel()
-			server := fakegithub.Start(t, fakegithub.Seed{Labels: stockLabels})
+			server := fakegithub.Start(t, fakegithub.Seed{Labels: stockLabels, Code: strictPack})
 			d := open(t, options(t, server, token))
 			for i, script := range scripts {
 				number := i + 1
@@ -95,11 +95,14 @@ func TestConversations(t *testing.T) {
 	}
 }
 
+// strictPack posts a comment at each turn, which makes every step of a conversation visible.
+var strictPack = fstest.MapFS{".supportbot/routing.yaml": {Data: []byte("ask: below_threshold\nbrief: always")}}
+
 // TestAnyOrderOfEventsAnswersEachTurnOnce drops, repeats and races the events
 // of random conversations, over two runners that share nothing but GitHub.
 func TestAnyOrderOfEventsAnswersEachTurnOnce(t *testing.T) {
 	t.Parallel()
-	server := fakegithub.Start(t, fakegithub.Seed{Labels: stockLabels})
+	server := fakegithub.Start(t, fakegithub.Seed{Labels: stockLabels, Code: strictPack})
 	runners := []*desk.Desk{open(t, options(t, server, fakegithub.BotToken)), open(t, options(t, server, fakegithub.BotToken))}
 	sayings := []string{"+1", "+1", "It is 2.4.1", "/diagnose", "/diagnose", "/stop", answer, "That's wrong."}
 	answered := 0

@@ -17,6 +17,7 @@ import (
 	"github.com/docket/docket/internal/eval"
 	"github.com/docket/docket/internal/eval/scenario"
 	"github.com/docket/docket/internal/eval/truth"
+	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/agent"
 	"github.com/docket/docket/triage/card"
@@ -91,6 +92,7 @@ func measure(t *testing.T, arm eval.Arm, name string) eval.Measure {
 
 func TestShippedScenarios(t *testing.T) {
 	r, _ := demo(t)
+	r.Pipeline.Pack.Ask, r.Pipeline.Pack.Brief = specpack.AskBelowThreshold, specpack.BriefAlways
 	decisions := map[card.Decision]bool{}
 	for _, result := range run(t, r, shipped(t, "")).Main().Results {
 		decisions[result.Answer.Decision] = true

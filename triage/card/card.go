@@ -5,8 +5,6 @@ package card
 import (
 	"fmt"
 	"time"
-
-	"github.com/docket/docket/triage/thread"
 )
 
 // MaxRanked is the most entries in either ranking.
@@ -40,16 +38,6 @@ type Card struct {
 	Owners     []string `json:"suggested_owners"` // likewise
 	Commit     string   `json:"commit,omitempty"` // what Files were ranked against
 	Model      string   `json:"model,omitempty"`
-}
-
-// Duplicate returns the issue that this one most likely repeats.
-func (c Card) Duplicate() (SimilarIssue, bool) {
-	for _, s := range c.Similar {
-		if s.Relevance == Duplicate {
-			return s, true
-		}
-	}
-	return SimilarIssue{}, false
 }
 
 // Decision is what to do about an issue now.
@@ -107,26 +95,6 @@ type Turn struct {
 	Strike  bool     `json:"strike,omitempty"` // the redirect counts as an off-topic strike
 }
 
-// Relevance is how close a similar issue is.
-type Relevance string
-
-// The relevances.
-const (
-	Duplicate Relevance = "duplicate"
-	Related   Relevance = "related"
-	Weak      Relevance = "weak"
-)
-
-// SimilarIssue is another issue that resembles this one.
-type SimilarIssue struct {
-	Number    int           `json:"number"`
-	Title     string        `json:"title"`
-	State     string        `json:"state"`
-	Reason    thread.Reason `json:"state_reason,omitempty"`
-	Relevance Relevance     `json:"relevance"`
-	Why       string        `json:"why"`
-}
-
 // Confidence is how likely a suspected file is to need the fix.
 type Confidence string
 
@@ -144,6 +112,16 @@ type SuspectedFile struct {
 	Confidence Confidence `json:"confidence"`
 	Why        string     `json:"why"`
 	Commits    []Commit   `json:"recent_commits,omitempty"`
+}
+
+// StrongSuspects returns the paths of the suspected files that are worth naming.
+func (c Card) StrongSuspects() (paths []string) {
+	for _, f := range c.Files {
+		if f.Confidence != Low {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
 }
 
 // Commit is an entry in a file's history.

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/release"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -23,6 +23,8 @@ const (
 	version = "version"
 	message = "error_message"
 )
+
+var holdLock = card.Commit{SHA: strings.Repeat("b", 40), Subject: "Hold the lock longer", Date: time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)}
 
 // newCase is a first reply to ann's report of a bug.
 func newCase(t *testing.T, decision card.Decision) *Case {
@@ -71,7 +73,7 @@ func (c *Case) repeats(state string, reason thread.Reason) {
 	}
 }
 
-// TestComments compares each comment with testdata/NAME.md. A name starts with its decision.
+// TestComments compares each comment with testdata/NAME.md. A name starts with its purpose.
 func TestComments(t *testing.T) {
 	for name, arrange := range map[string]func(*Case){
 		"ask_one":  func(c *Case) { c.lacks(version) },
@@ -102,11 +104,16 @@ func TestComments(t *testing.T) {
 		"brief_regression": func(c *Case) {
 			c.reported(version, "v2.4.1")
 			c.pasted(message, "sync: lock is held")
-			c.WorksIn = "2.3.0"
+			tags := []release.Tag{{Name: "v2.3.0"}, {Name: "v2.4.1"}, {Name: "v2.4.2"}, {Name: "v2.5.0"}}
+			c.Versions = release.Versions{Releases: release.Of(tags, time.Time{}), Working: "2.3.0", Broken: "v2.4.1", Between: []card.Commit{holdLock}}
+			c.Card.PullRequests = []card.PullRequest{{Number: 12, State: "open", Closes: true}}
 		},
-		"ask_unsure": func(c *Case) {
-			c.Card.CategorySure = false
-			c.lacks(steps, version)
+		"ask_nothing_missing": func(*Case) {},
+		"ask_two_of_a_kind": func(c *Case) {
+			c.Pack.Categories = []specpack.Category{{Name: "bug", Checklist: specpack.Checklist{Fields: []specpack.Field{
+				{Name: steps, Label: "Steps to reproduce"}, {Name: "repro", Label: "Repro"}, {Name: "reproduction_url", Label: "Reproduction URL"},
+			}}}}
+			c.lacks(steps, "repro", "reproduction_url")
 		},
 		"ask_duplicate_with_secret": func(c *Case) {
 			c.Card.Secrets = []string{"an API key"}
@@ -125,14 +132,12 @@ func TestComments(t *testing.T) {
 			c.repeats("closed", thread.Completed)
 			c.Card.Commit = strings.Repeat("a", 40)
 			c.Card.Files = []card.SuspectedFile{
-				{Path: "sync/lock.go", Line: 12, Confidence: card.High, Why: "in the stack trace", Commits: []card.Commit{
-					{SHA: strings.Repeat("b", 40), Subject: "Hold the lock longer", Date: time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)},
-				}},
+				{Path: "sync/lock.go", Line: 12, Confidence: card.High, Why: "in the stack trace", Commits: []card.Commit{holdLock}},
 				{Path: "main.go", Confidence: card.Low},
 			}
 		},
-		"brief_long_error": func(c *Case) {
-			c.pasted(message, strings.Repeat("/a-deep-folder", 12)+"/lock.c:9:1: error: no such type")
+		"escalate_long_error": func(c *Case) {
+			c.replied(message, "```\n"+strings.Repeat("/a-deep-folder", 12)+"/lock.c:9:1: error: no such type\n```")
 		},
 		"brief_after_reply": func(c *Case) {
 			c.reported("actual_behavior", c.Issue.Title)
@@ -153,17 +158,27 @@ func TestComments(t *testing.T) {
 		},
 		"redirect_last_call":     func(c *Case) { c.Card.Turn.Strike, c.Outcome.LastCall = true, true },
 		"redirect_vulnerability": func(c *Case) { c.Pack.SecurityContact = "security@acme.example" },
-		"route_duplicate":        func(c *Case) { c.repeats("open", "") },
+		"redirect_question":      func(c *Case) { c.Card.Decision, c.Pack.Support = card.Route, "https://forum.example/" },
+		"duplicate_open":         func(c *Case) { c.repeats("open", "") },
+		"fixed_released": func(c *Case) {
+			c.repeats("closed", thread.Completed)
+			c.Card.Similar[0].Fix = card.Fix{FixedBy: 7, Release: "v2.5.0"}
+		},
+		"answer_from_before": func(c *Case) {
+			c.repeats("closed", thread.Completed)
+			c.Card.Similar[0].Ending = "@bob Set `retries = 0`."
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			decision, _, _ := strings.Cut(name, "_")
-			c := newCase(t, card.Decision(decision))
+			purpose, _, _ := strings.Cut(name, "_")
+			c := newCase(t, card.Decision(purpose))
 			arrange(c)
-			p, err := Proposal(*c)
+			original, _ := c.Card.Duplicate()
+			body, err := Write(*c, Comment{card.Purpose(purpose), c.Card.Turn.Asked, original})
 			if err != nil {
 				t.Fatal(err)
 			}
-			path, got := filepath.Join("testdata", name+".md"), p.Body+"\n"
+			path, got := filepath.Join("testdata", name+".md"), body+"\n"
 			if *update {
 				if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
 					t.Fatal(err)
@@ -173,36 +188,5 @@ func TestComments(t *testing.T) {
 				t.Errorf("got\n%s\nwant (%v)\n%s", got, err, want)
 			}
 		})
-	}
-}
-
-func TestLabels(t *testing.T) {
-	for _, tt := range []struct {
-		decision    card.Decision
-		sure        bool
-		has         []string
-		add, remove []string
-	}{
-		{card.Ask, true, nil, []string{"bug", "needs-info"}, nil},
-		{card.Ask, false, []string{"needs-info"}, nil, nil},
-		{card.Brief, true, []string{"needs-info"}, []string{"bug"}, []string{"needs-info"}},
-		{card.Escalate, true, []string{"bug"}, []string{"escalated"}, nil},
-		{card.Redirect, true, nil, nil, nil},
-	} {
-		c := newCase(t, tt.decision)
-		c.Card.CategorySure, c.Issue.Labels = tt.sure, tt.has
-		p, err := Proposal(*c)
-		if err != nil || !slices.Equal(p.AddLabels, tt.add) || !slices.Equal(p.RemoveLabels, tt.remove) {
-			t.Errorf("%s with %q: got %+v, %v", tt.decision, tt.has, p, err)
-		}
-	}
-}
-
-func TestSilence(t *testing.T) {
-	if p, err := Proposal(*newCase(t, card.Route)); err != nil || p.Body != "" {
-		t.Errorf("a plain route: got %+v, %v", p, err)
-	}
-	if p, err := Proposal(*newCase(t, card.Wait)); err != nil || p != nil {
-		t.Errorf("waiting: got %+v, %v", p, err)
 	}
 }

@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
-	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/markdown"
@@ -35,41 +33,25 @@ type fact struct {
 // Short reports whether the value fits in a line of a list.
 func (f fact) Short() bool { return len(f.Value) <= lineLength && !strings.Contains(f.Value, "\n") }
 
-// Line is the start of the value, to place within a line.
-func (f fact) Line() string {
+// Quoted is the start of the value as a quotation, to place within a line.
+func (f fact) Quoted() string {
 	var first string
 	for line := range markdown.Lines(f.Value) {
-		if first = strings.TrimSpace(line.Text); first != "" && line.Kind != markdown.Fence {
+		first = strings.TrimSpace(line.Text)
+		if first != "" && line.Kind != markdown.Fence {
 			break
 		}
 	}
 	if len(first) > lineLength {
 		first = deepPath().ReplaceAllString(first, "$1…/")
 	}
+	if strings.Contains(f.Value, "\n") {
+		first += " …"
+	}
 	if f.verbatim {
 		return code(clip(first, lineLength, 1))
 	}
-	return Text(clip(unmarked(first), lineLength, 1))
-}
-
-// Gist is Line, with a sign that the value goes on.
-func (f fact) Gist() string {
-	if strings.Contains(f.Value, "\n") {
-		return f.Line() + " …"
-	}
-	return f.Line()
-}
-
-// Named is the value with as much of its label as it needs to be understood.
-func (f fact) Named() string {
-	isVersion := f.kind == extract.Version || f.kind == extract.ToolVersion
-	if unicode.IsLetter(rune(f.Value[0])) && (!isVersion || strings.ContainsAny(f.Value, " =>@")) {
-		return f.Line() // "Windows 11", "widget 1.4.1"
-	}
-	if number, ok := strings.CutPrefix(f.Value, "v"); ok && strings.IndexFunc(number, unicode.IsDigit) == 0 {
-		f.Value = number
-	}
-	return lowerFirst(f.Label) + " " + f.Line()
+	return said(first)
 }
 
 // Block is the value as paragraphs of its own: code in fences, and prose quoted.
@@ -101,10 +83,10 @@ func (f fact) Block() string {
 }
 
 // factsOf lists what the thread supplies, in the checklist's order, each text once.
-func factsOf(c Case, list specpack.Checklist) []fact {
+func factsOf(c Case) []fact {
 	pasted := markdown.Only(c.Issue.Body, markdown.Code) + markdown.Only(c.Latest, markdown.Code)
 	var facts []fact
-	for _, f := range list.Fields {
+	for _, f := range c.Category().Checklist.Fields {
 		found := c.Card.Completeness.Fields[f.Name]
 		reported := strings.Contains(c.Issue.Body, found.Quote) || strings.Contains(c.Issue.Title, found.Quote)
 		next := fact{f.Label, found, extract.KindOf(f), !reported, extract.Verbatim(found.Value)}
@@ -125,16 +107,6 @@ func (f fact) isSetting() bool {
 	return slices.Contains([]extract.Kind{extract.Version, extract.ToolVersion, extract.OS, extract.Browser, extract.Environment}, f.kind)
 }
 
-func (f fact) isShortSetting() bool { return f.isSetting() && f.Short() && !f.Invalid }
-
-func (f fact) isSymptom() bool {
-	return slices.Contains([]extract.Kind{extract.Actual, extract.Expected, extract.Error, extract.Measurement}, f.kind)
-}
-
-func (f fact) isRecipe() bool {
-	return slices.Contains([]extract.Kind{extract.Steps, extract.Command, extract.Sample, extract.Config}, f.kind)
-}
-
 func (v view) factsThat(fit func(fact) bool) []fact {
 	return slices.DeleteFunc(slices.Clone(v.Facts), func(f fact) bool { return !fit(f) })
 }
@@ -148,19 +120,11 @@ func (v view) given(kind extract.Kind) (fact, bool) {
 	return facts[0], true
 }
 
-// Given names what is known.
-func (v view) Given() (labels []string) {
-	for _, f := range v.factsThat(func(f fact) bool { return !f.Invalid }) {
-		labels = append(labels, lowerFirst(f.Label))
-	}
-	return labels
-}
-
 // Missing names what is still not known.
 func (v view) Missing() []string {
 	var labels []string
 	for _, name := range v.Card.Completeness.Missing {
-		if f, ok := v.Category.Checklist.Field(name); ok && v.Card.Completeness.Fields[name].Invalid {
+		if f, ok := v.Category().Checklist.Field(name); ok && v.Card.Completeness.Fields[name].Invalid {
 			labels = append(labels, "exact "+lowerFirst(f.Label))
 		} else if ok {
 			labels = append(labels, lowerFirst(f.Label))

@@ -89,6 +89,12 @@ func quote(s string) string {
 	return strings.Join(lines, "\n")
 }
 
+// excerpt sets off the start of somebody's text.
+func excerpt(s string) string { return quote(clip(strings.TrimSpace(s), 600, 8)) }
+
+// said puts the start of somebody's words in quotation marks, on one line.
+func said(s string) string { return "“" + Text(clip(unmarked(snip.Flat(s)), lineLength, 1)) + "”" }
+
 // unmarked turns a line's links, images and bold label into words, which Text would show as their source.
 func unmarked(line string) string {
 	return decoration().ReplaceAllStringFunc(line, func(found string) string {

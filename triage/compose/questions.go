@@ -20,9 +20,9 @@ import (
 
 // phrasing is how to speak of one kind of field.
 type phrasing struct {
-	Ask, Named, Noun, Hint, Thanks string
-	After                          struct{ Error, Trace, Paste, Image string }
-	Again                          []string
+	Ask, Named, Noun, Hint string
+	After                  struct{ Error, Trace, Paste, Image string }
+	Again                  []string
 }
 
 var phrasings = sync.OnceValue(func() (byKind map[extract.Kind]phrasing) {
@@ -35,9 +35,9 @@ var phrasings = sync.OnceValue(func() (byKind map[extract.Kind]phrasing) {
 
 var (
 	// again holds the ways to ask once more for a kind that has none of its own.
-	again   = []string{"Could you tell us %s?", "Can you share %s?", "Would you add %s?", "Could you look up %s?"}
-	release = regexp.MustCompile(`^v?\d+(?:\.\d+)+$`)
-	aside   = regexp.MustCompile(`\s*\([^)]*\)`)
+	again     = []string{"Could you tell us %s?", "Can you share %s?", "Would you add %s?", "Could you look up %s?"}
+	aside     = regexp.MustCompile(`\s*\([^)]*\)`)
+	linkField = regexp.MustCompile(`\b(?:link|url|repo|repository|sandbox|playground)\b`)
 	// secretField is a field that is itself a secret; nearSecret is one that often holds some.
 	secretField = regexp.MustCompile(`(?:^|_)(?:password|secret|token|credentials?|api_?key|private_key)$`)
 	nearSecret  = regexp.MustCompile(`password|secret|token|credential|connection|config|env_var|header|cookie`)
@@ -46,11 +46,12 @@ var (
 // Questions words the follow-up's questions, a model's where it has one.
 func (v view) Questions() []string {
 	var questions []string
-	for _, name := range v.Card.Turn.Asked {
-		if i := slices.IndexFunc(v.Words.Questions, func(q card.Question) bool { return q.Field == name }); i >= 0 {
+	for _, name := range v.Asked {
+		i := slices.IndexFunc(v.Words.Questions, func(q card.Question) bool { return q.Field == name })
+		if i >= 0 {
 			questions = append(questions, Text(v.Words.Questions[i].Text))
-		} else if field, ok := v.Category.Checklist.Field(name); ok {
-			questions = append(questions, v.question(field, len(questions)))
+		} else if field, ok := v.Category().Checklist.Field(name); ok {
+			questions = append(questions, v.question(field, questions))
 		}
 	}
 	for _, q := range v.Words.Questions {
@@ -58,39 +59,77 @@ func (v view) Questions() []string {
 			questions = append(questions, Text(q.Text))
 		}
 	}
+	if len(questions) == 0 {
+		return []string{v.openQuestion()}
+	}
 	return questions
 }
 
-// question picks the first wording that we have not used in this thread.
+// openQuestion is what to ask when no field is missing, and a maintainer wants to ask even so.
+func (v view) openQuestion() string {
+	switch {
+	case len(v.Category().Checklist.Fields) == 0:
+		return "Could you tell us more about what you are trying to do, with an example?"
+	case v.Versions.Behind() > 0:
+		return fmt.Sprintf("Does it still happen on %s?", Text(v.Versions.Releases.Latest()))
+	}
+	return "Does it still happen on the latest version? If so, could you cut it down to the smallest example that shows it?"
+}
+
+// Stalled reports whether the reply that we are answering gave nothing that was asked for.
+func (v view) Stalled() bool {
+	return len(v.Earlier) > 0 && v.Card.Round > 1 && len(v.Asked) > 0 &&
+		!slices.ContainsFunc(v.Facts, func(f fact) bool { return f.replied && strings.Contains(v.Latest, f.Quote) })
+}
+
+// question picks the first wording that neither this comment nor an earlier one has used.
 // Each place in the list asks again in a way of its own.
-func (v view) question(f specpack.Field, place int) string {
-	words, noun := phrasings()[extract.KindOf(f)], nounFor(f)
+func (v view) question(f specpack.Field, before []string) string {
+	words, noun := phrasingOf(f), nounFor(f)
 	var wordings []string
-	switch given := v.Card.Completeness.Fields[f.Name]; {
+	given := v.Card.Completeness.Fields[f.Name]
+	switch {
 	case secretField.MatchString(f.Name):
 		noun = "whether " + noun + " is set"
 		wordings = append(wordings, "Could you confirm "+noun+"?")
 	case given.Invalid:
 		wordings = append(wordings, fmt.Sprintf("We can't tell %s from %s. Could you be more exact?", noun, code(clip(given.Value, 60, 1))))
-	case f.Question == "" || f.Question == words.Ask:
+	case f.Question == "" || f.Question == phrasings()[extract.KindOf(f)].Ask:
 		wordings = append(wordings, cmp.Or(v.fitted(words), words.Ask, firstAsk(f)))
 	default:
 		wordings = append(wordings, f.Question)
+	}
+	if slices.Contains(before, wordings[0]) { // a second field of one kind goes by its own name
+		wordings[0] = "Could you also fill in " + said(f.Label) + "?"
 	}
 	if !secretField.MatchString(f.Name) {
 		wordings = append(wordings, words.Again...)
 	}
 	for i := range again {
-		wordings = append(wordings, strings.TrimSpace(fmt.Sprintf(again[(place+i)%len(again)], noun)+" "+words.Hint))
+		wordings = append(wordings, strings.TrimSpace(fmt.Sprintf(again[(len(before)+i)%len(again)], noun)+" "+words.Hint))
 	}
 	fresh := slices.IndexFunc(wordings, func(wording string) bool {
-		return !slices.ContainsFunc(v.Earlier, func(p conversation.Post) bool { return strings.Contains(p.Text, wording) })
+		return !slices.Contains(before, wording) && !slices.ContainsFunc(v.Earlier, func(p conversation.Post) bool { return strings.Contains(p.Text, wording) })
 	})
 	question := wordings[max(fresh, 0)]
 	if nearSecret.MatchString(f.Name) && f.Question == "" {
 		question += " Please leave out anything secret."
 	}
 	return question
+}
+
+// phrasingOf tells a reproduction that is wanted as a link or as a project from one that is wanted as steps.
+func phrasingOf(f specpack.Field) phrasing {
+	kind := extract.KindOf(f)
+	name := strings.ToLower(f.Name + " " + f.Label)
+	switch {
+	case kind != extract.Steps && kind != extract.Sample:
+	case linkField.MatchString(name):
+		kind = "link"
+	case strings.Contains(name, "project"):
+		kind = "project"
+	}
+	return phrasings()[kind]
 }
 
 // fitted returns a wording that takes account of this report, if there is one.
@@ -130,7 +169,8 @@ func firstAsk(f specpack.Field) string {
 
 // nounFor names a field in the middle of a sentence.
 func nounFor(f specpack.Field) string {
-	if noun := phrasings()[extract.KindOf(f)].Noun; noun != "" {
+	noun := phrasingOf(f).Noun
+	if noun != "" {
 		return noun
 	}
 	if strings.HasSuffix(f.Label, "?") || len(strings.Fields(f.Label)) > 3 {

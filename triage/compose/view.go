@@ -8,7 +8,6 @@ import (
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/extract"
-	"github.com/docket/docket/triage/thread"
 )
 
 // shown is how many files or issues a comment names.
@@ -17,8 +16,8 @@ const shown = 3
 // view is what the templates see.
 type view struct {
 	Case
-	Category specpack.Category
-	Facts    []fact
+	Comment
+	Facts []fact
 }
 
 // To addresses a participant who is not the author, and so might miss the reply.
@@ -28,9 +27,6 @@ func (v view) To() string {
 	}
 	return ""
 }
-
-// Kind is the category for people to read.
-func (v view) Kind() string { return strings.NewReplacer("_", " ", "-", " ").Replace(v.Category.Name) }
 
 // Files is the suspects worth naming in public.
 func (v view) Files() []card.SuspectedFile {
@@ -54,8 +50,32 @@ func (v view) Link(path string, line int) string {
 // match is a similar issue that is worth naming in public.
 type match struct{ card.SimilarIssue }
 
-// Fixed reports whether the issue was closed as done.
-func (m match) Fixed() bool { return m.State == "closed" && m.Reason == thread.Completed }
+// Outcome says how the issue stands or ended.
+func (m match) Outcome() string {
+	switch {
+	case m.State == "open":
+		return "open"
+	case m.Fixed():
+		return fixInWords(m.Fix)
+	case m.Reason != "":
+		return "closed as " + strings.ReplaceAll(string(m.Reason), "_", " ")
+	}
+	return "closed"
+}
+
+// fixInWords is "fixed by #12 in v1.2", with as much of that as is known.
+func fixInWords(f card.Fix) string {
+	words := "fixed"
+	if f.FixedBy != 0 {
+		words += fmt.Sprintf(" by #%d", f.FixedBy)
+	} else if f.FixCommit != "" {
+		words += fmt.Sprintf(" by %.10s", Text(f.FixCommit))
+	}
+	if f.Release != "" {
+		words += " in " + Text(f.Release)
+	}
+	return words
+}
 
 // Likeness says what the issues have in common. A list of shared words helps
 // a maintainer to judge a match, but reads as noise in public.
@@ -78,12 +98,17 @@ func (v view) Similar() []match {
 }
 
 // Original is the issue that this one seems to repeat, unless we have said so already.
-func (v view) Original() *match {
+func (v view) Original() *card.SimilarIssue {
 	original, ok := v.Card.Duplicate()
 	if !ok || len(v.Earlier) > 0 {
 		return nil
 	}
-	return &match{original}
+	return &original
+}
+
+// Pulls is the pull requests worth naming.
+func (v view) Pulls() []card.PullRequest {
+	return v.Card.PullRequests[:min(shown, len(v.Card.PullRequests))]
 }
 
 // Contacts is where to send what does not belong in the tracker.
@@ -96,5 +121,5 @@ func (v view) Objection() string {
 	if !v.Outcome.Objected {
 		return ""
 	}
-	return quote(clip(strings.TrimSpace(extract.OwnWords(v.Latest, v.Pack)), 600, 8))
+	return excerpt(extract.OwnWords(v.Latest, v.Pack))
 }

@@ -28,8 +28,8 @@ var (
 		{Name: specpack.OffTopic},
 	}}
 
-	thin     = conversation.Facts{HasChecklist: true, Completeness: card.Completeness{Score: 10, Threshold: 70, Missing: []string{"steps", "version", "os", "log"}}}
-	complete = conversation.Facts{HasChecklist: true, Completeness: card.Completeness{Score: 90, Threshold: 70}}
+	thin     = conversation.Facts{HasChecklist: true, Score: 10, Questions: []string{"steps", "version", "os"}, Why: "It is thin."}
+	complete = conversation.Facts{HasChecklist: true, Score: 90, Why: "It is complete."}
 	offTopic = conversation.Facts{OffTopic: true}
 )
 
@@ -50,7 +50,7 @@ func (t *talk) read() *conversation.State { return conversation.Read(t.Thread, p
 // reply is the comment that docket would post now.
 func (t *talk) reply(f conversation.Facts) string {
 	out := t.read().Decide(f)
-	c := card.Card{Number: 1, Category: "bug", Decision: out.Decision, Round: out.Round, Turn: out.Turn, Completeness: f.Completeness}
+	c := card.Card{Number: 1, Category: "bug", Decision: out.Decision, Round: out.Round, Turn: out.Turn, Completeness: card.Completeness{Score: f.Score}}
 	return conversation.Seal("Our reply.", c, conversation.PostID("acme/widget", c, "Our reply."))
 }
 
@@ -92,7 +92,6 @@ func TestDecisions(t *testing.T) {
 	}{
 		{"a thin report", newTalk(), thin, card.Ask, 1, ""},
 		{"a complete report", newTalk(), complete, card.Brief, 0, ""},
-		{"nothing left to ask", newTalk(), conversation.Facts{HasChecklist: true, Completeness: card.Completeness{Threshold: 70}}, card.Brief, 0, ""},
 		{"no checklist", newTalk(), conversation.Facts{}, card.Route, 0, ""},
 		{"locked", newTalk().with(func(t *talk) { t.Locked = true }), thin, card.None, 0, ""},
 		{"no answer yet", newTalk().post(thin), thin, card.Wait, 1, ""},
@@ -186,16 +185,6 @@ func TestOnlyKnownNamesAreTakenFromAMarker(t *testing.T) {
 	s := newTalk().say(bot, conversation.Seal("Hi", c, "p")).say(ann, "2.0").read()
 	if s.Category != "" || !slices.Equal(s.Waived, []string{"steps"}) || !slices.Equal(s.Replies[0].Asked, []string{"version"}) || s.Current().Rounds != 3 {
 		t.Errorf("category %q, waived %q, asked %q, rounds %d", s.Category, s.Waived, s.Replies[0].Asked, s.Current().Rounds)
-	}
-}
-
-func TestQuestionCount(t *testing.T) {
-	for score, want := range map[int]int{49: 3, 50: 2} {
-		facts := thin
-		facts.Completeness.Score = score
-		if got := newTalk().read().Decide(facts).Turn.Asked; len(got) != want {
-			t.Errorf("at %d of 70: asked %q, want %d", score, got, want)
-		}
 	}
 }
 

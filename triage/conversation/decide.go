@@ -9,25 +9,32 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
-const (
-	// nearThreshold is the gap in points within which two questions are enough.
-	nearThreshold = 20
-	// freshFor is how long the bot may start a conversation unasked.
-	freshFor = 7 * 24 * time.Hour
-)
+// freshFor is how long the bot may start a conversation unasked.
+const freshFor = 7 * 24 * time.Hour
 
 // Facts is what the evidence says about a thread.
 type Facts struct {
 	OffTopic      bool
 	Vulnerability bool
 	HasChecklist  bool
-	Completeness  card.Completeness
+	Score         int
+	Questions     []string // the fields worth asking for; none if the report is workable
+	Why           string   // a sentence on why there are questions, or none
 	// Form is Ask or Brief when the maintainer has chosen one.
 	Form card.Decision
 	// Reconsider is set when the maintainer has changed the category or waived a field.
 	Reconsider bool
 	// KeptOut is why the bot must leave the issue alone, if it must.
 	KeptOut string
+	People
+}
+
+// People is what maintainers have already done about an issue, which docket does not overrule.
+type People struct {
+	Declined string // a sentence on how they turned the issue down, if they did
+	Settled  string // a sentence on why nothing is left to ask, if they have shown that
+	// The needs-info label is on, and stands for a question that is open or answered.
+	QuestionOpen, QuestionAnswered bool
 }
 
 // Outcome is a decision with its reason and its place in the conversation.
@@ -37,6 +44,7 @@ type Outcome struct {
 	Round    int
 	Turn     card.Turn
 	Objected bool // it answers an objection to a brief
+	Silent   bool // a person has dealt with the issue, so it gets labels and no comment
 	LastCall bool // it is the participant's second strike
 }
 
@@ -104,15 +112,25 @@ func (s *State) Idle() (card.Decision, string) {
 	return card.None, "The conversation is finished."
 }
 
+// TakenOver reports whether a maintainer has replied, and nobody has asked for docket since.
+func (s *State) TakenOver() bool { return s.takenOver }
+
+// Summoned reports whether the turn to answer is a maintainer's /diagnose.
+func (s *State) Summoned() bool {
+	return slices.ContainsFunc(s.Pending(), func(c thread.Comment) bool { return c.Author.Maintainer && commandIn(c.Body) == diagnose })
+}
+
 // Decide returns the first decision that applies.
 func (s *State) Decide(f Facts) Outcome {
 	p := s.Current()
 	out := Outcome{Round: p.Rounds, Turn: card.Turn{Participant: p.Login, Comment: p.newest, Digest: s.digest}}
 	out.Decision, out.Reason = s.choose(p, f)
 	out.Objected = p.objection != 0
+	waivedByPeople := f.Settled != "" && len(f.Questions) > 0
+	out.Silent = f.Form == "" && out.Decision == card.Brief && (waivedByPeople || s.takenOver && f.QuestionAnswered)
 	switch out.Decision {
 	case card.Ask:
-		out.Round, out.Turn.Asked = min(p.Rounds+1, MaxRounds), questions(f.Completeness)
+		out.Round, out.Turn.Asked = min(p.Rounds+1, MaxRounds), f.Questions
 	case card.Redirect:
 		out.Turn.Strike = !f.Vulnerability
 		out.LastCall = out.Turn.Strike && p.strikes+1 >= maxStrikes
@@ -121,26 +139,30 @@ func (s *State) Decide(f Facts) Outcome {
 }
 
 func (s *State) choose(p *Participant, f Facts) (card.Decision, string) {
-	c := f.Completeness
-	score := fmt.Sprintf("The report scores %d against a threshold of %d", c.Score, c.Threshold)
-	enough := f.HasChecklist && (c.Score >= c.Threshold || len(c.Missing) == 0)
+	workable := f.HasChecklist && len(f.Questions) == 0
 	idle, why := s.Idle()
 	// Without a recorded digest, a better score is the only sign of an edit.
-	revised := s.Edited() || f.Reconsider || (s.seen == 0 && c.Score > s.score)
+	revised := s.Edited() || f.Reconsider || (s.seen == 0 && f.Score > s.score)
 	switch {
 	case s.issue.Locked:
 		return idle, why
 	case f.KeptOut != "":
 		return card.None, f.KeptOut
-	case f.Form == card.Brief || (f.Form == card.Ask && len(c.Missing) > 0):
+	case f.Form != "":
 		return f.Form, "A maintainer chose this form of reply."
-	case idle == card.Wait && p.last == card.Ask && revised && enough && !f.OffTopic && !f.Vulnerability:
-		return card.Brief, score + ", now that it has been revised."
+	case idle == card.Wait && p.last == card.Ask && revised && workable && !f.OffTopic && !f.Vulnerability:
+		return card.Brief, "It has been revised. " + f.Why
+	case idle != "" && s.takenOver && f.QuestionAnswered:
+		return card.Brief, "The reporter has answered, and a maintainer has taken over the conversation."
 	case idle != "":
 		return idle, why
 	case f.Vulnerability:
 		return card.Redirect, "It reads as a vulnerability report, which belongs in private."
-	case f.OffTopic:
+	case f.Declined != "":
+		return card.None, f.Declined
+	case f.QuestionOpen:
+		return card.Wait, "A maintainer's question is still open."
+	case f.OffTopic && f.Settled == "":
 		return card.Redirect, "It is not about this project."
 	case !f.HasChecklist:
 		return card.Route, "This category has no checklist."
@@ -148,14 +170,14 @@ func (s *State) choose(p *Participant, f Facts) (card.Decision, string) {
 		return s.escalate(p.Login + " objected to the brief twice.")
 	case p.objection != 0:
 		return card.Brief, p.Login + " objected to the brief, so it is revised."
-	case c.Score >= c.Threshold:
-		return card.Brief, score + "."
-	case enough:
-		return card.Brief, score + ", but nothing is left to ask."
+	case workable:
+		return card.Brief, f.Why
+	case f.Settled != "":
+		return card.Brief, f.Settled
 	case p.Rounds >= MaxRounds:
-		return s.escalate(fmt.Sprintf("%s after %d rounds of questions.", score, MaxRounds))
+		return s.escalate(fmt.Sprintf("%s That is after %d rounds of questions.", f.Why, MaxRounds))
 	}
-	return card.Ask, score + "."
+	return card.Ask, f.Why
 }
 
 func (s *State) escalate(why string) (card.Decision, string) {
@@ -163,15 +185,6 @@ func (s *State) escalate(why string) (card.Decision, string) {
 		return card.None, "The issue was escalated."
 	}
 	return card.Escalate, why
-}
-
-// questions picks the heaviest missing fields.
-func questions(c card.Completeness) []string {
-	limit := 3
-	if c.Threshold-c.Score <= nearThreshold {
-		limit = 2
-	}
-	return slices.Clone(c.Missing[:min(limit, len(c.Missing))])
 }
 
 // KeepsOut says why the bot should leave the issue alone, or "" if it may act.

@@ -119,7 +119,7 @@ func (s *State) apply(c thread.Comment, text string, m Marker) {
 	p.Rounds, p.last = min(m.Round, MaxRounds), cmp.Or(m.Decision, s.impliedBy(m))
 	switch {
 	case p.stage >= stopped:
-	case p.last == card.Brief:
+	case p.last == card.Brief && cmp.Or(m.Purpose, card.ToBrief) == card.ToBrief:
 		s.brief(p, answered)
 	case p.last == card.Escalate:
 		p.stage, s.escalated = escalated, true

@@ -5,7 +5,6 @@
 #   again:  the second and third time, made easier to answer
 #   noun:   what to call it in a general wording, which is used when those run out
 #   hint:   added to a general wording
-#   thanks: what to thank the reporter for, if they gave it
 os:
   ask: Which operating system and version are you on?
   noun: your operating system
@@ -38,7 +37,12 @@ steps:
   again:
     - What do you do just before it happens, step by step? If you can't reproduce it reliably, just say so.
     - Could you describe the steps from the last time that it happened, even roughly?
-  thanks: the example
+link:
+  ask: Could you link to a minimal reproduction, such as a small repository that we can run?
+  noun: a link to a minimal reproduction
+project:
+  ask: Could you attach or link a minimal project that shows it?
+  noun: a minimal project that shows it
 expected:
   ask: What did you expect to happen?
   noun: what you expected to happen
@@ -56,15 +60,12 @@ error:
     - What does the error message say, word for word? If there isn't one, just say so.
     - Could you copy the error message here, or tell us that there is none?
   noun: the exact error message
-  thanks: the error output
 trace:
   ask: Could you paste the full stack trace?
   noun: the stack trace
   hint: If there isn't one, just say so.
-  thanks: the stack trace
 log:
   hint: The lines around the first error matter most.
-  thanks: the log
 command:
   ask: What is the exact command that you ran?
   noun: the command you ran
@@ -73,7 +74,5 @@ config:
 screenshot:
   ask: Could you attach a screenshot?
   noun: a screenshot
-  thanks: the screenshot
 measurement:
   hint: Rough numbers are fine.
-  thanks: the numbers

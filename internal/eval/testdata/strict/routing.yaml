@@ -1,0 +1,2 @@
+ask: below_threshold
+brief: always

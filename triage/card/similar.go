@@ -1,0 +1,51 @@
+package card
+
+import (
+	"time"
+
+	"github.com/docket/docket/triage/thread"
+)
+
+// Relevance is how close a similar issue is.
+type Relevance string
+
+// The relevances.
+const (
+	Duplicate Relevance = "duplicate"
+	Related   Relevance = "related"
+	Weak      Relevance = "weak"
+)
+
+// SimilarIssue is another issue that resembles this one.
+type SimilarIssue struct {
+	Number    int           `json:"number"`
+	Title     string        `json:"title"`
+	State     string        `json:"state"`
+	Reason    thread.Reason `json:"state_reason,omitempty"`
+	Relevance Relevance     `json:"relevance"`
+	Chance    float64       `json:"chance,omitempty"` // that this issue repeats it
+	Why       string        `json:"why"`
+	ClosedAt  time.Time     `json:"closed_at,omitzero"`
+	Ending    string        `json:"ending,omitempty"` // the maintainer's words that ended or answered it
+	Fix
+}
+
+// Fix is what fixed an issue, as far as that is known.
+type Fix struct {
+	FixedBy   int    `json:"fixed_by,omitempty"` // a merged pull request
+	FixCommit string `json:"fix_commit,omitempty"`
+	Release   string `json:"release,omitempty"` // the first that holds the fix
+}
+
+// Fixed reports whether a pull request or a commit is known.
+func (f Fix) Fixed() bool { return f.FixedBy != 0 || f.FixCommit != "" }
+
+// Duplicate returns the issue that this one most likely repeats.
+func (c Card) Duplicate() (SimilarIssue, bool) {
+	for _, s := range c.Similar {
+		if s.Relevance == Duplicate {
+			return s, true
+		}
+	}
+	return SimilarIssue{}, false
+}

@@ -1,0 +1,78 @@
+package propose
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/thread"
+)
+
+// People returns what maintainers have already decided about the issue. One
+// who asks for docket with /diagnose sets all that aside.
+func People(c Case) (p conversation.People) {
+	if c.Talk.Summoned() {
+		return p
+	}
+	accepted, declined := c.Pack.Verdict(c.Issue.Labels)
+	switch {
+	case declined != "":
+		p.Declined = fmt.Sprintf("A maintainer labelled it %q.", declined)
+	case accepted != "":
+		p.Settled = fmt.Sprintf("A maintainer labelled it %q, so nothing is asked.", accepted)
+	case len(c.Earlier) > 0 && c.personRemoved(c.Pack.NeedsInfoLabel):
+		p.Settled = fmt.Sprintf("A maintainer removed %q, so nothing is asked.", c.Pack.NeedsInfoLabel)
+	case c.Pack.Quiet() && c.Talk.TakenOver():
+		p.Settled = "A maintainer has replied, so nothing is asked."
+	}
+	if c.Issue.HasLabel(c.Pack.NeedsInfoLabel) && !c.Pack.TemplateApplies(c.Pack.NeedsInfoLabel) {
+		p.QuestionAnswered = c.answered()
+		p.QuestionOpen = !p.QuestionAnswered
+	}
+	return p
+}
+
+// answered reports whether a participant has replied since the needs-info label
+// went on, and since docket or a maintainer last spoke.
+func (c Case) answered() bool {
+	if len(c.Talk.Replies) == 0 {
+		return false
+	}
+	reply := c.Talk.Replies[len(c.Talk.Replies)-1]
+	labelled, _ := c.Thread.LastLabelEvent(c.Pack.NeedsInfoLabel)
+	byPerson := !labelled.Actor.Bot && labelled.At.After(reply.CreatedAt)
+	return !byPerson && !slices.ContainsFunc(c.Thread.Comments, func(later thread.Comment) bool {
+		return later.ID > reply.ID && later.Author.Maintainer && !later.Author.Bot && !c.Talk.FromParticipant(later)
+	})
+}
+
+// questionIsOver reports whether the needs-info label may come off: its question
+// was answered, or was docket's own and the report has been put right since.
+func (c Case) questionIsOver() bool {
+	ours := len(c.Earlier) > 0 && !c.Talk.TakenOver()
+	return c.answered() && (!ours || len(c.Talk.Pending()) > 0) || ours && c.Card.Decision.Proposes()
+}
+
+// mayMarkAsWaiting reports whether a question may bring the needs-info label. If it
+// is gone after our last one and nothing says who took it off, that may have been a person.
+func (c Case) mayMarkAsWaiting() bool {
+	chosen := c.Card.Decision != card.Ask || c.Form == card.Ask || c.Talk.Summoned()
+	return chosen || c.Card.Round <= 1 || c.Thread.Events != nil
+}
+
+// routedBefore reports whether an earlier post brought this category's labels. Any that are gone were taken off.
+func (c Case) routedBefore() bool {
+	return c.Talk.Category == c.Card.Category && !c.Talk.Unsure && c.Thread.Events == nil
+}
+
+func (c Case) personRemoved(label string) bool {
+	e, ok := c.Thread.LastLabelEvent(label)
+	return ok && e.Kind == thread.Unlabeled && !e.Actor.Bot
+}
+
+func (c Case) personUnassigned(login string) bool {
+	return slices.ContainsFunc(c.Thread.Events, func(e thread.Event) bool {
+		return e.Kind == thread.Unassigned && !e.Actor.Bot && thread.Has([]string{e.Name}, login)
+	})
+}
