@@ -31,12 +31,16 @@ from standard input.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			args, err := flags.issues(args)
-			if err != nil || len(args) == 0 {
+			if err != nil {
 				return err
 			}
 			request, err := flags.request()
 			if err != nil {
 				return err
+			}
+			if len(args) == 0 {
+				a.out.note("Standard input names no issue, so there is nothing to approve.")
+				return nil
 			}
 			return a.withDesk(cmd.Context(), args, func(d *desk.Desk, numbers []int) error {
 				if request.Also.Close, err = flags.closing(d.Repo()); err != nil {

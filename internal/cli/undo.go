@@ -62,7 +62,11 @@ func (a *app) undo(ctx context.Context, d *desk.Desk, number int, opts undoOptio
 	if a.out.structured() {
 		return emit(a.out, receiptOf(number, approval, nil))
 	}
-	a.out.print("Undid on #%d: %s. The draft is saved.", number, what)
+	kept := " The draft is saved."
+	if approval.NoDraft {
+		kept = ""
+	}
+	a.out.print("Undid on #%d: %s.%s", number, what, kept)
 	return nil
 }
 

@@ -1,12 +1,15 @@
 package desk_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/dev/fakegithub"
@@ -209,6 +212,66 @@ func TestUndoingADuplicateSaysThatItsMarkMayStay(t *testing.T) {
 	p.request(desk.Request{Also: card.Proposal{Close: &card.Close{Reason: thread.Duplicate, DuplicateOf: 1}}})
 	if a := must(p.desk.Outbox.Undo(t.Context(), 2, "")); p.Thread(2).Closed || !strings.Contains(fmt.Sprint(a.Warnings), "duplicate of #1") {
 		t.Errorf("warned %q", a.Warnings)
+	}
+}
+
+func TestRequestsMadeOfflineAddUp(t *testing.T) {
+	t.Parallel()
+	p := newPosting(t)
+	must(0, p.desk.Sync(t.Context()))
+	p.offline()
+	for _, label := range []string{"bug", "question"} {
+		preview := must(p.desk.Outbox.PreviewRequest(t.Context(), 2, desk.Request{Also: card.Proposal{AddLabels: []string{label}}}))
+		must(p.desk.Outbox.Queue(t.Context(), preview))
+	}
+	p.Hook(nil)
+	must(p.desk.Outbox.Flush(t.Context()))
+	if got := fmt.Sprint(p.Thread(2).Labels); got != "[bug question]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAHundredQueuedApprovalsOutliveTheirSender(t *testing.T) {
+	t.Parallel()
+	var threads []thread.Thread
+	for number := range 100 {
+		threads = append(threads, crash(number+1))
+	}
+	server := fakegithub.Start(t, fakegithub.Seed{Threads: threads})
+	opts := options(t, server, fakegithub.Token)
+	first := open(t, opts)
+	one := must(first.Triage(t.Context(), 1, desk.RunOptions{})).Cleared().WithOwnWords("Fixed in 2.4.").WithClose(card.Close{Reason: thread.Completed})
+	for _, th := range threads {
+		one.Card.Number = th.Number // the threads are all alike
+		must(first.Outbox.Queue(t.Context(), must(first.Outbox.Preview(t.Context(), one))))
+	}
+	ctx, kill := context.WithCancel(t.Context())
+	server.Hook(func(r fakegithub.Request) fakegithub.Fault {
+		if r.Writes() && strings.HasSuffix(r.Path, "/30/comments") && ctx.Err() == nil {
+			kill()
+			return fakegithub.Hang
+		}
+		return fakegithub.Fault{}
+	})
+	if sent, _ := first.Outbox.Flush(ctx); len(sent) != 29 {
+		t.Fatalf("%d went out before the kill", len(sent))
+	}
+	for len(server.Thread(30).Comments) == 0 { // it is stored as the connection ends
+		time.Sleep(time.Millisecond)
+	}
+
+	var wg sync.WaitGroup
+	for _, next := range []*desk.Desk{open(t, opts), open(t, opts)} {
+		wg.Go(func() { must(next.Outbox.Flush(t.Context())) })
+	}
+	wg.Wait()
+	for _, th := range threads {
+		if got := server.Thread(th.Number); len(got.Comments) != 1 || !got.Closed {
+			t.Errorf("#%d is %s with %d comments", th.Number, got.State(), len(got.Comments))
+		}
+	}
+	if writes := len(server.Writes()); writes != 200 {
+		t.Errorf("%d writes", writes)
 	}
 }
 

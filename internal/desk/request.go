@@ -74,16 +74,18 @@ func (o Outbox) PreviewRequest(ctx context.Context, number int, r Request) (Prev
 		last = approvals[len(approvals)-1]
 	}
 	repeat := Preview{Proposal: last.Draft.Outgoing(), Comment: last.Comment, Repeats: true, approval: last}
-	// One that was held back from another account needs a new yes.
-	waits := last.Status == store.Pending && !last.Unattended && !last.OtherAccount
-	sameAsLast := func(d Draft) bool { return last.Draft.SendsSameAs(r.amend(d, reply)) }
+	waits := last.Status == store.Pending && !last.Unattended
+	if waits && !saved { // the request adds to it, and does not take its place
+		draft = last.Draft
+	}
+	sameAsLast := func(d Draft) bool {
+		return last.Draft.SendsSameAs(r.amend(d, reply)) && (!r.Brief || d.Card.Brief != "")
+	}
 
 	switch {
-	case saved && waits && !r.AcceptChanges && sameAsLast(draft):
+	case waits && sameAsLast(draft) && !r.AcceptChanges && !last.OtherAccount: // another account needs a new yes
 		return repeat, nil
-	case saved:
-	case waits && sameAsLast(last.Draft):
-		return repeat, nil
+	case saved || waits:
 	case last.Status == store.Sent && sameAsLast(last.Draft) && o.stillHolds(ctx, number, r.amend(last.Draft.Cleared(), reply)):
 		return repeat, nil
 	case r.addsNothing():
@@ -93,7 +95,9 @@ func (o Outbox) PreviewRequest(ctx context.Context, number int, r Request) (Prev
 			return Preview{}, err
 		}
 	}
-	return o.previewAmended(ctx, draft, r, reply)
+	p, err := o.previewAmended(ctx, draft, r, reply)
+	p.approval.NoDraft = !saved && p.approval.Draft.Proposal.Body == ""
+	return p, err
 }
 
 // stillHolds reports whether sending a draft again would be a mere repeat. A
@@ -128,6 +132,6 @@ func (o Outbox) previewAmended(ctx context.Context, was Draft, r Request, reply 
 	}
 	p, err := o.Preview(ctx, draft)
 	p.Stale = thread.Union(accepted, p.Stale...)
-	p.approval.Unseen = r.Unseen && !was.Single && !was.Edited && was.Taken == nil
+	p.approval.Unseen = r.Unseen && !was.Single && !was.Edited
 	return p, err
 }

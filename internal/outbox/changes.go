@@ -15,8 +15,11 @@ import (
 // notApplied starts the warning about a change that was not made.
 const notApplied = "GitHub did not apply"
 
-// errIgnored is a change that GitHub accepted and did not make.
-var errIgnored = errors.New("it gave no reason, so check your role in the repository")
+// The reasons for which GitHub accepts a change and does not make it.
+var (
+	errIgnored       = errors.New("it gave no reason, so check your role in the repository")
+	errClosedAlready = errors.New("the issue is closed for another reason, so reopen it first")
+)
 
 // followsComment reports whether a change must not stand without the comment that explains it.
 func (p *pass) followsComment(c card.Change) bool {
@@ -113,6 +116,16 @@ func (p *pass) applyBatch(ctx context.Context, batch []card.Change) error {
 		}
 	}
 	return nil
+}
+
+// checkReason reports a closing of an issue that is closed for another reason, which GitHub would keep.
+func (p *pass) checkReason() {
+	for _, c := range p.want.Changes() {
+		closedOtherwise := p.live.Closed && p.live.Reason != "" && string(p.live.Reason) != c.To
+		if c.Attribute == card.Closing && c.To != "" && closedOtherwise {
+			p.notMade(errClosedAlready, c)
+		}
+	}
 }
 
 // notMade reports changes that GitHub would not make.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -77,5 +78,6 @@ func gone(err error) string {
 
 // denied reports whether GitHub has said no, so that trying again would not help.
 func denied(err error) bool {
-	return errors.Is(err, ghclient.ErrForbidden) || errors.Is(err, ghclient.ErrRejected) || errors.Is(err, errIgnored)
+	refusals := []error{ghclient.ErrForbidden, ghclient.ErrRejected, errIgnored, errClosedAlready}
+	return slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) })
 }

@@ -92,6 +92,7 @@ func (p *pass) deliver(ctx context.Context) error {
 	p.a.Warnings = slices.DeleteFunc(p.a.Warnings, func(w string) bool { return strings.HasPrefix(w, notApplied) }) // all is tried again
 	fresh, cancel := context.WithTimeout(ctx, p.Fresh)
 	defer cancel()
+	p.checkReason()
 	before, _ := p.outstanding()
 	err := p.apply(fresh, before)
 	if err == nil && p.a.Comment != "" {

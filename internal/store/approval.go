@@ -28,15 +28,18 @@ const (
 // Approval is the intent to change an issue, and the record of doing so. Each
 // step is stored before it is taken, so that any process can finish the rest.
 type Approval struct {
-	ID         int64       `json:"id"`
-	Status     Status      `json:"status"`
-	Draft      draft.Draft `json:"draft"`
-	PostID     string      `json:"post_id"`
-	Comment    string      `json:"comment"`           // exactly as posted; empty for none
-	Account    string      `json:"account,omitempty"` // the login that gave it, if that is known
-	Unseen     bool        `json:"unseen,omitempty"`  // a script approved a batch's draft, which nobody was shown
-	Unattended bool        `json:"unattended,omitempty"`
-	ApprovedAt time.Time   `json:"approved_at"`
+	ID      int64       `json:"id"`
+	Status  Status      `json:"status"`
+	Draft   draft.Draft `json:"draft"`
+	PostID  string      `json:"post_id"`
+	Comment string      `json:"comment"`           // exactly as posted; empty for none
+	Account string      `json:"account,omitempty"` // the login that gave it, if that is known
+	Unseen  bool        `json:"unseen,omitempty"`  // a script approved a batch's draft, which nobody was shown
+	// NoDraft says that flags named all its changes. It has no words to keep, and saving
+	// it would bring those changes back with the next command after an undo.
+	NoDraft    bool      `json:"no_draft,omitempty"`
+	Unattended bool      `json:"unattended,omitempty"`
+	ApprovedAt time.Time `json:"approved_at"`
 
 	Began        bool      `json:"began"`              // writes may have gone out
 	Attempted    time.Time `json:"attempted,omitzero"` // when the comment last went out

@@ -106,6 +106,7 @@ func (s *Store) conclude(ctx context.Context, tx *sql.Tx, a *Approval) error {
 		return err
 	}
 	switch {
+	case a.NoDraft:
 	case a.Status == Sent || a.Status == Void:
 		return s.retireDraft(ctx, tx, a.Draft)
 	case a.Status == Undone || !a.Unattended:
@@ -129,7 +130,7 @@ func (s *Store) markHandled(ctx context.Context, tx *sql.Tx, a *Approval) error 
 
 // keepDraft saves the approved draft, unless other words were saved since it was read.
 func (s *Store) keepDraft(ctx context.Context, tx *sql.Tx, a Approval) error {
-	if a.Unattended {
+	if a.Unattended || a.NoDraft {
 		return nil
 	}
 	saved, err := first[draft.Draft](ctx, tx, draftQuery, s.source, a.Number())

@@ -81,7 +81,7 @@ func (d Draft) Outgoing() card.Proposal {
 // SendsSameAs reports whether two drafts would post the same words and make the same changes.
 func (d Draft) SendsSameAs(other Draft) bool {
 	p, q := d.Outgoing(), other.Outgoing()
-	return p.Body == q.Body && slices.Equal(p.Changes(), q.Changes())
+	return p.Body == q.Body && d.Asks() == other.Asks() && slices.Equal(p.Changes(), q.Changes())
 }
 
 // Rebased moves the draft onto the thread that fresh was written for.

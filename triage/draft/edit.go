@@ -90,7 +90,11 @@ func (d Draft) With(p card.Proposal) Draft {
 	if p.IsEmpty() {
 		return d
 	}
-	if p.Body != "" && !strings.Contains(d.Proposal.Body, p.Body) {
+	switch {
+	case p.Body == "":
+	case strings.Contains(d.Proposal.Body, p.Body) && !d.Generated():
+		d = d.WithComment()
+	default:
 		d = d.WithOwnWords(p.Body)
 	}
 	if p.Close != nil {
