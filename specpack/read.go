@@ -67,6 +67,9 @@ func readSpec(dir folder) (s spec, found bool) {
 	for _, name := range strays {
 		reportStray(dir.at(name), name, files)
 	}
+	if files[repliesPart] != "" && s.replies == nil {
+		s.replies = []Reply{} // the file is there, so this is the right folder
+	}
 	delete(files, repliesPart)
 	return s, len(files) > 0
 }
