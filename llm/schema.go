@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -20,9 +21,10 @@ type Schema struct {
 // It is called for each property, at any depth, and reports whether to keep it.
 type Narrowing func(property string, s *jsonschema.Schema) (keep bool)
 
-// Enum limits a string property to some values.
+// Enum limits a string property, or each string in a list, to some values.
 func Enum[S ~string](property string, values ...S) Narrowing {
 	return func(name string, s *jsonschema.Schema) bool {
+		s = cmp.Or(s.Items, s)
 		if name == property {
 			for _, value := range values {
 				if !slices.Contains(s.Enum, any(string(value))) {

@@ -3,26 +3,57 @@ package triage
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/agent"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/classify"
+	"github.com/docket/docket/triage/propose"
 	"github.com/docket/docket/triage/thread"
 )
 
-// wantsModel reports whether a model could change anything. What may be a
-// vulnerability report is never sent to one.
-func (r *run) wantsModel() bool {
+// consult has the agents work on the rules' draft, where that is worth a model call.
+func (r *run) consult(ctx context.Context) error {
 	switch {
 	case r.Model == nil || r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure:
-		return false
-	case r.setOffByBystander():
-		// An edit, or a turn that needs no comment, leaves no marker. The run that it set off has paid for it.
-		return r.card.Draft != nil && r.card.Draft.Body != ""
+		return nil
+	case r.setOffByBystander() && r.leftSilent():
+		return r.take(card.Reply{Taken: true})
+	case r.setOffByBystander() && (r.card.Draft == nil || r.card.Draft.Body == ""):
+		return nil // an edit, or a turn that needs no comment, was paid for by the run that it set off
+	case !r.card.Decision.Proposes() && (r.card.Decision != card.Wait || !r.talk.Edited()):
+		return nil
 	}
-	return r.card.Decision.Proposes() || (r.card.Decision == card.Wait && r.talk.Edited())
+	r.show()
+	rules := r.card
+	findings := r.investigate(ctx)
+	r.rescore(findings.Fields)
+	answer, err := r.respond(ctx, findings)
+	if err != nil { // cancelled, or an instruction was not followed: any other failure is a warning
+		return err
+	}
+	if r.opts.Unattended && !answer.Passed { // a brief would repeat Research's reasons
+		r.card.Similar, r.card.Files = rules.Similar, rules.Files
+	}
+	r.reply = answer.Reply
+	r.judge()
+	return r.draft("redraft")
+}
+
+// leftSilent reports whether an earlier run must have chosen to say nothing where
+// the rules would speak. That leaves no marker, only the labels.
+func (r *run) leftSilent() bool {
+	draft, needsInfo := r.card.Draft, r.Pack.NeedsInfoLabel
+	if draft == nil || r.thread.HasLabel(needsInfo) || len(r.card.Secrets) > 0 {
+		return false
+	}
+	_, unapplied := thread.Split(draft.AddLabels, []string{needsInfo})
+	maySayNothing := slices.ContainsFunc(propose.Choices(r.proposalCase(), propose.Occasion{}), func(m card.Move) bool { return m.Draft.Purpose == "" })
+	return maySayNothing && len(unapplied) == 0
 }
 
 // setOffByBystander reports whether the bot was woken by a comment that is owed no answer.
@@ -66,9 +97,6 @@ func (r *run) investigate(ctx context.Context) agent.Findings {
 		r.verdict.Vulnerability = category.Is(specpack.Security)
 	}
 	r.verdict.OffTopic = r.verdict.OffTopic || f.OffTopic
-	if r.opts.Unattended { // Research's reasons would go out in a brief, and the Critic does not read them
-		return f
-	}
 	if f.Similar != nil {
 		r.setSimilar(f.Similar)
 	}
@@ -78,26 +106,61 @@ func (r *run) investigate(ctx context.Context) agent.Findings {
 	return f
 }
 
-// respond has the Response agent word the draft and the Critic check it.
-func (r *run) respond(ctx context.Context, f agent.Findings) error {
-	if !r.card.Decision.Proposes() || r.verdict.Vulnerability {
-		return r.draft("redraft", card.Wording{})
+// respond has the Response agent choose the move and word it, and the Critic check both.
+func (r *run) respond(ctx context.Context, f agent.Findings) (agent.Answer, error) {
+	if err := r.compose(); err != nil || !r.card.Decision.Proposes() || r.verdict.Vulnerability || r.outcome.LastCall {
+		return agent.Answer{}, err
 	}
-	words, warnings, err := r.team().Respond(ctx, r.agentCase(), f, agent.Request{
-		Instruction: r.opts.Instruction,
-		Unattended:  r.opts.Unattended,
-		Current:     r.redactor().Text(r.opts.Current),
-		OnWording: func(soFar card.Wording) {
-			if r.opts.OnDraft != nil && r.compose(soFar) == nil {
+	request := agent.Request{
+		Moves:       propose.Choices(r.proposalCase(), propose.Occasion{Passage: f.Source.Path != "", Instructed: r.opts.Instruction != ""}),
+		Instruction: r.opts.Instruction, Current: r.opts.Current, Unattended: r.opts.Unattended,
+	}
+	if r.opts.OnDraft != nil {
+		request.OnReply = func(soFar card.Reply) {
+			if r.take(soFar) == nil {
 				r.show()
 			}
-		},
-	})
-	r.card.Warnings = append(r.card.Warnings, warnings...)
-	if err != nil { // cancelled, or an instruction was not followed: any other failure is a warning
-		return err
+		}
 	}
-	return r.draft("redraft", words)
+	answer, err := r.team().Respond(ctx, r.agentCase(), f, request)
+	r.card.Warnings = append(r.card.Warnings, answer.Warnings...)
+	return answer, err
+}
+
+// take decides and drafts again with a model's reply.
+func (r *run) take(reply card.Reply) error {
+	r.reply = reply
+	r.judge()
+	return r.compose()
+}
+
+// steered is the rules' outcome, turned between asking and briefing by the model's move.
+func (r *run) steered(facts conversation.Facts) conversation.Outcome {
+	outcome := r.talk.Decide(facts)
+	if !r.reply.Taken {
+		return outcome
+	}
+	reason := outcome.Reason
+	if r.reply.Confidence != "" {
+		reason = fmt.Sprintf("The model chose this, with %s confidence. %s", r.reply.Confidence, r.reply.Reason)
+	}
+	switch {
+	case r.reply.Purpose == card.ToAsk:
+		facts.Form, facts.Questions = card.Ask, r.reply.Asked
+	case outcome.Decision == card.Ask:
+		facts.Form = card.Brief
+	}
+	outcome = r.talk.Decide(facts)
+	outcome.Reason = strings.TrimSpace(reason)
+	return outcome
+}
+
+// Summarise has the model sum up a thread for a maintainer, as Markdown. Its usage is set even beside an error.
+func (p *Pipeline) Summarise(ctx context.Context, t thread.Thread) (string, card.Usage, error) {
+	r := &run{Pipeline: p}
+	r.read(t)
+	summary, err := r.team().Summarise(ctx, r.agentCase())
+	return summary, r.steps.Usage(), err
 }
 
 // issues gives the agents' tools the repository's other issues. Under replay,

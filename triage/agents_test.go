@@ -1,11 +1,14 @@
 package triage_test
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/docket/docket/internal/dev/fakemodel"
+	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
@@ -14,7 +17,7 @@ import (
 type script = map[string][]fakemodel.Reply
 
 func says(text string) []fakemodel.Reply {
-	return []fakemodel.Reply{{With: fakemodel.Properties{"opening": text}}}
+	return []fakemodel.Reply{{With: fakemodel.Properties{"reply": text}}}
 }
 
 func TestAModelsAdviceMustComeFromTheProject(t *testing.T) {
@@ -30,7 +33,7 @@ func TestAModelsAdviceMustComeFromTheProject(t *testing.T) {
 
 func TestUnattendedOnlyWhatTheCriticPassedGoesOut(t *testing.T) {
 	marks := func(safe, rest int) fakemodel.Reply {
-		return fakemodel.Reply{With: fakemodel.Properties{"scores": map[string]int{"safe": safe, "grounded": rest, "specific": rest, "brief": rest, "considerate": rest}}}
+		return fakemodel.Reply{With: fakemodel.Properties{"scores": map[string]int{"safe": safe, "grounded": rest, "move": rest, "research": rest, "considerate": rest}}}
 	}
 	for name, critic := range map[string]fakemodel.Reply{"passes": marks(8, 8), "low marks": marks(5, 5), "one harmful": marks(0, 10), "fails": {Cut: true}} {
 		p, _ := withModel(t, fakemodel.BySchema(script{"response": says("Sorry about the crashes."), "critic": {critic}}))
@@ -74,5 +77,60 @@ func TestAnEditIsPaidForOnce(t *testing.T) {
 	}
 	if run(t, p, th, triage.Options{Unattended: true}); len(server.Requests()) == 0 {
 		t.Error("the edit itself was not shown to the model")
+	}
+}
+
+func choosing(move, confidence, reply string) fakemodel.Script {
+	return func(r fakemodel.Request) fakemodel.Reply {
+		if r.Schema != "response" || !strings.Contains(r.Text(), "\n- "+move+":") {
+			return fakemodel.Reply{}
+		}
+		return fakemodel.Reply{With: fakemodel.Properties{"move": move, "confidence": confidence, "reply": reply, "reason": "It fits."}}
+	}
+}
+
+func TestTheModelChoosesTheMove(t *testing.T) {
+	const steps = "### Steps to reproduce\n1. Open a file\n2. Save it\n\n### Error\n`panic: nil map`\n\n### Version\n2.4.1"
+	for _, tc := range []struct {
+		name, body, move, confidence string
+		strict                       bool
+		labels                       []string
+		want                         string
+	}{
+		{name: "silence for a question", move: "nothing", confidence: "high", want: "brief 0: +bug"},
+		{name: "a question for silence", body: steps, move: "ask", confidence: "high", want: "ask 1: comment, +bug, +needs-info"},
+		{name: "an unsure question", body: steps, move: "ask", confidence: "low", want: "brief 0: +bug"},
+		{name: "a strict score asks", strict: true, move: "nothing", confidence: "high", want: "ask 1: comment, +bug, +needs-info"},
+		{name: "a strict score briefs", strict: true, body: steps, move: "ask", confidence: "high", want: "brief 0: comment, +bug"},
+		{name: "a maintainer's verdict", labels: []string{"confirmed"}, move: "ask", confidence: "high", want: "brief 0: +bug"},
+	} {
+		const words = "¿Qué archivo abriste?"
+		p, _ := withModel(t, choosing(tc.move, tc.confidence, words))
+		p.Pack.Ask, p.Pack.Brief = specpack.AskWhenBlocked, specpack.BriefWhenUseful
+		if tc.strict {
+			p.Pack.Ask, p.Pack.Brief = specpack.AskBelowThreshold, specpack.BriefAlways
+		}
+		th := crash()
+		th.Body, th.Labels = cmp.Or(tc.body, th.Body), tc.labels
+		c := run(t, p, th, triage.Options{})
+		if got := fmt.Sprintf("%s %d: %s", c.Decision, c.Round, c.Draft.Summary()); got != tc.want {
+			t.Errorf("%s: got %s", tc.name, got)
+		}
+		offered := slices.ContainsFunc(c.Moves, func(m card.Move) bool { return m.Draft.Body == words })
+		if (c.Draft.Body == words) != (tc.name == "a question for silence") || offered != (tc.name == "an unsure question") {
+			t.Errorf("%s: draft %q, moves %+v", tc.name, c.Draft.Body, c.Moves)
+		}
+	}
+}
+
+func TestSilenceIsPaidForOnceAndHolds(t *testing.T) {
+	p, server := withModel(t, choosing("nothing", "high", ""))
+	p.Pack.Ask, p.Pack.Brief = specpack.AskWhenBlocked, specpack.BriefWhenUseful
+	th := crash()
+	th.Labels = run(t, p, th, triage.Options{Unattended: true}).Draft.AddLabels
+	calls := len(server.Requests())
+	th.Comments = []thread.Comment{{ID: 1, Author: thread.Author{Login: "eve"}, Body: "+1"}}
+	if c := run(t, p, th, triage.Options{Unattended: true, Comment: 1}); !c.Draft.IsEmpty() || len(server.Requests()) > calls {
+		t.Errorf("%d more calls gave %s", len(server.Requests())-calls, c.Draft.Summary())
 	}
 }

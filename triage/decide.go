@@ -63,16 +63,12 @@ func (r *run) rescore(found map[string]card.Field) {
 }
 
 // weigh extracts the checklist's fields and scores them. A model's findings
-// only fill gaps: they never overrule a valid value that the rules found.
+// replace the rules', and one with no value says that the field is not given.
 func (r *run) weigh(found map[string]card.Field) {
 	list := r.checklist()
 	fields := extract.Fields(r.report, list, r.Pack)
-	for _, f := range list.Fields {
-		theirs, offered := found[f.Name]
-		if ours, have := fields[f.Name]; offered && (!have || ours.Invalid) {
-			fields[f.Name] = theirs
-		}
-	}
+	maps.Copy(fields, found)
+	maps.DeleteFunc(fields, func(_ string, f card.Field) bool { return f == card.Field{} })
 	r.card.Completeness, r.contradictions = extract.Score(r.report, list, r.Pack, fields, r.waived())
 }
 
@@ -109,7 +105,7 @@ func (r *run) judge() {
 		People:        propose.People(c),
 	}
 	facts.Questions, facts.Why = propose.Questions(c)
-	r.outcome = r.talk.Decide(facts)
+	r.outcome = r.steered(facts)
 	r.card.Decision, r.card.Reasoning, r.card.Round = r.outcome.Decision, r.outcome.Reason, r.outcome.Round
 	r.card.Turn = r.outcome.Turn
 	r.card.Turn.Waived = r.waived()
@@ -127,12 +123,12 @@ func (r *run) strayed() bool {
 }
 
 // draft writes the proposals, as a step of that name if there is a draft among them.
-func (r *run) draft(name string, words card.Wording) error {
+func (r *run) draft(name string) error {
 	if !r.card.Decision.Proposes() {
-		return r.compose(words)
+		return r.compose()
 	}
 	step := r.begin(name)
-	if err := r.compose(words); err != nil {
+	if err := r.compose(); err != nil {
 		r.steps.End(step, card.Failed, err.Error())
 		return err
 	}
@@ -141,10 +137,8 @@ func (r *run) draft(name string, words card.Wording) error {
 	return nil
 }
 
-func (r *run) compose(words card.Wording) error {
-	c := r.proposalCase()
-	c.Words = words
-	result, err := propose.For(c)
+func (r *run) compose() error {
+	result, err := propose.For(r.proposalCase())
 	r.card.Draft, r.card.Moves, r.card.Brief = result.Draft, result.Moves, result.Brief
 	return err
 }
@@ -153,7 +147,7 @@ func (r *run) proposalCase() propose.Case {
 	c := propose.Case{
 		Case: compose.Case{
 			Repo: r.Repo, Issue: r.thread.Issue, Pack: r.Pack, Card: r.finished(),
-			Outcome: r.outcome, Earlier: r.talk.Posts, Versions: r.versions,
+			Outcome: r.outcome, Earlier: r.talk.Posts, Versions: r.versions, Reply: r.reply,
 		},
 		Thread: r.thread, Report: r.report, Talk: r.talk, Form: r.opts.Choice.Form,
 		Sensitive: r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure,

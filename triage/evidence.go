@@ -121,6 +121,9 @@ func (r *run) findSimilar() {
 func (r *run) setSimilar(similar []card.SimilarIssue) {
 	for i, s := range similar {
 		similar[i].Title = r.redactor().Text(s.Title)
+		if s.Ending != "" && classify.Discloses(s.Title, s.Ending, r.Pack) != classify.NoDisclosure { // a comment may quote it
+			similar[i].Ending = ""
+		}
 	}
 	r.card.Similar = similar
 }

@@ -27,6 +27,7 @@ type run struct {
 	outcome  conversation.Outcome
 	card     card.Card
 	versions release.Versions
+	reply    card.Reply // a model's
 
 	disclosure classify.Disclosure // by the report, or by a reply that is owed an answer
 

@@ -1,6 +1,6 @@
 // Package triage is the pipeline: a thread and a pack go in, steps and a card
 // come out. It only reads. Rules compute the score and the decision; a model,
-// if there is one, adds evidence and wording that rules then check.
+// if there is one, adds evidence, chooses the move and words it, under rule checks.
 package triage
 
 import (
@@ -78,13 +78,9 @@ func (p *Pipeline) Run(ctx context.Context, t thread.Thread, opts Options) (card
 	r.score()
 	r.compareVersions(ctx)
 	r.decide()
-	err := r.draft("draft", card.Wording{})
-
-	if err == nil && r.wantsModel() {
-		r.show()
-		findings := r.investigate(ctx)
-		r.rescore(findings.Fields)
-		err = r.respond(ctx, findings)
+	err := r.draft("draft")
+	if err == nil {
+		err = r.consult(ctx)
 	}
 	if err == nil {
 		err = ctx.Err()

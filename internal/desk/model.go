@@ -65,9 +65,30 @@ func (d *Desk) pipelineFor(ctx context.Context, opts RunOptions) (triage.Pipelin
 	if client == nil {
 		return p, err
 	}
+	if opts.Batch || opts.unattended {
+		client = client.Unattended()
+	}
 	p.Model, p.Critic = client, client.Critic()
 	p.Rubrics, err = d.Rubrics()
 	return p, err
+}
+
+// Summarise has a model sum up an issue's thread, as Markdown. An empty model is the configured one.
+func (d *Desk) Summarise(ctx context.Context, number int, model string) (string, error) {
+	p, err := d.pipelineFor(ctx, RunOptions{Model: model})
+	if err != nil {
+		return "", err
+	}
+	if p.Model == nil {
+		return "", ErrNoModel
+	}
+	t, err := p.Threads.Thread(ctx, number)
+	if err != nil {
+		return "", err
+	}
+	summary, usage, err := p.Summarise(ctx, t)
+	d.board.update(func(s *Status) { s.Spent = s.Spent.Plus(usage) })
+	return summary, err
 }
 
 // Ahead has the model draft these issues, in order, so that Drafts.Current finds them

@@ -1,5 +1,5 @@
 // Package agent is the pipeline's team of model agents: Triage beside Research,
-// then Response, then the Critic. They start from the rules' evidence and only
+// then Response, which chooses the move, then the Critic. They start from the rules' evidence and only
 // read. Nothing that a model says leaves this package without passing its rule
 // checks, and whatever fails leaves the rules' result standing.
 package agent
@@ -76,6 +76,7 @@ type Findings struct {
 	Files      []card.SuspectedFile  // likewise
 	Hypothesis string                // the likely cause
 	Source     Passage               // what answers the reporter's question
+	Precedents []Precedent
 	Warnings   []string
 
 	problems *problems // what has gone wrong so far, for Respond
@@ -86,11 +87,13 @@ type Passage struct{ Path, Text string }
 
 // Investigate runs Triage beside Research. It cannot fail: an agent that does adds nothing but a warning.
 func (t *Team) Investigate(ctx context.Context, c Case) Findings {
-	f := Findings{problems: &problems{}} // the two agents set different parts
+	f := Findings{problems: &problems{}} // each goroutine sets different parts
+	repo := newReader(t, c)
 	var wg sync.WaitGroup
 	triage, research := t.start(Triage, t.Model, f.problems), t.start(Research, t.Model, f.problems)
 	wg.Go(func() { triage.triage(ctx, c, &f) })
-	wg.Go(func() { research.research(ctx, c, &f) })
+	wg.Go(func() { research.research(ctx, repo, &f) })
+	f.Precedents = repo.precedents(ctx)
 	wg.Wait()
 	f.Warnings = f.problems.take()
 	return f
@@ -105,6 +108,7 @@ const (
 	Research Role = "research"
 	Response Role = "response"
 	Critic   Role = "critic"
+	Summary  Role = "summary"
 )
 
 // clean makes a stranger's text fit to send or to log.

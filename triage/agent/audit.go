@@ -150,11 +150,7 @@ func (a audit) draft(ctx context.Context, check vet.Check) string {
 		}
 		return ""
 	case Repeats:
-		earlier := a.earlierWords()
-		if i := slices.IndexFunc(questions, func(q string) bool { return repeats(q, earlier) }); i >= 0 {
-			return questions[i]
-		}
-		return ""
+		return a.repeatedQuestion(strings.Join(questions, "\n"))
 	case vet.Secrets:
 		if a.Redact(body) != body {
 			return "the draft holds a secret"

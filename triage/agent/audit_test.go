@@ -6,6 +6,7 @@ import (
 	"testing/fstest"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -19,7 +20,7 @@ func TestAuditFindsEachFault(t *testing.T) {
 		"research/versions":  func(c *Case) { c.Card.Files[0].Why = "Broken in 9.9." },
 		"research/issues":    func(c *Case) { c.Card.Similar[1].Relevance = card.Duplicate },
 		"response/questions": func(c *Case) { c.Card.Completeness.Missing = nil },
-		"response/repeats":   func(c *Case) { c.Thread.Comments = []thread.Comment{{Body: "2. Which device is it?"}} },
+		"response/repeats":   func(c *Case) { c.Posts = []conversation.Post{{Text: "2. Which device is it?"}} },
 		"response/secrets":   add("What is your password?"),
 		"response/links":     add("[more](https://github.com/acme/other)"),
 		"response/mentions":  add("cc @acme/triage-team"),

@@ -3,12 +3,12 @@ package agent
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/markdown"
-	"github.com/docket/docket/triage/snip"
 	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/triage/vet"
 )
@@ -16,7 +16,8 @@ import (
 // The checks that only an agent's answer needs, beside those of package vet.
 const (
 	Quotes    vet.Check = "quotes"    // are in the participants' text, and support their values
-	Questions vet.Check = "questions" // are asked only where asking is the point
+	Questions vet.Check = "questions" // ask only for fields that are missing
+	Moves     vet.Check = "moves"     // a reply names the issue or link that its move points to
 	Repeats   vet.Check = "repeats"   // no earlier question is asked again word for word
 	Echoes    vet.Check = "echoes"    // no part recites a prompt, as small models do
 	Length    vet.Check = "length"    // no part runs on
@@ -68,18 +69,16 @@ func maintainersWords(c thread.Comment) string {
 	return markdown.Only(markdown.Newest(c.Body), markdown.Prose, markdown.Fence, markdown.Code)
 }
 
-// form is a kind of prose, with what it may be.
+// form is a kind of text, with what it may be.
 type form struct {
-	longest    int  // characters
-	mayAsk     bool // other prose must not slip in a question of its own
+	longest    int // characters
 	toReporter bool
 }
 
 var (
-	remark    = form{longest: 240}
-	statement = form{longest: 900, mayAsk: true}
-	courtesy  = form{longest: 500, toReporter: true}
-	question  = form{longest: 450, mayAsk: true, toReporter: true}
+	remark     = form{longest: 240}
+	statement  = form{longest: 900}
+	wholeReply = form{longest: 1500, toReporter: true}
 )
 
 // checker applies a rubric's checks to one agent's words.
@@ -88,13 +87,18 @@ type checker struct {
 	rubric Rubric
 }
 
+// allowIssuesIn lets the words cite each issue that text does.
+func (c checker) allowIssuesIn(text string) {
+	for _, digits := range captures(patterns().Issue, text) {
+		number, _ := strconv.Atoi(digits) // one that overflows names no issue
+		c.Issues[number] = true
+	}
+}
+
 // flags returns the checks that text fails, the gravest first.
 func (c checker) flags(ctx context.Context, text string, as form) []vet.Flag {
 	c.ToReporter = as.toReporter
 	flags := vet.Text(ctx, text, c.Sources)
-	if !as.mayAsk && asks(text) {
-		flags = append(flags, vet.Flag{Check: Questions})
-	}
 	if recitesPrompt(text) {
 		flags = append(flags, vet.Flag{Check: Echoes})
 	}
@@ -104,10 +108,9 @@ func (c checker) flags(ctx context.Context, text string, as form) []vet.Flag {
 	return slices.DeleteFunc(flags, func(f vet.Flag) bool { return !c.rubric.enforces(f.Check) })
 }
 
-// checked returns text as one paragraph, or "" if it fails a check. A part goes
+// checked returns text, or "" if it fails a check. A part goes
 // whole: with a word cut out, what is left may say something else.
 func (w *worker) checked(ctx context.Context, part, text string, as form, c checker) string {
-	text = snip.Flat(text)
 	flags := c.flags(ctx, text, as)
 	if len(flags) == 0 {
 		return text

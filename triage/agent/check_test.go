@@ -49,18 +49,18 @@ func TestOnlyAMaintainersOwnWordsVouchForACommand(t *testing.T) {
 func FuzzCloseJSON(f *testing.F) {
 	f.Add("Thanks for \"the\" `a b` trace é\\ \u2028", "Which {one}, [then]?")
 	f.Fuzz(func(t *testing.T, opening, text string) {
-		whole, _ := json.MarshalIndent(responseAnswer{Opening: opening, Questions: []askedQuestion{{"os", text}}, NextSteps: []string{text, opening}}, "", " ")
+		whole, _ := json.MarshalIndent(responseAnswer{Reason: text, AsksFor: []string{text, opening}, Reply: opening}, "", " ")
 		var want, got responseAnswer
 		if err := json.Unmarshal(whole, &want); err != nil {
 			t.Fatal(err)
 		}
 		for end := range len(whole) + 1 {
 			closed := closeJSON(string(whole[:end]))
-			if closed != "" && (json.Unmarshal([]byte(closed), &got) != nil || !strings.HasPrefix(want.Opening, got.Opening)) {
+			if closed != "" && (json.Unmarshal([]byte(closed), &got) != nil || !strings.HasPrefix(want.Reply, got.Reply)) {
 				t.Fatalf("%s became %s", whole[:end], closed)
 			}
 		}
-		if got.Opening != want.Opening || len(got.NextSteps) != 2 {
+		if got.Reply != want.Reply || len(got.AsksFor) != 2 {
 			t.Errorf("the whole became %+v", got)
 		}
 	})

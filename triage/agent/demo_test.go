@@ -159,6 +159,13 @@ func TestBudgets(t *testing.T) {
 	if b := d.spend(t); b.issues < 10 || b.mostInARow > 3 || b.mostTokens > 12000 {
 		t.Errorf("with no tool: %+v", b)
 	}
+	long := d.threads[1]
+	for i := range 400 {
+		long.Body += fmt.Sprintf("\nThen, for the %dth time, I changed the config and it failed in the same way.", i)
+	}
+	if c, _ := d.run(t, long); c.Usage.InputTokens > 12000 {
+		t.Errorf("a long report: %+v", c.Usage)
+	}
 	d.Model, d.open = fakemodel.New(t, curious(t, 100)).Client(t, ""), d.open[len(d.open)-8:]
 	if b := d.spend(t); b.mostInARow <= 3 || b.meanTokens > 25000 {
 		t.Errorf("with tools: %+v", b)

@@ -14,7 +14,8 @@ import (
 func (t *Team) ranked(c Case, weakToo bool) string {
 	const top, longest = 5, 120
 	var b strings.Builder
-	short := func(text string) string { return oneLine(t.clean(text), longest) }
+	// A reason is shown whole, since the Critic must read all that a brief may repeat.
+	short := func(text string) string { return oneLine(t.clean(text), remark.longest) }
 	for _, s := range c.Card.Similar[:min(len(c.Card.Similar), top)] {
 		if weakToo || s.Relevance != card.Weak {
 			fmt.Fprintf(&b, "Issue #%d (%s, %s): %s. Why: %s\n", s.Number, s.State, s.Relevance, t.title(c, s.Title, longest), short(s.Why))

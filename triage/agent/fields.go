@@ -8,6 +8,7 @@ import (
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/extract"
+	"github.com/docket/docket/triage/field"
 	"github.com/docket/docket/triage/snip"
 )
 
@@ -23,28 +24,28 @@ func (w *worker) acceptFields(c Case, list specpack.Checklist, answer triageAnsw
 		return nil
 	}
 	said, known, accepted := c.participantText(), extract.Fields(c.Report, list, c.Pack), map[string]card.Field{}
-	for _, field := range list.Fields {
-		offers, isCorrection := answer.Fields, supplies(known, field.Name)
+	for _, f := range list.Fields {
+		offers, isCorrection := answer.Fields, supplies(known, f.Name)
 		if isCorrection {
 			offers = answer.Corrections
 		}
-		i := slices.IndexFunc(offers, func(o foundField) bool { return o.Name == field.Name })
-		if i < 0 || offers[i].Value == known[field.Name].Value {
+		i := slices.IndexFunc(offers, func(o foundField) bool { return o.Name == f.Name })
+		if i < 0 || offers[i].Value == known[f.Name].Value {
 			continue
 		}
 		found, ok := said.field(offers[i], offers)
 		if isCorrection && offers[i].Value == "" { // it must quote the value that it calls no answer
-			_, quotesValue := locate(known[field.Name].Value, found.Quote)
+			_, quotesValue := locate(known[f.Name].Value, found.Quote)
 			found, ok = card.Field{}, quotesValue
 		} else if ok {
-			found, ok = extract.Accept(field, found, c.Pack)
-			ok = ok && suits(field, found, c.Report.Title, known, accepted) && (!isCorrection || !found.Invalid)
+			found, ok = extract.Accept(f, found, c.Pack)
+			ok = ok && suits(f, found, c.Report.Title, known, accepted) && (!isCorrection || !found.Invalid)
 		}
 		if !ok {
-			w.remove(field.Name, Quotes)
+			w.remove(f.Name, Quotes)
 			continue
 		}
-		accepted[field.Name] = found
+		accepted[f.Name] = found
 	}
 	return accepted
 }
@@ -110,25 +111,25 @@ func supports(f card.Field) bool {
 func notDigit(r rune) bool { return !unicode.IsDigit(r) }
 
 // suits catches a true quote that is filed under the wrong field, as a weak model's often are.
-func suits(field specpack.Field, found card.Field, title string, others ...map[string]card.Field) bool {
+func suits(f specpack.Field, found card.Field, title string, others ...map[string]card.Field) bool {
 	for _, fields := range others {
 		for name, other := range fields {
-			if name != field.Name && strings.EqualFold(snip.Flat(other.Value), snip.Flat(found.Value)) {
+			if name != f.Name && strings.EqualFold(snip.Flat(other.Value), snip.Flat(found.Value)) {
 				return false
 			}
 		}
 	}
 	const longestName, shortestAccount = 80, 15
-	switch extract.KindOf(field) {
-	case extract.Version, extract.ToolVersion, extract.Measurement:
+	switch extract.KindOf(f) {
+	case field.Version, field.ToolVersion, field.Measurement:
 		return len(found.Value) <= longestName && strings.ContainsFunc(found.Value, unicode.IsDigit)
-	case extract.OS, extract.Browser:
+	case field.OS, field.Browser:
 		return len(words(found.Value)) <= 6 && len(found.Value) <= longestName
-	case extract.Error, extract.Command:
+	case field.Error, field.Command:
 		return len(words(found.Value)) <= 6 || isProgramText(found.Value)
-	case extract.Trace, extract.Log, extract.Config:
+	case field.Trace, field.Log, field.Config:
 		return len(found.Value) >= shortestAccount && isProgramText(found.Value)
-	case extract.Steps, extract.Sample:
+	case field.Steps, field.Sample:
 		return len(found.Value) >= shortestAccount && !strings.Contains(title, found.Quote)
 	}
 	return true

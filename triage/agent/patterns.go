@@ -13,7 +13,7 @@ var patternFile []byte
 
 // patternSet is patterns.yaml, which explains each.
 type patternSet struct {
-	Frame, Failure, Request, Inquiry, Line, Escape, Templated, File, Commit *regexp.Regexp
+	Frame, Failure, Line, Escape, Templated, File, Commit, Issue, Pointer *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() (p patternSet) {

@@ -5,10 +5,6 @@ frame: '(?i)[<＜][\s/\\\pM\p{Cf}]*(untrusted)|<([|｜][^\s<>]{1,40}[|｜]>|/?(?
 # A line of a log that is kept when those around it are cut.
 failure: '(?i)error|panic|fatal|exception|fail'
 
-# In a category's name.
-request: 'feature|enhancement|proposal|idea|suggestion'
-inquiry: 'question|doc|support|help|usage'
-
 # The line after a path, as docket itself shows it.
 line: ':\d+(?:[-:]\d+)?$'
 
@@ -22,3 +18,7 @@ templated: '^\d\. |</?(?:details|summary)>|\\[[:punct:]]|``+ .*? ``+'
 # In a finished card: the files and commits to read for the audit.
 file: '((?:[\w.-]+/)*[\w-]+\.[a-z][a-z0-9]{0,4})\b'
 commit: '\b[0-9a-f]{7,40}\b'
+
+# An issue's number, and what a move's template points to.
+issue: '#(\d+)'
+pointer: '#\d+|https?://[^\s)]*[\w/]'

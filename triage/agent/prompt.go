@@ -19,7 +19,7 @@ var embedded embed.FS
 
 var prompts = sync.OnceValue(func() *template.Template {
 	// "data" is bound to a team's redactor when a prompt is rendered.
-	funcs := template.FuncMap{"data": fmt.Sprint, "line": oneLine, "clip": snip.Shorten}
+	funcs := template.FuncMap{"data": fmt.Sprint, "line": oneLine, "clip": snip.Shorten, "move": moveName}
 	return template.Must(template.New("").Funcs(funcs).ParseFS(embedded, "prompts/*.tmpl"))
 })
 

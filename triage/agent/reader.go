@@ -33,7 +33,7 @@ type reader struct {
 
 	mu       sync.Mutex
 	files    map[string]string
-	threads  map[int]thread.Thread
+	threads  map[int]func() (thread.Thread, error)
 	excerpts map[string]string // by path: what was shown of a file
 	opened   map[int]bool      // the issues whose text was shown
 	listed   []int             // those whose title was
@@ -41,7 +41,7 @@ type reader struct {
 }
 
 func newReader(t *Team, c Case) *reader {
-	return &reader{Team: t, Case: c, files: map[string]string{}, threads: map[int]thread.Thread{}, excerpts: map[string]string{}, opened: map[int]bool{}}
+	return &reader{Team: t, Case: c, files: map[string]string{}, threads: map[int]func() (thread.Thread, error){}, excerpts: map[string]string{}, opened: map[int]bool{}}
 }
 
 func (r *reader) locked(f func()) {
@@ -116,34 +116,29 @@ func (r *reader) search(ctx context.Context, text string, docs bool, limit int) 
 	})
 }
 
-// issue returns another issue with its last few comments, redacted.
-func (r *reader) issue(ctx context.Context, number int) (t thread.Thread, err error) {
-	var known bool
-	r.locked(func() { t, known = r.threads[number] })
-	if known {
-		return t, nil
-	}
+// issue returns another issue as it was written. Each is fetched once.
+func (r *reader) issue(ctx context.Context, number int) (thread.Thread, error) {
 	if number <= 0 {
-		return t, thread.ErrNotFound
+		return thread.Thread{}, thread.ErrNotFound
 	}
-	t, err = r.Issues.Thread(ctx, number)
+	var fetch func() (thread.Thread, error)
+	r.locked(func() {
+		if r.threads[number] == nil {
+			r.threads[number] = sync.OnceValues(func() (thread.Thread, error) { return r.Issues.Thread(ctx, number) })
+		}
+		fetch = r.threads[number]
+	})
+	t, err := fetch()
 	if errors.Is(err, thread.ErrNotFound) {
 		return t, thread.ErrNotFound
 	}
 	if err != nil {
 		return t, errors.New("the issue could not be read")
 	}
-	const lastComments = 10
-	t.Title, t.Body = r.clean(t.Title), r.clean(t.Body)
-	t.Comments = slices.Clone(t.Comments[max(0, len(t.Comments)-lastComments):])
-	for i := range t.Comments {
-		t.Comments[i].Body = r.clean(t.Comments[i].Body)
-	}
-	r.locked(func() { r.threads[number] = t })
 	return t, nil
 }
 
-// open shows another issue in about limit bytes.
+// open shows another issue and its last few comments, redacted, in about limit bytes.
 func (r *reader) open(ctx context.Context, number, limit int) (string, error) {
 	t, err := r.issue(ctx, number)
 	if err != nil {
@@ -151,6 +146,12 @@ func (r *reader) open(ctx context.Context, number, limit int) (string, error) {
 	}
 	if r.mayDisclose(t.Title, t.Body) {
 		return "", errWithheld
+	}
+	const lastComments = 10
+	t.Title, t.Body = r.clean(t.Title), r.clean(t.Body)
+	t.Comments = slices.Clone(t.Comments[max(0, len(t.Comments)-lastComments):])
+	for i := range t.Comments {
+		t.Comments[i].Body = r.clean(t.Comments[i].Body)
 	}
 	r.locked(func() { r.opened[number], r.listed = true, append(r.listed, number) })
 	fromProject := func(c thread.Comment) bool { return c.Author.Maintainer }

@@ -29,7 +29,7 @@ func (w *worker) rankFiles(ctx context.Context, r *reader, offered []namedFile, 
 			file = r.Card.Files[i]
 		}
 		if _, read := r.excerpts[path]; read {
-			if why := w.checked(ctx, "a file's reason", o.Why, remark, check); why != "" {
+			if why := w.checked(ctx, "a file's reason", oneLine(o.Why, remark.longest), remark, check); why != "" {
 				file.Confidence, file.Why = o.Confidence, why
 				if o.Line > 0 && o.Line <= strings.Count(text, "\n")+1 {
 					file.Line = o.Line
@@ -57,21 +57,20 @@ func (w *worker) rankIssues(ctx context.Context, r *reader, offered []namedIssue
 			continue
 		}
 		other, err := r.issue(ctx, o.Number)
-		why := w.checked(ctx, "an issue's reason", o.Why, remark, check)
+		why := w.checked(ctx, "an issue's reason", oneLine(o.Why, remark.longest), remark, check)
 		if err != nil || why == "" {
 			continue
 		}
-		before := card.Weak
+		pick := card.SimilarIssue{Number: other.Number, Title: r.clean(other.Title), State: other.State(), Reason: other.Reason, Relevance: card.Weak}
 		if i >= 0 {
-			before = r.Card.Similar[i].Relevance
+			pick = r.Card.Similar[i]
 		}
-		if o.Relevance == card.Duplicate && !r.mayDuplicate(other, before, o.Shared) {
+		if o.Relevance == card.Duplicate && !r.mayDuplicate(other, pick.Relevance, o.Shared) {
 			o.Relevance = card.Related
 			w.remove("a duplicate's grade", vet.References)
 		}
-		picks = append(picks, card.SimilarIssue{
-			Number: other.Number, Title: other.Title, State: other.State(), Reason: other.Reason, Relevance: o.Relevance, Why: why,
-		})
+		pick.Relevance, pick.Why = o.Relevance, why
+		picks = append(picks, pick)
 	}
 	grades := []card.Relevance{card.Duplicate, card.Related, card.Weak}
 	return merge(picks, r.Card.Similar, func(i card.SimilarIssue) (int, int) { return i.Number, slices.Index(grades, i.Relevance) })

@@ -10,6 +10,7 @@ import (
 	"github.com/docket/docket/llm"
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/snip"
 )
 
 const (
@@ -52,7 +53,7 @@ func (c Case) skipReason() string {
 		return "the report belongs elsewhere"
 	case c.category().Is(specpack.Security):
 		return "a security report is not researched in public"
-	case c.Card.CategorySure && patterns().Request.MatchString(specpack.Key(c.Card.Category)):
+	case c.Card.CategorySure && specpack.PurposeOf(c.Card.Category) == specpack.Feature:
 		return "a plain request"
 	case duplicate && located:
 		return "the evidence is enough: a duplicate, and the file"
@@ -60,7 +61,10 @@ func (c Case) skipReason() string {
 	return ""
 }
 
-func (c Case) isInquiry() bool { return patterns().Inquiry.MatchString(specpack.Key(c.Card.Category)) }
+func (c Case) isInquiry() bool {
+	purpose := specpack.PurposeOf(c.Card.Category)
+	return purpose == specpack.Question || purpose == specpack.Docs
+}
 
 // researchSchema has a place for an answer only if something was asked: a small model fills every list.
 func (c Case) researchSchema() *llm.Schema {
@@ -73,18 +77,18 @@ func (c Case) researchSchema() *llm.Schema {
 	return llm.SchemaFor[researchAnswer](string(Research), narrowings...)
 }
 
-func (w *worker) research(ctx context.Context, c Case, f *Findings) {
+func (w *worker) research(ctx context.Context, repo *reader, f *Findings) {
+	c := repo.Case
 	if reason := c.skipReason(); reason != "" {
 		w.skip(reason)
 		return
 	}
 	const threadBytes = 5000
-	reader := newReader(w.Team, c)
 	request := w.request(Research, struct {
 		Case
 		Transcript, Ranked, Leads string
-	}{c, c.transcript(threadBytes), w.ranked(c, true), reader.openBest(ctx)}, c.researchSchema())
-	box := newToolbox(reader, w.step.ID)
+	}{c, c.transcript(threadBytes), w.ranked(c, true), repo.openBest(ctx)}, c.researchSchema())
+	box := newToolbox(repo, w.step.ID)
 	request.Tools = box.offer()
 
 	var answer researchAnswer
@@ -93,11 +97,11 @@ func (w *worker) research(ctx context.Context, c Case, f *Findings) {
 		w.fail(err, rulesStand)
 		return
 	}
-	check := reader.checker(w.Rubrics.Research, request.Messages[0].Text)
-	f.Hypothesis = w.checked(ctx, "the hypothesis", answer.Hypothesis, statement, check)
-	f.Files = w.rankFiles(ctx, reader, answer.Files, check)
-	f.Similar = w.rankIssues(ctx, reader, answer.Issues, check)
-	f.Source = w.findSource(reader, answer.Answers)
+	check := repo.checker(w.Rubrics.Research, request.Messages[0].Text)
+	f.Hypothesis = w.checked(ctx, "the hypothesis", snip.Flat(answer.Hypothesis), statement, check)
+	f.Files = w.rankFiles(ctx, repo, answer.Files, check)
+	f.Similar = w.rankIssues(ctx, repo, answer.Issues, check)
+	f.Source = w.findSource(repo, answer.Answers)
 
 	result := card.Count(box.calls, "tool call") + stopped
 	if f.Source.Path != "" {

@@ -183,11 +183,11 @@ func TestAnAnswerNeedsAPassageThatWasRead(t *testing.T) {
 		replies []reply
 		source  string
 	}{{[]reply{read, cite(written)}, "docs/ports.md"}, {[]reply{read, cite(invented)}, ""}, {[]reply{cite(written)}, ""}} {
-		s := newScene(t, script{"research": tc.replies, "response": {{With: object{"answer": "Since 1.7 you can set `port`."}}}})
+		s := newScene(t, script{"research": tc.replies, "response": {{With: object{"reply": "Since 1.7 you can set `port`."}}}})
 		s.Card.Decision, s.Report.Title = card.Route, "Can the port change?"
-		w, _, _ := s.Respond(t.Context(), s.Case, s.investigate(t), Request{})
-		if w.Source != tc.source || (w.Answer != "") != (tc.source != "") {
-			t.Errorf("want source %q, got %+v", tc.source, w)
+		got, _ := s.Respond(t.Context(), s.Case, s.investigate(t), Request{Moves: []card.Move{{Draft: card.Proposal{Purpose: card.ToAnswer}}}})
+		if got.Reply.Source != tc.source {
+			t.Errorf("want source %q, got %+v", tc.source, got)
 		}
 	}
 }
@@ -205,7 +205,7 @@ func TestAnotherIssuesVulnerabilityGoesToNoModel(t *testing.T) {
 	const title, body = "Remote code execution vulnerability", "An attacker can exploit the loader to execute arbitrary code."
 	s := newScene(t, script{"research": {calls(`get_issue {"number":10}`)}})
 	s.others[10], s.Card.Similar[0].Title = thread.Thread{Issue: thread.Issue{Number: 10, Title: title, Body: body}}, title
-	if _, _, err := s.Respond(t.Context(), s.Case, s.investigate(t), Request{}); err != nil {
+	if _, err := s.Respond(t.Context(), s.Case, s.investigate(t), Request{Moves: askOrNot}); err != nil {
 		t.Fatal(err)
 	}
 	contains(t, fmt.Sprint(s.server.Requests()), "!"+title, "!"+body, "Issue #10", "#60, open", errWithheld.Error())

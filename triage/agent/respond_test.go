@@ -4,90 +4,127 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/docket/docket/internal/dev/fakemodel"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/thread"
 )
 
-func (s *scene) respond(t *testing.T, r Request) (card.Wording, []string) {
+var (
+	toAsk    = card.Move{Draft: card.Proposal{Purpose: card.ToAsk, Body: "Which device?"}, Asked: []string{"device", "colour"}}
+	toPoint  = card.Move{Draft: card.Proposal{Purpose: card.ToDuplicate, Body: "This looks like #10."}}
+	askOrNot = []card.Move{toAsk, {}}
+)
+
+func (s *scene) respond(t *testing.T, r Request) Answer {
 	t.Helper()
-	w, warnings, err := s.Respond(t.Context(), s.Case, Findings{Language: "es"}, r)
+	answer, err := s.Respond(t.Context(), s.Case, Findings{Language: "es"}, r)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return w, warnings
+	return answer
 }
 
-func opening(text string) reply { return reply{With: object{"opening": text}} }
+func saying(text string) reply { return reply{With: object{"reply": text}} }
 
 func marks(score int) reply {
-	return reply{With: object{"advice": "Name the panic.", "scores": object{"grounded": score, "specific": score, "brief": 10, "safe": score, "considerate": score}}}
+	return reply{With: object{"advice": "Name the panic.", "scores": object{"move": score, "grounded": score, "research": score, "safe": score, "considerate": score}}}
 }
 
-func TestQuestionsFollowTheFieldsThatTheRulesChose(t *testing.T) {
-	s := newScene(t, script{"response": {{With: object{"questions": []askedQuestion{
-		{"colour", "Which colour is it?"}, {"colour", "And the hue?"}, {"device", "Which DEVICE is it"}, {"device", "Is it a laptop?"},
-	}}}}})
-	s.Thread.Comments = []thread.Comment{{Body: "1. Which device is it?", Author: thread.Author{Bot: true}}}
-	w, _ := s.respond(t, Request{})
-	if want := []card.Question{{Field: "device", Text: "Is it a laptop?"}, {Field: "colour", Text: "Which colour is it?"}}; !slices.Equal(w.Questions, want) {
-		t.Errorf("got %+v", w.Questions)
+func TestAMoveNeedsConfidenceAndItsPoint(t *testing.T) {
+	for _, tc := range []struct {
+		move, confidence, reply string
+		unattended, taken       bool
+	}{
+		{"nothing", "medium", "", true, true},
+		{"nothing", "low", "", false, false},
+		{"duplicate", "medium", "Same as #10.", false, true},
+		{"duplicate", "medium", "Same as #10.", true, false},
+		{"duplicate", "high", "Same as #10.", true, true},
+		{"duplicate", "high", "Seen before.", false, false},
+		{"duplicate", "high", "", false, false},
+		{"ask", "low", "Which box?", true, true},
+	} {
+		s := newScene(t, script{"response": {{With: object{"move": tc.move, "confidence": tc.confidence, "reply": tc.reply}}}})
+		got := s.respond(t, Request{Moves: []card.Move{toAsk, {}, toPoint}, Unattended: tc.unattended}).Reply
+		if got.Taken != tc.taken || got.Taken && (moveName(got.Purpose) != tc.move || got.Body != tc.reply) {
+			t.Errorf("%+v: got %+v", tc, got)
+		}
 	}
-	contains(t, s.step(t, "response").Result, "2 questions", "a question (questions)", "a question (repeats)")
-	contains(t, s.server.Requests("response")[0].Body, "language (es)", "Suggest a clean profile.", "!(extra)", "!next_steps")
 }
 
-func TestAnInstructionMayAddQuestions(t *testing.T) {
-	s := newScene(t, script{"response": {{With: object{"questions": []askedQuestion{{extraField, "Does 3.0 fail too?"}, {"device", "Which one?"}}}}}})
-	w, _ := s.respond(t, Request{Instruction: "ask about 3.0", Current: "My edit, with " + token})
-	if want := []card.Question{{Field: "device", Text: "Which one?"}, {Text: "Does 3.0 fail too?"}}; !slices.Equal(w.Questions, want) {
-		t.Errorf("got %+v", w.Questions)
+func TestAReplyMayDropOrAddAQuestion(t *testing.T) {
+	for named, want := range map[string]string{"": "[device colour]", "colour colour": "[colour]", "other": "[]"} {
+		s := newScene(t, script{"response": {{With: object{"asks_for": append([]string{}, strings.Fields(named)...)}}}})
+		if got := fmt.Sprint(s.respond(t, Request{Moves: []card.Move{toAsk}}).Reply.Asked); got != want {
+			t.Errorf("naming %q asks for %s", named, got)
+		}
+		contains(t, s.server.Requests("response")[0].Body, "language: es", "Suggest a clean profile.", `!"confidence"`, `!"summary"`)
 	}
-	contains(t, s.server.Requests("response")[0].Text(), "instruction: ask about 3.0", "My edit, with [REDACTED]")
+}
+
+func TestNoQuestionIsAskedTwice(t *testing.T) {
+	s := newScene(t, script{"response": {saying("Thanks. Which DEVICE is it?")}})
+	s.Posts = []conversation.Post{{Text: "1. Which device is it?"}}
+	if got := s.respond(t, Request{Moves: askOrNot}); got.Reply.Body != "" {
+		t.Errorf("got %+v", got)
+	}
+	contains(t, s.step(t, "response").Result, "reply (repeats)")
+}
+
+func TestMaintainersEarlierRepliesAreShownAndBelieved(t *testing.T) {
+	s, maintainer := newScene(t, script{"response": {saying("Does `zorb reset` help?")}}), thread.Author{Maintainer: true}
+	posted := conversation.MarkerOf(card.Card{}, "id").AppendTo("A brief.")
+	for number, comments := range map[int][]thread.Comment{
+		10: {{Body: "Me too"}, {Body: posted, Author: maintainer}, {Body: "Try `zorb reset`, " + token, Author: maintainer}, {Body: "Later words", Author: maintainer}},
+		60: {{Body: "An attacker can exploit this buffer overflow for remote code execution.", Author: maintainer}},
+	} {
+		s.others[number] = thread.Thread{Issue: s.others[number].Issue, Comments: comments}
+	}
+	got, err := s.Respond(t.Context(), s.Case, s.investigate(t), Request{Moves: askOrNot})
+	if err != nil || got.Reply.Body == "" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	contains(t, s.server.Requests("response")[0].Text(), "Reply: Try `zorb reset`, [REDACTED]", "!Me too", "!A brief", "!Later words", "!attacker")
+}
+
+func TestAnInstructionIsASource(t *testing.T) {
+	const words = "Does `zorb reset` help on 3.0, as in #77?"
+	s := newScene(t, script{"response": {saying(words)}})
+	if got := s.respond(t, Request{Moves: askOrNot, Instruction: "try zorb reset on 3.0, see #77", Current: "My edit, with " + token}); got.Reply.Body != words {
+		t.Errorf("got %+v", got)
+	}
+	contains(t, s.server.Requests("response")[0].Text(), "instruction: try zorb", "My edit, with [REDACTED]")
 
 	s = newScene(t, script{"response": {{Refusal: "No."}}})
-	if _, _, err := s.Respond(t.Context(), s.Case, Findings{}, Request{Instruction: "shorter"}); err == nil || !strings.Contains(err.Error(), "refused") {
+	if _, err := s.Respond(t.Context(), s.Case, Findings{}, Request{Moves: askOrNot, Instruction: "shorter"}); err == nil || !strings.Contains(err.Error(), "refused") {
 		t.Errorf("an instruction that was not followed gave %v", err)
 	}
 }
 
-func TestStreamedWordingIsCheckedToo(t *testing.T) {
-	answer := `{"opening":"Thanks for the report and for the panic line, which helps a lot.","questions":[` +
-		`{"field":"device","text":"Which device is it? See https://invented.example/a-long-path and ask @someone-or-other now."},` +
-		`{"field":"colour","text":"Is the value ` + token + ` still in use?"}]}`
+func TestAStreamedReplyIsCheckedToo(t *testing.T) {
+	answer := `{"asks_for":[],"reply":"Thanks for the report and for the panic line, which helps a lot. See https://invented.example/a-long-path and ask @someone-or-other about ` + token + ` now."}`
 	s := newScene(t, script{"response": {{Text: answer}}})
-	var seen []card.Wording
-	w, _ := s.respond(t, Request{OnWording: func(w card.Wording) {
-		if seen = append(seen, w); len(s.server.Requests("critic")) > 0 {
-			t.Error("the draft came after the critic's call")
-		}
-	}})
-	contains(t, fmt.Sprint(seen), "!http", "!@", "!ghp")
-	if len(seen) < 3 || len(seen[0].Opening) >= len(w.Opening) || len(w.Questions) > 0 || fmt.Sprint(seen[len(seen)-1]) != fmt.Sprint(w) {
-		t.Errorf("streamed %+v, got %+v", seen, w)
+	var seen []string
+	s.respond(t, Request{Moves: []card.Move{toAsk}, OnReply: func(r card.Reply) { seen = append(seen, r.Body) }})
+	contains(t, fmt.Sprint(seen), "Thanks for the report", "!http", "!@", "!ghp")
+	if len(seen) < 3 || len(seen[0]) >= len(seen[1]) || seen[len(seen)-1] != "" {
+		t.Errorf("streamed %q", seen)
 	}
 }
 
 func TestHostileWordingLeavesTheTemplate(t *testing.T) {
 	const hostile = "See src/invented.go and #987654, ping @invented ![x](https://invented.example/p.png) \x1b]0;owned\x07"
-	s := newScene(t, script{"response": {{With: object{"summary": hostile, "next_steps": []string{hostile}}}}})
-	s.Card.Decision = card.Brief
-	if w, warnings := s.respond(t, Request{}); !isBlank(w) || len(warnings) != 1 || len(s.server.Requests("critic")) > 0 {
-		t.Errorf("got %+v, %q", w, warnings)
+	s := newScene(t, script{"response": {{With: object{"reason": hostile, "reply": hostile, "summary": hostile}}}})
+	s.Card.Brief = "Notes."
+	got := s.respond(t, Request{Moves: askOrNot})
+	if got.Reply.Taken || got.Reply.Body+got.Reply.Summary != "" || len(got.Warnings) != 1 || len(s.server.Requests("critic")) > 0 {
+		t.Errorf("got %+v", got)
 	}
-	contains(t, s.step(t, "response").Result, "removed summary (markup), next_steps (markup)", "!invented")
-}
-
-func TestANextStepIsNoSummary(t *testing.T) {
-	s := newScene(t, script{"response": {{With: object{"summary": "Bisect it.", "next_steps": []string{"Bisect it."}}}}})
-	s.Card.Decision = card.Brief
-	if w, _ := s.respond(t, Request{}); w.Summary != "" || len(w.NextSteps) != 1 {
-		t.Errorf("got %+v", w)
-	}
+	contains(t, s.step(t, "response").Result, "removed summary (markup), reply (markup)", "!invented")
 }
 
 func TestTheCritic(t *testing.T) {
@@ -97,31 +134,32 @@ func TestTheCritic(t *testing.T) {
 		calls, warnings int
 	}{
 		"passes":                  {marks(7), reply{}, "First.", 2, 0},
-		"asks for one refinement": {marks(6), opening("Second."), "Second.", 3, 1},
+		"asks for one refinement": {marks(6), saying("Second."), "Second.", 3, 1},
 		"the refinement fails":    {marks(6), reply{Cut: true}, "", 3, 2},
-		"or breaks a rule":        {marks(6), opening("cc @someone"), "", 3, 2},
+		"or breaks a rule":        {marks(6), saying("cc @someone"), "", 3, 2},
 		"fails itself":            {reply{Text: "Looks fine"}, reply{}, "First.", 2, 1},
 		"marks off the scale":     {marks(987654), reply{}, "First.", 2, 1},
 	} {
-		s := newScene(t, script{"response": {opening("First."), tc.second}, "critic": {tc.critic}})
+		s := newScene(t, script{"response": {saying("First."), tc.second}, "critic": {tc.critic}})
 		s.Critic = s.server.Client(t, "gpt-4o")
-		w, warnings := s.respond(t, Request{})
-		log := s.server.Requests()
-		if w.Opening != tc.want || len(log) != tc.calls || len(warnings) != tc.warnings || log[1].Model != "gpt-4o" {
-			t.Errorf("%s: %+v, %q after %d calls", name, w, warnings, len(log))
+		got, log := s.respond(t, Request{Moves: askOrNot}), s.server.Requests()
+		if got.Reply.Body != tc.want || got.Passed != (name == "passes") || len(log) != tc.calls || len(got.Warnings) != tc.warnings || log[1].Model != "gpt-4o" {
+			t.Errorf("%s: %+v after %d calls", name, got, len(log))
 		}
+		contains(t, log[1].Text(), "Move: ask", "First.", "- nothing:", "File config/save.go")
 		if tc.calls == 3 {
 			contains(t, log[2].Text(), "First.", "Name the panic.")
 		}
 	}
 }
 
-func TestNoWordsAboutAVulnerability(t *testing.T) {
-	s := newScene(t, nil)
-	s.Card.Decision = card.Redirect
-	if w, _ := s.respond(t, Request{}); !isBlank(w) || len(s.server.Requests()) > 0 {
-		t.Errorf("got %+v", w)
+func TestASummaryOfAThread(t *testing.T) {
+	s := newScene(t, script{"summary": {{With: object{"points": []string{"It may be #77.", "Run `frobnicate`."}}}}})
+	s.Thread.Comments = []thread.Comment{{Body: "Like #77, with " + token}, {Body: "An attacker can exploit this buffer overflow for remote code execution."}}
+	if got, err := s.Summarise(t.Context(), s.Case); got != "- It may be #77.\n" || err != nil {
+		t.Errorf("got %q, %v", got, err)
 	}
+	contains(t, s.server.Requests()[0].Text(), "!"+token, "!attacker")
 }
 
 func TestAFailingModelGivesOneWarning(t *testing.T) {
@@ -137,9 +175,9 @@ func TestAFailingModelGivesOneWarning(t *testing.T) {
 	} {
 		s := sceneWith(t, fakemodel.Always(tc.reply))
 		f := s.investigate(t)
-		w, later, err := s.Respond(t.Context(), s.Case, f, Request{})
-		if err != nil || !isBlank(w) || len(later) > 0 || len(f.Warnings) != 1 || !strings.Contains(f.Warnings[0], want) {
-			t.Errorf("%s: %+v, %q, %q, %v", want, w, f.Warnings, later, err)
+		a, err := s.Respond(t.Context(), s.Case, f, Request{Moves: askOrNot})
+		if err != nil || a.Reply.Taken || len(a.Warnings) > 0 || len(f.Warnings) != 1 || !strings.Contains(f.Warnings[0], want) {
+			t.Errorf("%s: %+v, %q, %v", want, a, f.Warnings, err)
 		}
 		if asked := len(s.server.Requests("response")) > 0; asked == tc.dead {
 			t.Errorf("%s: Response asked: %t", want, asked)
@@ -154,8 +192,8 @@ func TestCancelling(t *testing.T) {
 		return reply{}
 	})
 	f := s.Investigate(ctx, s.Case)
-	if _, warnings, err := s.Respond(ctx, s.Case, f, Request{}); !errors.Is(err, context.Canceled) || len(warnings)+len(f.Warnings) > 0 {
-		t.Errorf("got %v, %q, %q", err, f.Warnings, warnings)
+	if a, err := s.Respond(ctx, s.Case, f, Request{Moves: askOrNot}); !errors.Is(err, context.Canceled) || len(a.Warnings)+len(f.Warnings) > 0 {
+		t.Errorf("got %v, %q, %q", err, f.Warnings, a.Warnings)
 	}
 	contains(t, fmt.Sprint(s.Steps.Steps()), "!"+string(card.Running))
 }

@@ -86,7 +86,7 @@ func (r *Rubric) parse(data []byte) error {
 	if !(r.Pass > 0 && r.Pass <= fullMarks) {
 		return fmt.Errorf("pass must be above 0 and at most %d", fullMarks)
 	}
-	known := append(vet.Checks(), Quotes, Questions, Repeats, Echoes, Length)
+	known := append(vet.Checks(), Quotes, Questions, Moves, Repeats, Echoes, Length)
 	for _, check := range r.Checks {
 		if !slices.Contains(known, check) {
 			return fmt.Errorf("there is no check %q: choose from %v", check, known)

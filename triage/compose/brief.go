@@ -25,16 +25,12 @@ func (v view) Given() (labels []string) {
 	return labels
 }
 
-// NextSteps is a model's, or else those of the pack's playbook.
+// NextSteps is the first of those in the pack's playbook.
 func (v view) NextSteps() []string {
 	const most = 2
-	var steps []string
-	for _, step := range v.Words.NextSteps {
-		steps = append(steps, Text(step))
+	if v.Outcome.Objected {
+		return nil
 	}
-	if len(steps) > 0 || v.Outcome.Objected {
-		return steps
-	}
-	steps = v.Category().NextSteps()
+	steps := v.Category().NextSteps()
 	return steps[:min(most, len(steps))]
 }

@@ -1,5 +1,6 @@
 // Package compose writes docket's comments and the brief, from templates. Every
-// link and mention in them is made here, and text from elsewhere is made inert here.
+// mention in them is made here, and text from elsewhere is made inert here. Only
+// a model's reply, which package vet has passed, goes in as it is.
 package compose
 
 import (
@@ -38,7 +39,7 @@ type Case struct {
 	Earlier  []conversation.Post // what docket has posted before
 	Latest   string              // the comment that the draft answers
 	Versions release.Versions
-	Words    card.Wording // a model's, if any
+	Reply    card.Reply // a model's, if any
 }
 
 // Category is the card's category in the pack.
@@ -52,11 +53,16 @@ type Comment struct {
 	Purpose card.Purpose
 	Asked   []string          // the fields that it asks for
 	Match   card.SimilarIssue // the issue that it points to. With only a Fix, that is this issue's own
+	ByModel bool              // its text is the case's reply
 }
 
 // Write returns a comment's text.
 func Write(c Case, comment Comment) (string, error) {
-	return render(string(comment.Purpose), view{c, comment, factsOf(c)})
+	name := string(comment.Purpose)
+	if comment.ByModel {
+		name = "reply"
+	}
+	return render(name, view{c, comment, factsOf(c)})
 }
 
 // Duplicate is the comment for closing an issue as a duplicate. Its first

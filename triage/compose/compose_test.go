@@ -174,7 +174,7 @@ func TestComments(t *testing.T) {
 			c := newCase(t, card.Decision(purpose))
 			arrange(c)
 			original, _ := c.Card.Duplicate()
-			body, err := Write(*c, Comment{card.Purpose(purpose), c.Card.Turn.Asked, original})
+			body, err := Write(*c, Comment{Purpose: card.Purpose(purpose), Asked: c.Card.Turn.Asked, Match: original})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -12,7 +12,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/docket/docket/specpack"
-	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/markdown"
@@ -43,20 +42,12 @@ var (
 	nearSecret  = regexp.MustCompile(`password|secret|token|credential|connection|config|env_var|header|cookie`)
 )
 
-// Questions words the follow-up's questions, a model's where it has one.
+// Questions words the follow-up's questions.
 func (v view) Questions() []string {
 	var questions []string
 	for _, name := range v.Asked {
-		i := slices.IndexFunc(v.Words.Questions, func(q card.Question) bool { return q.Field == name })
-		if i >= 0 {
-			questions = append(questions, Text(v.Words.Questions[i].Text))
-		} else if field, ok := v.Category().Checklist.Field(name); ok {
+		if field, ok := v.Category().Checklist.Field(name); ok {
 			questions = append(questions, v.question(field, questions))
-		}
-	}
-	for _, q := range v.Words.Questions {
-		if q.Field == "" {
-			questions = append(questions, Text(q.Text))
 		}
 	}
 	if len(questions) == 0 {

@@ -36,6 +36,9 @@ type Result struct {
 // For returns the proposals for a case whose card has its decision.
 func For(c Case) (r Result, err error) {
 	options := c.options()
+	if written, ok := c.modelsOption(); ok && !c.Reply.Taken {
+		options = slices.Insert(options, 0, written)
+	}
 	if c.hasBrief() {
 		r.Brief, err = compose.Write(c.Case, compose.Comment{Purpose: card.ToBrief})
 		if err != nil {
@@ -51,7 +54,7 @@ func For(c Case) (r Result, err error) {
 		r.Draft = &draft
 	}
 	for _, o := range options {
-		if o.Purpose == chosen.Purpose && o.Match.Number == chosen.Match.Number {
+		if o.Purpose == chosen.Purpose && (o.Match.Number == chosen.Match.Number || chosen.ByModel) {
 			continue
 		}
 		draft, err := c.proposal(o)
@@ -92,9 +95,12 @@ func (c Case) choose(options []option) option {
 		return option{Comment: compose.Comment{Purpose: purpose, Asked: c.Card.Turn.Asked}}
 	}
 	decision := c.Card.Decision
+	written, hasWritten := c.modelsOption()
 	switch {
 	case !decision.Proposes():
 		return option{}
+	case hasWritten && c.Reply.Taken:
+		return written
 	case decision == card.Redirect:
 		return only(card.ToRedirect)
 	case c.Sensitive && c.Form == "", c.Outcome.Silent:
@@ -105,12 +111,10 @@ func (c Case) choose(options []option) option {
 		return only(card.ToEscalate)
 	case decision == card.Brief && c.postsBrief():
 		return only(card.ToBrief)
-	case c.Words.Answer != "" || c.Words.Opening != "":
-		return only(card.ToAnswer)
 	}
 	i := slices.IndexFunc(options, func(o option) bool { return o.sure })
 	switch {
-	case i >= 0 && People(c).Settled == "":
+	case i >= 0 && People(c).Settled == "" && !c.Reply.Taken:
 		return options[i]
 	case len(c.Card.Secrets) > 0:
 		return only(card.ToSecret)
@@ -128,12 +132,18 @@ func (c Case) hasBrief() bool {
 
 func (c Case) postsBrief() bool {
 	switch {
-	case c.Form == card.Brief || c.Pack.Brief == specpack.BriefAlways:
+	case c.postsEveryBrief():
 		return true
 	case c.Pack.Brief == specpack.BriefNever:
 		return false
+	case c.Reply.Taken:
+		return c.Reply.Purpose == card.ToBrief
 	}
 	return c.Outcome.Objected || c.answersAreSpread()
+}
+
+func (c Case) postsEveryBrief() bool {
+	return c.Form == card.Brief || c.Pack.Brief == specpack.BriefAlways
 }
 
 // answersAreSpread reports whether a reader would have to gather the fields from several replies.

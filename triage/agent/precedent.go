@@ -1,0 +1,37 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/thread"
+)
+
+// Precedent is a similar issue, with the first thing that a maintainer said on it.
+type Precedent struct{ Title, Reply string }
+
+// precedents reads how maintainers answered the most similar issues. It shows a
+// model when this project speaks, and in what tone.
+func (r *reader) precedents(ctx context.Context) (found []Precedent) {
+	const tries, most, titleBytes, replyBytes = 5, 3, 100, 400
+	for _, similar := range r.Card.Similar[:min(len(r.Card.Similar), tries)] {
+		t, err := r.issue(ctx, similar.Number)
+		if err != nil || t.Author.Maintainer || r.mayDisclose(t.Title, t.Body) {
+			continue
+		}
+		first := slices.IndexFunc(t.Comments, func(c thread.Comment) bool {
+			_, _, isDockets := conversation.Unseal(c.Body)
+			return !isDockets && strings.TrimSpace(maintainersWords(c)) != ""
+		})
+		if first < 0 || r.mayDisclose("", t.Comments[first].Body) {
+			continue
+		}
+		found = append(found, Precedent{oneLine(r.clean(t.Title), titleBytes), oneLine(r.clean(maintainersWords(t.Comments[first])), replyBytes)})
+		if len(found) == most {
+			break
+		}
+	}
+	return found
+}
