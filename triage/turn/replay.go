@@ -1,0 +1,365 @@
+package turn
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/extract"
+	"github.com/docket/docket/triage/thread"
+)
+
+// oneAction is how close together a comment and a label or a closing are one action.
+const oneAction = time.Minute
+
+// replay is a Turn in the making.
+type replay struct {
+	Reader
+	thread thread.Thread
+	talk   *conversation.State
+	posts  map[int64]string // the text of docket's comments, by id
+	owed   map[int64]bool   // the comments that docket's conversation would answer next
+
+	turn Turn
+	// asked is the last thing that invited a reply, whether or not it made the issue wait.
+	asked *invitation
+	// undatedLabel is set while the needs-info label is on, and no event says since when.
+	undatedLabel bool
+	labelled     bool         // the needs-info label is on at this point
+	closing      thread.Event // zero while the issue is open
+
+	lastOurs, lastViewers int64 // comment ids
+	personSpoke           bool  // a maintainer, in their own words or docket's
+	personPosted          bool
+}
+
+// invitation is a comment that asks something.
+type invitation struct {
+	Question
+	alsoTo   []string // those whom it mentions, besides the participants
+	byPerson bool
+}
+
+func newReplay(r Reader, t thread.Thread, talk *conversation.State) *replay {
+	p := &replay{Reader: r, thread: t, talk: talk, posts: map[int64]string{}, owed: map[int64]bool{}}
+	for _, post := range talk.Posts {
+		p.posts[post.ID] = post.Text
+	}
+	if idle, _ := talk.Idle(); len(talk.Posts) > 0 && idle == "" {
+		for _, c := range talk.Pending() {
+			p.owed[c.ID] = true
+		}
+	}
+	e, dated := t.LastLabelEvent(r.Pack.NeedsInfoLabel)
+	p.undatedLabel = t.HasLabel(r.Pack.NeedsInfoLabel) && (!dated || e.Kind != thread.Labeled) && !r.fromTemplate(r.Pack.NeedsInfoLabel)
+	return p
+}
+
+func (p *replay) comment(c thread.Comment) {
+	if text, marker, ok := p.asPost(c); ok {
+		p.post(c, text, marker)
+		return
+	}
+	if p.isBot(c.Author) || conversation.ByMachine(c, p.thread, p.Pack) {
+		return
+	}
+	if c.Author.Is(p.Trust.Viewer) {
+		p.viewerSpoke(c)
+	}
+	// A maintainer who was asked something answers like anyone else.
+	isAsked := p.isAsked(c) && (!c.Author.Maintainer || p.turn.Question.Open && p.talk.FromParticipant(c))
+	if c.Author.Maintainer && !isAsked {
+		p.maintainerSpoke(c, c.Body)
+		p.noteMentions(c, true)
+		return
+	}
+	p.visitorSpoke(c, isAsked)
+}
+
+// asPost reads a comment that went out through docket. A marker too old to name its decision gets the conversation's.
+func (p *replay) asPost(c thread.Comment) (text string, m conversation.Marker, ok bool) {
+	if !p.Trust.Believes(c.Author) {
+		return "", m, false
+	}
+	text, m, ok = conversation.Unseal(c.Body)
+	if recorded, isPost := p.posts[c.ID]; isPost && m.Decision == "" {
+		idle, _ := p.talk.Idle()
+		switch {
+		case p.talk.Escalated():
+			m.Decision = card.Escalate
+		case idle != card.None || asks(recorded):
+			m.Decision = card.Ask
+		default:
+			m.Decision = card.Brief
+		}
+		return recorded, m, true
+	}
+	return text, m, ok
+}
+
+func (p *replay) post(c thread.Comment, text string, m conversation.Marker) {
+	byPerson := !p.isBot(c.Author)
+	p.personPosted = p.personPosted || byPerson
+	if c.Author.Is(p.Trust.Viewer) && byPerson {
+		p.viewerSpoke(c)
+	}
+	switch {
+	case m.Purpose == card.ToRemind:
+		p.turn.Question.Reminded = c.CreatedAt // it answers nothing
+		return
+	case byPerson && (m.Decision == card.None || m.Decision == card.Wait):
+		p.maintainerSpoke(c, text)
+		p.noteMentions(c, true)
+		if m.Question {
+			p.ask(c, text, true)
+			p.turn.Question = p.asked.opened()
+		}
+		return
+	}
+	p.lastOurs, p.personSpoke = c.ID, p.personSpoke || byPerson
+	// A post answers only what its draft had seen.
+	seen := *cmp.Or(m.Turn, &c.ID)
+	p.dismiss(func(call Call) bool {
+		return (call.Kind != Reply || call.Comment <= seen) && (byPerson || call.Kind == Reply && !call.forPerson)
+	})
+	wasAskedByPerson := p.asked != nil && p.asked.byPerson && !byPerson
+	switch {
+	case m.Decision == card.Ask || m.Question:
+		p.ask(c, text, byPerson)
+		p.turn.Question, p.turn.Answered = p.asked.opened(), false
+	case m.Decision == card.Escalate:
+		p.ask(c, "", true)
+		p.closeQuestion()
+		p.call(Escalation, c)
+	case wasAskedByPerson: // the bot cannot withdraw their question
+	case asks(text) && cmp.Or(m.Purpose, card.Purpose(m.Decision)) != card.ToBrief:
+		p.ask(c, text, true) // "Does it still happen?" has no next round, so a person must read the answer
+		p.closeQuestion()
+	default:
+		p.asked = nil
+		p.closeQuestion()
+	}
+}
+
+// maintainerSpoke takes in a maintainer's own words. They answer all that came
+// before, and leave an open question open.
+func (p *replay) maintainerSpoke(c thread.Comment, text string) {
+	p.lastOurs, p.personSpoke = c.ID, true
+	p.dismiss(func(Call) bool { return true })
+	question := &p.turn.Question
+	switch {
+	case question.Open && question.Comment == 0 && asks(text): // the label came first
+		p.ask(c, text, true)
+		*question = p.asked.opened()
+	case question.Open:
+		if asks(text) && c.CreatedAt.Sub(question.Since) >= shortestWait {
+			question.Reminded = c.CreatedAt
+		}
+		if p.asked != nil {
+			p.asked.byPerson = true
+		}
+	case asks(text) || (p.undatedLabel && !p.turn.Answered):
+		p.ask(c, text, true)
+		if p.labelled || p.undatedLabel {
+			*question, p.turn.Answered = p.asked.opened(), false
+		}
+	default:
+		p.asked = nil
+	}
+}
+
+// shortestWait is how long a question must have been open for a maintainer's
+// next request to be a reminder, and not part of the question.
+const shortestWait = 48 * time.Hour
+
+// visitorSpoke takes in a comment by the reporter or a bystander.
+func (p *replay) visitorSpoke(c thread.Comment, isAsked bool) {
+	byAuthor := c.Author.Is(p.thread.Author.Login) && !c.Author.Is(thread.Ghost)
+	isAfterClosing := byAuthor && p.closing.Kind != "" &&
+		(!p.closing.Actor.Is(c.Author.Login) || c.CreatedAt.Sub(p.closing.At) > oneAction)
+	saysSolved := byAuthor && p.talk.Solved && len(p.talk.Posts) > 0 && c.ID == p.talk.Replies[len(p.talk.Replies)-1].ID
+	isReply := isAsked || p.owed[c.ID] || saysSolved
+	switch {
+	case OnlyReacts(c.Body) && !(saysSolved && !isAfterClosing):
+		p.noteMentions(c, false)
+	case isAfterClosing:
+		p.call(AfterClosing, c)
+		p.noteMentions(c, true)
+	case isReply && extract.OnlyHolds(c.Body):
+		p.turn.Question.Promised = c.CreatedAt
+		p.noteMentions(c, !p.turn.Question.Open)
+	case isReply:
+		p.call(Reply, c)
+		p.closeQuestion()
+		p.noteMentions(c, true)
+	default:
+		p.noteMentions(c, true)
+	}
+}
+
+// isAsked reports whether the last invitation was to the comment's author.
+func (p *replay) isAsked(c thread.Comment) bool {
+	if p.asked == nil || c.Author.Is(p.asked.By) || c.Author.Is(thread.Ghost) {
+		return false
+	}
+	return p.talk.FromParticipant(c) || thread.Has(p.asked.alsoTo, c.Author.Login)
+}
+
+func (p *replay) event(e thread.Event) {
+	byPerson := !p.isBot(e.Actor)
+	byMaintainer := byPerson && !e.Actor.Is(p.thread.Author.Login)
+	isNeedsInfo := strings.EqualFold(e.Name, p.Pack.NeedsInfoLabel) && !p.fromTemplate(e.Name)
+	switch {
+	case e.Kind == thread.Labeled && isNeedsInfo:
+		p.labelled = true
+		p.labelAsks(e)
+	case e.Kind == thread.Unlabeled && isNeedsInfo:
+		// Bots take the label off when an answer comes, and that answer must still be read.
+		p.labelled, p.turn.Question = false, Question{}
+		if byMaintainer {
+			p.dismiss(func(call Call) bool { return call.Kind == Reply })
+		}
+	case e.Kind == thread.Closed:
+		p.closing, p.turn.Question = e, Question{}
+		if byPerson {
+			p.turn.Calls = nil
+		}
+	case e.Kind == thread.Reopened:
+		p.closing = thread.Event{}
+		if byMaintainer {
+			p.dismiss(func(call Call) bool { return call.Kind == AfterClosing })
+		}
+		if p.labelled && !p.turn.Answered {
+			p.labelAsks(e)
+		}
+	}
+}
+
+// labelAsks opens a question for the needs-info label, unless it came with one.
+func (p *replay) labelAsks(e thread.Event) {
+	if p.turn.Question.Open || (p.asked != nil && p.turn.Answered && e.At.Sub(p.asked.Since) <= oneAction) {
+		return
+	}
+	if p.asked == nil || p.turn.Answered {
+		p.asked = &invitation{Question: Question{By: e.Actor.Login, Since: e.At}}
+	}
+	p.asked.byPerson = p.asked.byPerson || !e.Actor.Is(p.Trust.Bot)
+	p.turn.Question, p.turn.Answered = p.asked.opened(), false
+}
+
+func (p *replay) ask(c thread.Comment, text string, byPerson bool) {
+	p.asked = &invitation{Question{By: c.Author.Login, Comment: c.ID, Since: c.CreatedAt}, mentionsIn(text), byPerson}
+	p.turn.Answered = false
+}
+
+func (i *invitation) opened() Question {
+	question := i.Question
+	question.Open = true
+	return question
+}
+
+func (p *replay) closeQuestion() { p.turn.Question, p.turn.Answered = Question{}, true }
+
+func (p *replay) call(kind Kind, c thread.Comment) {
+	if kind == Escalation || !c.Author.Is(p.Trust.Viewer) {
+		forPerson := p.asked != nil && p.asked.byPerson
+		p.turn.Calls = append(p.turn.Calls, Call{Kind: kind, By: c.Author.Login, Comment: c.ID, At: c.CreatedAt, forPerson: forPerson})
+	}
+}
+
+// dismiss drops the calls that any maintainer can answer. A mention waits for the viewer.
+func (p *replay) dismiss(answered func(Call) bool) {
+	p.turn.Calls = slices.DeleteFunc(p.turn.Calls, func(call Call) bool { return call.Kind != Mention && answered(call) })
+}
+
+func (p *replay) viewerSpoke(c thread.Comment) {
+	p.lastViewers = c.ID
+	p.turn.Calls = slices.DeleteFunc(p.turn.Calls, func(call Call) bool { return call.Kind == Mention })
+}
+
+// noteMentions records whom a comment mentions, and if it may call, whether that is the viewer.
+func (p *replay) noteMentions(c thread.Comment, mayCall bool) {
+	names := mentionsIn(c.Body)
+	p.turn.Mentions = append(p.turn.Mentions, names...)
+	if !mayCall || p.Trust.Viewer == "" || c.Author.Is(p.Trust.Viewer) {
+		return
+	}
+	call := Call{Kind: Mention, By: c.Author.Login, Comment: c.ID, At: c.CreatedAt}
+	if !thread.Has(names, p.Trust.Viewer) {
+		i := slices.IndexFunc(names, p.isViewersTeam)
+		if i < 0 {
+			return
+		}
+		call.Team = names[i]
+	}
+	p.turn.Calls = append(p.turn.Calls, call)
+}
+
+func (r Reader) isViewersTeam(name string) bool {
+	if len(r.Teams) > 0 {
+		return thread.Has(r.Teams, name)
+	}
+	return strings.Contains(name, "/") && thread.Has(r.Pack.EscalationMentions, "@"+name)
+}
+
+func (p *replay) result() Turn {
+	t, turn := p.thread, &p.turn
+	if p.undatedLabel && !turn.Question.Open && !turn.Answered {
+		p.labelWithoutQuestion()
+	}
+	if idle, _ := p.talk.Idle(); idle == card.Wait && p.talk.Edited() && turn.Question.Open && turn.Question.Promised.IsZero() && p.reporterIsSilent() {
+		turn.Calls = append(turn.Calls, Call{Kind: Edit, By: t.Author.Login, At: t.UpdatedAt})
+	}
+	if t.Closed || t.Locked {
+		turn.Question = Question{}
+	}
+	if t.Locked || (t.Closed && t.ClosedAt.IsZero()) {
+		turn.Calls = nil
+	}
+	if !turn.Question.Open {
+		turn.Question = Question{}
+	}
+	turn.Answered = turn.Answered && !turn.Question.Open
+	turn.Handled = p.personPosted || p.isHandled(t, p.personSpoke, len(p.posts) > 0)
+	turn.Unread, turn.Digest = p.unread(), p.talk.Digest()
+	slices.Sort(turn.Mentions)
+	turn.Mentions = slices.Compact(turn.Mentions)
+	return *turn
+}
+
+// labelWithoutQuestion is for a needs-info label of unknown date that no
+// maintainer explained. Any later word from the reporter may be the answer.
+func (p *replay) labelWithoutQuestion() {
+	p.asked = &invitation{Question: Question{Since: cmp.Or(p.thread.UpdatedAt, p.thread.CreatedAt)}, byPerson: true}
+	p.turn.Question = p.asked.opened()
+	for _, c := range p.thread.Comments {
+		if c.ID > p.lastOurs && p.isAsked(c) && !p.isBot(c.Author) && !OnlyReacts(c.Body) && !extract.OnlyHolds(c.Body) {
+			p.call(Reply, c)
+			p.turn.Question = Question{} // but it may also be older than the label, which therefore stays
+		}
+	}
+	slices.SortStableFunc(p.turn.Calls, func(a, b Call) int { return cmp.Compare(a.Comment, b.Comment) })
+}
+
+// reporterIsSilent reports whether no participant has commented since the question.
+func (p *replay) reporterIsSilent() bool {
+	replies := p.talk.Replies
+	return len(replies) == 0 || replies[len(replies)-1].ID < p.turn.Question.Comment
+}
+
+func (p *replay) unread() []int64 {
+	read := cmp.Or(p.lastViewers, p.lastOurs)
+	if i := slices.IndexFunc(p.turn.Calls, func(c Call) bool { return c.Kind != Edit }); i >= 0 {
+		read = min(read, p.turn.Calls[i].Comment-1)
+	}
+	var ids []int64
+	for _, c := range p.thread.Comments {
+		if c.ID > read && (len(ids) == 0 || len(p.turn.Calls) > 0) {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,96 @@
+package turn
+
+import (
+	_ "embed"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/docket/docket/triage/markdown"
+	"github.com/docket/docket/triage/phrase"
+	"github.com/docket/docket/triage/snip"
+)
+
+//go:embed cues.txt
+var cues string
+
+var (
+	book      = phrase.NewBook("turn/cues.txt", cues)
+	requests  = book.Group("requests")
+	reacts    = book.Group("reacts")
+	regresses = book.Group("regresses")
+	filler    = book.Class("$filler")
+)
+
+// maxText is how much of a comment's prose is read for its meaning.
+const maxText = 4 << 10
+
+// ownProse is what a comment's author says, without quotes, code blocks or earlier mails.
+func ownProse(comment string) string {
+	return markdown.Only(markdown.Newest(comment), markdown.Prose)
+}
+
+// asks reports whether a comment has a question or a request.
+func asks(comment string) bool {
+	words := phrase.Split(snip.Head(ownProse(comment), maxText))
+	isQuestionMark := func(w phrase.Word) bool { return w.Text == "?" && !w.Code }
+	return slices.ContainsFunc(words, isQuestionMark) || book.Cues(words).Has(requests)
+}
+
+var mention = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("`[^`\n]*`|(?:^|[^\\w/`])@([A-Za-z0-9][\\w-]*(?:/[\\w-]+)?)")
+})
+
+// mentionsIn returns the logins and teams that a text mentions, in lower case.
+func mentionsIn(text string) []string {
+	if !strings.Contains(text, "@") {
+		return nil
+	}
+	var names []string
+	for line := range strings.Lines(ownProse(text)) {
+		if !strings.Contains(line, "@") || strings.HasPrefix(line, "    ") {
+			continue
+		}
+		for _, m := range mention().FindAllStringSubmatch(line, -1) {
+			if m[1] != "" {
+				names = append(names, strings.ToLower(m[1]))
+			}
+		}
+	}
+	return names
+}
+
+var emoji = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:[\w+-]+:|\+ ?10*\b`) })
+
+// OnlyReacts reports whether a comment says no more than a reaction would: "+1", "same here", "thanks!".
+func OnlyReacts(comment string) bool {
+	const longest = 160 // bytes
+	newest := markdown.Newest(comment)
+	said := strings.TrimSpace(markdown.Only(newest, markdown.Prose, markdown.Code))
+	if len(said) > longest || (said == "" && newest != "") {
+		return false
+	}
+	unaddressed := mention().ReplaceAllStringFunc(said, func(match string) string {
+		if match[0] == '`' {
+			return match
+		}
+		return " "
+	})
+	bare := emoji().ReplaceAllString(unaddressed, " ")
+	words := phrase.Split(bare)
+	// With no words it is a reaction, unless it only calls somebody.
+	reacted := len(words) == 0 && (unaddressed == said || bare != unaddressed)
+	covered := make([]bool, len(words))
+	for m := range book.Matches(words) {
+		for i := m.From; i < m.To && m.Cue == reacts; i++ {
+			covered[i], reacted = true, true
+		}
+	}
+	for i, w := range words {
+		if !covered[i] && !filler.Has(w.Text) && w.Text != "," {
+			return false
+		}
+	}
+	return reacted || (len(words) > 0 && bare != unaddressed)
+}
