@@ -49,7 +49,7 @@ func (s *spec) readReplies(file value) int {
 				"body":          to(&r.Body, value.text),
 				"labels":        to(&r.Labels, value.strings),
 				"remove_labels": to(&r.RemoveLabels, value.strings),
-				"assignees":     to(&r.Assignees, value.logins),
+				"assignees":     to(&r.Assignees, value.strings),
 				"close":         to(&r.Close, oneOf(closeReasons...)),
 			})
 			entries = append(entries, placed[Reply]{v.place, r.Name, r})

@@ -74,34 +74,19 @@ func (a *app) approve(ctx context.Context, d *desk.Desk, numbers []int, request 
 		}
 		all[i] = approving{number: number, preview: preview, err: err}
 	}
-	if a.env.DryRun {
-		return a.rehearse(all)
-	}
-	if err := a.confirmApprovals(ctx, d, all, request, yes); err != nil {
-		return err
-	}
-	for i := range all {
-		if issue := &all[i]; issue.err == nil {
-			issue.approval, issue.err = d.Outbox.Queue(ctx, issue.preview)
-			issue.wasSent = issue.approval.Status == store.Sent
+	if !a.env.DryRun {
+		if err := a.confirmApprovals(ctx, d, all, request, yes); err != nil {
+			return err
+		}
+		for i := range all {
+			all[i].queue(ctx, d.Outbox)
 		}
 	}
 	var stopped error
 	for i := range all {
 		issue := &all[i]
-		switch {
-		case issue.err != nil || issue.wasSent && stopped != nil:
-		case stopped != nil:
-			issue.err = &desk.UnsentError{Number: issue.number, Cause: stopped}
-		default:
-			send := d.Outbox.Send
-			if issue.preview.Repeats {
-				send = d.Outbox.Finish
-			}
-			issue.approval, issue.err = send(ctx, issue.approval)
-			if desk.StopsSending(issue.err) {
-				stopped = errors.Unwrap(issue.err)
-			}
+		if !a.env.DryRun {
+			stopped = issue.send(ctx, d.Outbox, stopped)
 		}
 		if err := a.reportApproval(*issue, len(all) > 1); err != nil {
 			return err
@@ -110,19 +95,30 @@ func (a *app) approve(ctx context.Context, d *desk.Desk, numbers []int, request 
 	return failures(all)
 }
 
-func (a *app) rehearse(all []approving) error {
-	for _, issue := range all {
-		switch p := issue.preview; {
-		case issue.err != nil && len(all) > 1:
-			a.out.note("%v", explain(issue))
-		case issue.err != nil:
-		case p.Repeats:
-			a.out.print("[DRY-RUN] Would finish the approval of #%d: %s", issue.number, p.Summary())
-		default:
-			a.out.print("[DRY-RUN] Would send to #%d: %s\n%s", issue.number, p.Summary(), quoted(p.Comment))
-		}
+func (issue *approving) queue(ctx context.Context, outbox desk.Outbox) {
+	if issue.err == nil {
+		issue.approval, issue.err = outbox.Queue(ctx, issue.preview)
+		issue.wasSent = issue.approval.Status == store.Sent
 	}
-	return failures(all)
+}
+
+// send sends the approval unless an earlier one has stopped the sending. It returns what stops the next.
+func (issue *approving) send(ctx context.Context, outbox desk.Outbox, stopped error) error {
+	switch {
+	case issue.err != nil || issue.wasSent && stopped != nil:
+		return stopped
+	case stopped != nil:
+		issue.err = &desk.UnsentError{Number: issue.number, Cause: stopped}
+		return stopped
+	case issue.preview.Repeats:
+		issue.approval, issue.err = outbox.Finish(ctx, issue.approval)
+	default:
+		issue.approval, issue.err = outbox.Send(ctx, issue.approval)
+	}
+	if desk.StopsSending(issue.err) {
+		return errors.Unwrap(issue.err)
+	}
+	return nil
 }
 
 // confirmApprovals shows what is new, and asks unless --yes has answered already.
@@ -180,7 +176,12 @@ func (a *app) reportApproval(issue approving, several bool) error {
 	} else {
 		a.warnOf(issue.number, approval)
 	}
-	switch link := approval.Effect.CommentURL; {
+	switch p, link := issue.preview, approval.Effect.CommentURL; {
+	case a.env.DryRun && issue.err != nil:
+	case a.env.DryRun && p.Repeats:
+		a.out.print("[DRY-RUN] Would finish the approval of #%d: %s", issue.number, p.Summary())
+	case a.env.DryRun:
+		a.out.print("[DRY-RUN] Would send to #%d: %s\n%s", issue.number, p.Summary(), quoted(p.Comment))
 	case a.out.structured():
 		return emit(a.out, receiptOf(issue.number, approval, issue.err))
 	case issue.err != nil:

@@ -89,9 +89,10 @@ func (p *pass) checkAccount() error {
 	return nil
 }
 
-// refresh lets the mirror see our writes. If it fails, a sync will.
+// refresh lets the mirror see our writes. If it fails, a sync will. The bot
+// has no queue to show, and saves the round trip.
 func (p *pass) refresh(ctx context.Context) {
-	if p.written {
+	if p.written && !p.a.Unattended {
 		_ = p.read(ctx)
 	}
 }

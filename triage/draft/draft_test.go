@@ -77,6 +77,8 @@ func TestEdits(t *testing.T) {
 	notPlanned := card.Close{Reason: thread.NotPlanned}
 	askMove := card.Move{Draft: *asking().Card.Draft, Asked: []string{"version"}}
 	duplicate := card.Move{Draft: card.Proposal{Body: "This looks like #3.", Purpose: card.ToDuplicate}}
+	closing := card.Move{Draft: card.Proposal{Body: "Closing this.", Purpose: card.ToClose, Close: &notPlanned}}
+	reply := card.Proposal{Body: "Not ours.", AddLabels: []string{"upstream"}, Close: &notPlanned}
 	for name, tt := range map[string]struct {
 		draft draft.Draft
 		want  string
@@ -98,6 +100,9 @@ func TestEdits(t *testing.T) {
 		"closing drops assignees":     {briefing().WithClose(notPlanned), "+bug, close as not planned"},
 		"closing keeps own words":     {asking().WithOwnWords("Out of scope.").WithClose(notPlanned), "none/own round 0 []: comment, +bug, close as not planned"},
 		"closing keeps a duplicate":   {asking().WithMove(duplicate).WithClose(notPlanned), "route/duplicate round 0 []: comment, close as not planned"},
+		"staying open drops goodbye":  {asking().WithMove(closing).KeptOpen(), "nothing to send"},
+		"closing against another":     {asking().WithMove(duplicate).WithClose(card.Close{Reason: thread.Duplicate, DuplicateOf: 30}), "close as a duplicate of #30"},
+		"a reply, twice":              {asking().With(reply).With(reply), "none/own round 0 []: comment, +bug, +upstream, close as not planned"},
 		"every other action": {
 			asking().Cleared().WithLock("spam").WithTitle(" A\nbetter title").WithType("Bug").WithMilestone("2.0").Reopened(true),
 			`reopen the issue, title "A better title", milestone "2.0", type "Bug", lock as spam`,

@@ -176,14 +176,20 @@ func (d Draft) WithClose(how card.Close) Draft {
 	return d.WithAssignees(nil, d.offer().Draft.Assignees)
 }
 
-// KeptOpen takes back a proposal to close the issue.
+// KeptOpen takes back a proposal to close the issue, and docket's comment that announced it.
 func (d Draft) KeptOpen() Draft {
+	if d.Generated() && d.offer().Draft.Close != nil {
+		d.NoComment = true
+	}
 	d.Proposal.Close = nil
 	return d.edited()
 }
 
 // Reopened proposes to reopen the issue, or takes that back.
 func (d Draft) Reopened(reopen bool) Draft {
+	if reopen {
+		d = d.KeptOpen()
+	}
 	d.Proposal.Reopen = reopen
-	return d.KeptOpen()
+	return d.edited()
 }
