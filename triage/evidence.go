@@ -22,7 +22,7 @@ const maxQuery = 32 << 10
 func (r *run) read(t thread.Thread) {
 	step := r.begin("read")
 	r.talk = conversation.Read(t, r.Pack, r.Trust)
-	r.thread, r.card.Secrets = r.redactor().Thread(r.talk.Unsealed(t), r.talk.FromParticipant)
+	r.thread, r.card.Secrets = r.redactor().Thread(r.talk.WithoutMarkers(t), r.talk.FromParticipant)
 	r.withholdDisclosures()
 	r.card.Title, r.card.Solved = r.thread.Title, r.talk.Solved
 	r.report = extract.Report{Product: r.Repo.Name, Title: r.thread.Title, Body: r.thread.Body}

@@ -79,7 +79,7 @@ func run(t *testing.T, p *triage.Pipeline, th thread.Thread, opts triage.Options
 func answer(th *thread.Thread, c card.Card, reply string) {
 	id := int64(len(th.Comments))
 	th.Comments = append(th.Comments,
-		thread.Comment{ID: id + 1, Author: bot, Body: conversation.Seal(c.Draft.Body, c, fmt.Sprint(id))},
+		thread.Comment{ID: id + 1, Author: bot, Body: conversation.MarkerOf(c, fmt.Sprint(id)).AppendTo(c.Draft.Body)},
 		thread.Comment{ID: id + 2, Author: ann, Body: reply})
 	_, th.Labels = thread.Split(append(th.Labels, c.Draft.AddLabels...), c.Draft.RemoveLabels)
 }

@@ -76,7 +76,7 @@ func (m *maintainer) expectPostedOnce() {
 	var posts []string
 	th := m.Thread(1)
 	for _, c := range th.Comments {
-		if text, _, sealed := conversation.Unseal(c.Body); sealed {
+		if text, _, marked := conversation.CutMarker(c.Body); marked {
 			posts = append(posts, text)
 		}
 	}

@@ -100,7 +100,7 @@ func (p *posting) expect(want string) {
 	th := p.Thread(1)
 	var facts []string
 	for _, c := range th.Comments {
-		if text, _, sealed := conversation.Unseal(c.Body); sealed {
+		if text, _, marked := conversation.CutMarker(c.Body); marked {
 			facts = append(facts, fmt.Sprintf("%s: %s", c.Author.Login, text))
 		}
 	}

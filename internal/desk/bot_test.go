@@ -37,7 +37,7 @@ func attend(t *testing.T, d *desk.Desk, number int) {
 // posts lists docket's comments on an issue, each as "decision round participant".
 func posts(server *fakegithub.Server, number int) (all []string) {
 	for _, c := range server.Thread(number).Comments {
-		if _, m, ok := conversation.Unseal(c.Body); ok && (c.Author.Is(fakegithub.BotLogin) || c.Author.Is(fakegithub.Login)) {
+		if _, m, ok := conversation.CutMarker(c.Body); ok && (c.Author.Is(fakegithub.BotLogin) || c.Author.Is(fakegithub.Login)) {
 			all = append(all, fmt.Sprintf("%s %d %s", m.Decision, m.Round, m.Participant))
 		}
 	}
@@ -128,7 +128,7 @@ func TestAnyOrderOfEventsAnswersEachTurnOnce(t *testing.T) {
 
 		th, turns := server.Thread(number), map[string]bool{}
 		for _, c := range th.Comments {
-			if _, m, ok := conversation.Unseal(c.Body); ok {
+			if _, m, ok := conversation.CutMarker(c.Body); ok {
 				turn := fmt.Sprint(m.Participant, *m.Turn)
 				if turns[turn] {
 					t.Errorf("#%d: the turn %s is answered twice", number, turn)

@@ -76,16 +76,16 @@ func (d *Desk) learnRoles(ctx context.Context, t thread.Thread) *setup {
 // unknownPeople picks whom to look up: those whose markers hang on it, then
 // the author, then the latest to speak.
 func (s *setup) unknownPeople(t thread.Thread) []string {
-	var sealers, others []thread.Author
+	var posters, others []thread.Author
 	for _, c := range slices.Backward(t.Comments) {
-		if _, _, sealed := conversation.Unseal(c.Body); sealed {
-			sealers = append(sealers, c.Author)
+		if _, _, marked := conversation.CutMarker(c.Body); marked {
+			posters = append(posters, c.Author)
 		} else {
 			others = append(others, c.Author)
 		}
 	}
 	var logins []string
-	for _, a := range slices.Concat(sealers, []thread.Author{t.Author}, others) {
+	for _, a := range slices.Concat(posters, []thread.Author{t.Author}, others) {
 		login := strings.ToLower(a.Login)
 		if login != "" && !a.Bot && login != thread.Ghost && !a.Is(s.facts.Viewer) && len(logins) < maxLookups && !slices.Contains(logins, login) {
 			logins = append(logins, login)

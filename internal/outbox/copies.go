@@ -24,9 +24,9 @@ func (p *pass) login() string { return cmp.Or(p.Trust.Viewer, p.Trust.Bot) }
 // were our own login misconfigured, we would otherwise post on every event.
 func (p *pass) copies() []thread.Comment {
 	return slices.DeleteFunc(slices.Clone(p.live.Comments), func(c thread.Comment) bool {
-		_, m, sealed := conversation.Unseal(c.Body)
+		_, m, marked := conversation.CutMarker(c.Body)
 		counts := p.Trust.Believes(c.Author) || c.Author.Bot || thread.Has(p.a.Posters, c.Author.Login)
-		return !sealed || m.Post != p.a.PostID || !counts
+		return !marked || m.Post != p.a.PostID || !counts
 	})
 }
 
@@ -37,8 +37,8 @@ func (p *pass) ours(c thread.Comment) bool {
 
 // saysTheSame looks past markers, and past space, some of which GitHub trims.
 func (p *pass) saysTheSame(c thread.Comment) bool {
-	theirs, _, _ := conversation.Unseal(c.Body)
-	ours, _, _ := conversation.Unseal(p.a.Comment)
+	theirs, _, _ := conversation.CutMarker(c.Body)
+	ours, _, _ := conversation.CutMarker(p.a.Comment)
 	return slices.Equal(strings.Fields(theirs), strings.Fields(ours))
 }
 

@@ -295,7 +295,7 @@ func (w *world) judge(s story) {
 	ctx, final := w.t.Context(), w.server.Thread(w.number)
 	var posts []string
 	for _, c := range final.Comments {
-		if text, _, sealed := conversation.Unseal(c.Body); sealed {
+		if text, _, marked := conversation.CutMarker(c.Body); marked {
 			posts = append(posts, text)
 		}
 	}

@@ -91,7 +91,7 @@ func (p *pass) keepEdit(ctx context.Context) error {
 	if i < 0 || p.saysTheSame(p.live.Comments[i]) {
 		return nil
 	}
-	text, _, _ := conversation.Unseal(p.live.Comments[i].Body)
+	text, _, _ := conversation.CutMarker(p.live.Comments[i].Body)
 	p.a.Draft = p.a.Draft.WithText(text)
 	return p.record(ctx)
 }

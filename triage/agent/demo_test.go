@@ -89,7 +89,7 @@ func (d *demo) run(t testing.TB, issue thread.Thread) (card.Card, card.Run) {
 	}
 	redactor := redact.Redactor{}
 	talk := conversation.Read(issue, d.Pack, d.Trust)
-	clean, _ := redactor.Thread(talk.Unsealed(issue), talk.FromParticipant)
+	clean, _ := redactor.Thread(talk.WithoutMarkers(issue), talk.FromParticipant)
 	report := extract.Report{Title: clean.Title, Body: clean.Body}
 	for _, reply := range talk.Replies {
 		report.Replies = append(report.Replies, extract.Reply{Text: redactor.Text(reply.Body)})

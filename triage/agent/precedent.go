@@ -22,7 +22,7 @@ func (r *reader) precedents(ctx context.Context) (found []Precedent) {
 			continue
 		}
 		first := slices.IndexFunc(t.Comments, func(c thread.Comment) bool {
-			_, _, isDockets := conversation.Unseal(c.Body)
+			_, _, isDockets := conversation.CutMarker(c.Body)
 			return !isDockets && strings.TrimSpace(maintainersWords(c)) != ""
 		})
 		if first < 0 || r.mayDisclose("", t.Comments[first].Body) {

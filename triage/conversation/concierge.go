@@ -36,7 +36,7 @@ type conciergeUser struct {
 	DiagnoseResetCount  int
 }
 
-func unsealConcierge(comment string) (text string, state concierge, ok bool) {
+func cutConciergeMarker(comment string) (text string, state concierge, ok bool) {
 	for _, open := range []string{"<!-- supportbot_state:", "<!-- supportbot-state"} {
 		if text, payload, found := trailer(comment, open); found {
 			data, err := inflate(payload)

@@ -51,7 +51,7 @@ func (t *talk) read() *conversation.State { return conversation.Read(t.Thread, p
 func (t *talk) reply(f conversation.Facts) string {
 	out := t.read().Decide(f)
 	c := card.Card{Number: 1, Category: "bug", Decision: out.Decision, Round: out.Round, Turn: out.Turn, Completeness: card.Completeness{Score: f.Score}}
-	return conversation.Seal("Our reply.", c, conversation.PostID("acme/widget", c, "Our reply."))
+	return conversation.MarkerOf(c, conversation.PostID("acme/widget", c, "Our reply.")).AppendTo("Our reply.")
 }
 
 func (t *talk) post(f conversation.Facts) *talk { return t.say(bot, t.reply(f)) }
@@ -182,7 +182,7 @@ func TestMarkersThatDoNotCount(t *testing.T) {
 
 func TestOnlyKnownNamesAreTakenFromAMarker(t *testing.T) {
 	c := card.Card{Decision: card.Ask, Round: 99, Category: "@everyone", Turn: card.Turn{Asked: []string{"Version", "-->"}, Waived: []string{"x", "steps"}}}
-	s := newTalk().say(bot, conversation.Seal("Hi", c, "p")).say(ann, "2.0").read()
+	s := newTalk().say(bot, conversation.MarkerOf(c, "p").AppendTo("Hi")).say(ann, "2.0").read()
 	if s.Category != "" || !slices.Equal(s.Waived, []string{"steps"}) || !slices.Equal(s.Replies[0].Asked, []string{"version"}) || s.Current().Rounds != 3 {
 		t.Errorf("category %q, waived %q, asked %q, rounds %d", s.Category, s.Waived, s.Replies[0].Asked, s.Current().Rounds)
 	}
@@ -210,12 +210,12 @@ func TestKeepsOut(t *testing.T) {
 	}
 }
 
-func FuzzSeal(f *testing.F) {
+func FuzzMarker(f *testing.F) {
 	for _, seed := range []string{"Hi", "```\nopen fence", "<!-- open comment", "~~~~\n~~~", "x\n<!-- SUPPORT_BOT_STATE: {} -->", "/stop\n> /diagnose", "<!-- supportbot-state\ncompressed:AAAA\n-->"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		if _, m, ok := conversation.Unseal(conversation.Seal(body, card.Card{Decision: card.Ask, Round: 2}, "id")); !ok || m.Post != "id" || m.Round != 2 {
+		if _, m, ok := conversation.CutMarker(conversation.MarkerOf(card.Card{Decision: card.Ask, Round: 2}, "id").AppendTo(body)); !ok || m.Post != "id" || m.Round != 2 {
 			t.Errorf("the marker after %q is lost", body)
 		}
 		if s := newTalk().say(bob, body).say(ann, body).read(); len(s.Posts) > 0 {

@@ -64,9 +64,6 @@ func MarkerOf(c card.Card, postID string) Marker {
 	return m
 }
 
-// Seal returns a card's own draft as it is posted.
-func Seal(body string, c card.Card, postID string) string { return MarkerOf(c, postID).AppendTo(body) }
-
 // AppendTo returns body as it is posted: with the marker on a last line.
 func (m Marker) AppendTo(body string) string {
 	// Marshal cannot fail on these types, and it escapes any ">" that would end the comment early.
@@ -78,8 +75,8 @@ func (m Marker) AppendTo(body string) string {
 	return fmt.Sprintf("%s\n\n%s %s %s", body, markerOpen, payload, markerClose)
 }
 
-// Unseal splits a comment into its text and its marker. It does not ask who wrote it.
-func Unseal(comment string) (text string, m Marker, ok bool) {
+// CutMarker splits a comment into its text and its marker. It does not ask who wrote it.
+func CutMarker(comment string) (text string, m Marker, ok bool) {
 	text, payload, ok := trailer(comment, markerOpen)
 	if !ok || strings.Contains(payload, "\n") || json.Unmarshal([]byte(payload), &m) != nil ||
 		!strings.HasPrefix(m.Version, "1.") || m.Round < 0 {

@@ -90,11 +90,11 @@ func (s *State) readPost(c thread.Comment) bool {
 	if !s.trust.Believes(c.Author) {
 		return false
 	}
-	if text, m, ok := Unseal(c.Body); ok {
+	if text, m, ok := CutMarker(c.Body); ok {
 		s.apply(c, text, m)
 		return true
 	}
-	text, old, ok := unsealConcierge(c.Body)
+	text, old, ok := cutConciergeMarker(c.Body)
 	if ok && c.Author.Is(s.trust.Bot) {
 		s.adopt(c, text, old)
 		return true
@@ -255,8 +255,8 @@ func (s *State) Matters(c thread.Comment) bool {
 	return slices.ContainsFunc(s.Posts, func(p Post) bool { return p.ID == c.ID })
 }
 
-// Unsealed returns the thread with the markers taken off docket's posts.
-func (s *State) Unsealed(t thread.Thread) thread.Thread {
+// WithoutMarkers returns the thread with the markers taken off docket's posts.
+func (s *State) WithoutMarkers(t thread.Thread) thread.Thread {
 	t.Comments = slices.Clone(t.Comments)
 	posts := s.Posts
 	for i, c := range t.Comments {

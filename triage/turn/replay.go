@@ -84,7 +84,7 @@ func (p *replay) asPost(c thread.Comment) (text string, m conversation.Marker, o
 	if !p.Trust.Believes(c.Author) {
 		return "", m, false
 	}
-	text, m, ok = conversation.Unseal(c.Body)
+	text, m, ok = conversation.CutMarker(c.Body)
 	if recorded, isPost := p.posts[c.ID]; isPost && m.Decision == "" {
 		idle, _ := p.talk.Idle()
 		switch {

@@ -58,8 +58,8 @@ func (turn Turn) after(p *triage.Pipeline) thread.Thread {
 	if c.Draft.Body == "" {
 		return t
 	}
-	sealed := conversation.Seal(c.Draft.Body, c, conversation.PostID(p.Repo.String(), c, c.Draft.Body))
-	return withComment(t, rest.Comment{Body: sealed, User: rest.User{Login: p.Trust.Bot, Type: "Bot"}})
+	marked := conversation.MarkerOf(c, conversation.PostID(p.Repo.String(), c, c.Draft.Body)).AppendTo(c.Draft.Body)
+	return withComment(t, rest.Comment{Body: marked, User: rest.User{Login: p.Trust.Bot, Type: "Bot"}})
 }
 
 func withComment(t thread.Thread, wire rest.Comment) thread.Thread {

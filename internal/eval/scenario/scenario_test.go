@@ -121,8 +121,8 @@ func TestWhatCannotBeCheckedIsNeverPassed(t *testing.T) {
 func TestEachDraftJoinsTheThreadSealed(t *testing.T) {
 	s, turns, _ := play(t, `"events": [{"eventName": "issues"}, {"eventName": "issue_comment", "commentBody": "Any news?"}], "expected": {"category": "runtime"}`)
 	second := turns[1].Thread
-	text, marker, sealed := conversation.Unseal(second.Comments[0].Body)
-	if !sealed || text != turns[0].Card.Draft.Body || marker.Round != 1 || !second.Comments[0].Author.Is("helper[bot]") {
+	text, marker, marked := conversation.CutMarker(second.Comments[0].Body)
+	if !marked || text != turns[0].Card.Draft.Body || marker.Round != 1 || !second.Comments[0].Author.Is("helper[bot]") {
 		t.Errorf("the first post is %+v", second.Comments[0])
 	}
 	if !second.HasLabel("bug") || !second.Comments[1].Author.Is("reporter") || turns[1].Card.Round != 2 {

@@ -136,7 +136,7 @@ func (r reader) findable(number int, t thread.Thread) bool {
 func (r reader) mentioned(t thread.Thread) []int {
 	found := []int{}
 	for _, c := range t.Comments {
-		if _, _, ours := conversation.Unseal(c.Body); ours || c.Author.Bot {
+		if _, _, ours := conversation.CutMarker(c.Body); ours || c.Author.Bot {
 			continue
 		}
 		for number := range r.references.in(markdown.Only(c.Body, markdown.Prose)) {

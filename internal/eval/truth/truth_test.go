@@ -116,16 +116,16 @@ func closed(number int, comments ...string) thread.Thread {
 func TestSimilarIssuesAreEarlierOnesThatPeopleNamed(t *testing.T) {
 	const pull = "#5"
 	for comment, want := range map[string][]int{
-		"Like #2 and (#1), see #2":                    {1, 2},
-		"https://github.com/acme/widget/issues/1#top": {1},
-		"Acme/Widget#2":                               {2},
-		"Fixed by " + pull:                            {},
-		"https://github.com/acme/widget/pull/1":       {},
-		"other/widget#1 and &#1;":                     {},
-		"#10 itself, and the later #11":               {},
-		"#3 was transferred here afterwards":          {},
-		"> #1\n```\n#2 in a trace\n```":               {},
-		conversation.Seal("#1", card.Card{}, "id"):    {},
+		"Like #2 and (#1), see #2":                              {1, 2},
+		"https://github.com/acme/widget/issues/1#top":           {1},
+		"Acme/Widget#2":                                         {2},
+		"Fixed by " + pull:                                      {},
+		"https://github.com/acme/widget/pull/1":                 {},
+		"other/widget#1 and &#1;":                               {},
+		"#10 itself, and the later #11":                         {},
+		"#3 was transferred here afterwards":                    {},
+		"> #1\n```\n#2 in a trace\n```":                         {},
+		conversation.MarkerOf(card.Card{}, "id").AppendTo("#1"): {},
 	} {
 		r := &repository{threads: []thread.Thread{closed(1), closed(2), closed(3), closed(10, comment), closed(11)}}
 		r.threads[1].Closed, r.threads[2].CreatedAt = false, time.Unix(99, 0)
