@@ -29,6 +29,7 @@ type replay struct {
 	// undatedLabel is set while the needs-info label is on, and no event says since when.
 	undatedLabel bool
 	labelled     bool         // the needs-info label is on at this point
+	labelLeftOn  bool         // by a maintainer who wrote after the answer
 	closing      thread.Event // zero while the issue is open
 
 	lastOurs, lastViewers int64 // comment ids
@@ -128,7 +129,7 @@ func (p *replay) post(c thread.Comment, text string, m conversation.Marker) {
 	wasAskedByPerson := p.asked != nil && p.asked.byPerson && !byPerson
 	switch {
 	case m.Decision == card.Ask || m.Question:
-		p.ask(c, text, byPerson)
+		p.ask(c, text, byPerson || wasAskedByPerson)
 		p.turn.Question, p.turn.Answered = p.asked.opened(), false
 	case m.Decision == card.Escalate:
 		p.ask(c, "", true)
@@ -166,6 +167,9 @@ func (p *replay) maintainerSpoke(c thread.Comment, text string) {
 		if p.labelled || p.undatedLabel {
 			*question, p.turn.Answered = p.asked.opened(), false
 		}
+	case p.labelled || p.undatedLabel:
+		p.ask(c, text, true) // with the label left on, it may be a question after all
+		p.turn.Answered, p.labelLeftOn = true, true
 	default:
 		p.asked = nil
 	}
@@ -261,7 +265,9 @@ func (i *invitation) opened() Question {
 	return question
 }
 
-func (p *replay) closeQuestion() { p.turn.Question, p.turn.Answered = Question{}, true }
+func (p *replay) closeQuestion() {
+	p.turn.Question, p.turn.Answered, p.labelLeftOn = Question{}, true, false
+}
 
 func (p *replay) call(kind Kind, c thread.Comment) {
 	if kind == Escalation || !c.Author.Is(p.Trust.Viewer) {
@@ -322,7 +328,7 @@ func (p *replay) result() Turn {
 	if !turn.Question.Open {
 		turn.Question = Question{}
 	}
-	turn.Answered = turn.Answered && !turn.Question.Open
+	turn.Answered = turn.Answered && !turn.Question.Open && !p.labelLeftOn
 	turn.Handled = p.personPosted || p.isHandled(t, p.personSpoke, len(p.posts) > 0)
 	turn.Unread, turn.Digest = p.unread(), p.talk.Digest()
 	slices.Sort(turn.Mentions)

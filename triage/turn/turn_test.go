@@ -194,6 +194,9 @@ func TestAQuestionKnowsItsAgeAndItsReminder(t *testing.T) {
 	if !answered.Answered || !slices.Equal(answered.Unread, []int64{3, 4, 5}) {
 		t.Errorf("after the answer: %+v", answered)
 	}
+	if got := r.Read(play(question, "lee +needs-info", answer, "lee: That is not enough to go on.")); got.Answered {
+		t.Errorf("a label that a maintainer left on may come off: %+v", got)
+	}
 }
 
 func TestUrgency(t *testing.T) {
