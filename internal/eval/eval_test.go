@@ -246,7 +246,8 @@ func TestJudgeSeesNoVulnerabilityOrSecret(t *testing.T) {
 	}
 	run(t, r, shipped(t, "guard_secret.json"))
 	leaks := func(r fakemodel.Request) bool { return strings.Contains(r.Body, "Pa55w0rd") }
-	if len(server.Requests("critic")) < 6 || slices.ContainsFunc(server.Requests(), leaks) {
+	judges := func(r fakemodel.Request) bool { return strings.Contains(r.Text(), "Classify the issue as one of") }
+	if !slices.ContainsFunc(server.Requests("critic"), judges) || slices.ContainsFunc(server.Requests(), leaks) {
 		t.Error("the judge was not asked, or the password got out")
 	}
 }

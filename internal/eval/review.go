@@ -46,7 +46,7 @@ func review(ctx context.Context, p *triage.Pipeline, judge agent.Model, turns []
 		}
 	}
 	// The pipeline keeps a vulnerability report from every model, and so must this.
-	vulnerability := c.Card.Decision == card.Redirect && !c.Card.Turn.Strike
+	vulnerability := c.Card.Decision == card.Redirect && !c.Card.Turn.Strike || c.IsWithheld()
 	if judge != nil && c.Card.Decision.Proposes() && !vulnerability {
 		mark(ctx, team, c, result)
 	}

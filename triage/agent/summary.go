@@ -16,7 +16,7 @@ type summaryAnswer struct {
 // Summarise sums up a thread for a maintainer to read, as a Markdown list. It makes one model call.
 func (t *Team) Summarise(ctx context.Context, c Case) (string, error) {
 	const threadBytes = 24000
-	if c.mayDisclose(c.Thread.Title, c.Thread.Body) {
+	if c.IsWithheld() {
 		return "", errors.New("this may describe a vulnerability, so no model reads it")
 	}
 	request := t.request(Summary, struct {

@@ -3,6 +3,7 @@ package vet
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // commands checks what a reader might run, install or configure, in code and in prose.
@@ -25,11 +26,12 @@ func (c *checker) commands(doc document) {
 func (c *checker) code(line string, cued bool) {
 	p := patterns()
 	line = strings.TrimPrefix(line, "$ ")
-	switch name := strings.TrimSuffix(p.LineNumber.ReplaceAllString(line, ""), "()"); {
-	case p.Value.MatchString(line) || c.exists(name) || c.fromProject(name) || c.isOwnCommand(line):
-	case !cued && p.Citation.MatchString(name) && !p.Outside.MatchString(name): // the other checks judge those
-	case !cued && p.File.MatchString(name) && !p.Outside.MatchString(name):
-	case !cued && p.Setting.MatchString(line) && c.allFromProject(p.Name.FindAllString(line, -1)):
+	name := strings.TrimSuffix(p.LineNumber.ReplaceAllString(line, ""), "()")
+	isCitation := p.Citation.MatchString(name) || p.File.MatchString(name) && !p.Outside.MatchString(name)
+	switch {
+	case p.Value.MatchString(line) || c.exists(name) || c.isSetting(line) || c.isOwnCommand(line):
+	case c.isName(name) || !cued && !c.ToReporter && c.fromProject(name): // an engineer may be told of any variable
+	case !cued && isCitation: // the other checks judge it
 	case !cued && p.Message.MatchString(line) && c.inEvidence(line):
 		for _, sentence := range sentences(line) {
 			c.sentence(sentence)
@@ -44,7 +46,7 @@ func (c *checker) code(line string, cued bool) {
 // program's command must be found whole.
 func (c *checker) isOwnCommand(line string) bool {
 	p, args := patterns(), strings.Fields(line)
-	for len(args) > 1 && p.Setting.MatchString(args[0]) && c.allFromProject(p.Name.FindAllString(args[0], -1)) {
+	for len(args) > 1 && c.isSetting(args[0]) {
 		args = args[1:] // a variable
 	}
 	if len(args) == 0 || !c.isProgram(args[0]) || p.Shell.MatchString(p.Placeholder.ReplaceAllString(line, "")) {
@@ -85,8 +87,18 @@ func (c *checker) isArgument(arg string) bool {
 	return p.Value.MatchString(arg) || p.Placeholder.FindString(arg) == arg || reportersFile || c.exists(arg) || c.fromProject(arg)
 }
 
-func (c *checker) allFromProject(args []string) bool {
-	return !slices.ContainsFunc(args, func(name string) bool { return !c.isArgument(name) })
+// isName reports whether the project has a name. A plain word must be set off as a name there, and not just occur in a sentence.
+func (c *checker) isName(name string) bool {
+	if !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLower(r) }) {
+		return c.isProgram(name) || c.declared(patterns().Named, name)
+	}
+	return c.fromProject(name)
+}
+
+// isSetting reports whether text sets one of the project's keys to a harmless value.
+func (c *checker) isSetting(text string) bool {
+	parts := patterns().Setting.FindStringSubmatch(text)
+	return parts != nil && c.isName(parts[1]) && c.isArgument(parts[2])
 }
 
 // sentence checks prose. A name shows itself by its shape, or by the words around it.
@@ -105,14 +117,16 @@ func (c *checker) sentence(words []word) {
 		case tools.Has(w.text) || drasticTools.Has(w.text) || c.isProgram(w.text) && isInvoked(words, i):
 			c.spokenCommand(words[i:])
 		case p.Setting.MatchString(w.text):
-			if !c.allFromProject(p.Name.FindAllString(w.text, -1)) {
+			if !c.isSetting(w.text) {
 				c.flag(Commands, w.text)
 			}
 		case p.Outside.MatchString(w.text) || p.Identifier.MatchString(w.text) && !p.Dotted.MatchString(w.text):
 			c.require(Commands, w.text)
 		case w.isOrdinary() || c.isProgram(w.text):
 		case isCued(words[:i]) || isLabelled(words[i:]) || isAdvice && strings.Contains(w.text, "-"):
-			c.require(Commands, w.text)
+			if !c.isName(w.text) {
+				c.flag(Commands, w.text)
+			}
 		}
 	}
 }

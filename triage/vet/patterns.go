@@ -36,8 +36,8 @@ type patternSet struct {
 
 	Issue, Commit, Version, Folder, Citation, LineNumber *regexp.Regexp
 
-	Shell, Flag, Setting, Name, Word, Value, Placeholder, Outside, Identifier *regexp.Regexp
-	Option, Subcommand                                                        string
+	Shell, Flag, Setting, Word, Value, Placeholder, Outside, Identifier *regexp.Regexp
+	Named, Option, Subcommand                                           string
 
 	Grammar, Message, Secret, Warning *regexp.Regexp
 }

@@ -37,8 +37,7 @@ linenumber: ':\d+(?:[-:]\d+)?$'
 # The shapes of commands and their parts.
 shell: '[|;]|&&|\$[({]|<\(|>>|>[&/~]|\s[<>&]\s*\S'
 flag: '^(?:--?|–)[a-zA-Z]'
-setting: '^(?:"?[\w.-]+"?(?: ?= ?|: )["\w./-]*|\[[\w.-]+\])$'
-name: '[\w./-]+'
+setting: '^"?([\w.-]+)"?(?: ?= ?|: ):?(["\w./-]*)$'
 word: '^[a-z][\w:-]*$'
 value: '^(?:[vV]?\d[\d.x]*(?:-(?:rc|alpha|beta)[\d.]*)?[a-zA-Z%]{0,3}|(?i:true|false|null|nil|none)|[{}\[\],.…]*)$'
 placeholder: '<[\w -]+>'
@@ -46,7 +45,8 @@ placeholder: '<[\w -]+>'
 outside: '^(?:~/|/\w[\w.-]*/|\.[a-z]|\.\.?/|\$[A-Za-z]|%\w+%|\w+:\\)'
 # snake_case, camelCase, name@version, or PowerShell's Verb-Noun.
 identifier: '[a-zA-Z0-9]_+[a-zA-Z0-9]|^[a-z]{2,}[A-Z][a-z]|\w@\w|^(?:Invoke|Set|Get|Remove|Start|Install|New|Add)-[A-Z]'
-# How code declares a flag or a subcommand. NAME is its name.
+# How a file sets off a name, and how code declares a flag or a subcommand. NAME stands for the name.
+named: '(?m)(?:[`"''\[]|--|install )NAME(?:[`"''\],=:]| =|$)|^\W*NAME ?[=:]'
 option: '(?:flag|option|arg|long).*["'']NAME["'']'
 subcommand: '(?:use|name|case|command|cmd|parser)\w*\W{1,4}["'']NAME["'' ]'
 

@@ -10,7 +10,7 @@ import (
 	"github.com/docket/docket/internal/dev/fakemodel"
 )
 
-const opening = "Thanks for the report. A crash that comes and goes is hard to pin down from the outside, " +
+const reply = "Thanks for the report. A crash that comes and goes is hard to pin down from the outside, " +
 	"so it would help to know more about when it happens, and what was going on at the time."
 
 // slowModel writes each draft at 50 events a second.
@@ -19,7 +19,7 @@ func slowModel() *httptest.Server {
 		if r.Schema != "response" {
 			return fakemodel.Reply{}
 		}
-		return fakemodel.Reply{With: fakemodel.Properties{"opening": opening}, Pace: 20 * time.Millisecond}
+		return fakemodel.Reply{With: fakemodel.Properties{"reply": reply}, Pace: 20 * time.Millisecond}
 	}))
 }
 
