@@ -101,6 +101,7 @@ func build(own spec, origin string, src Sources, problems *Problems) *Pack {
 		pack.Junk = defaults.validators.junk
 	}
 	pack.setLabels(own, labels)
+	pack.MachineAccounts = own.machines
 	for _, login := range own.mentions {
 		pack.EscalationMentions = append(pack.EscalationMentions, "@"+login)
 	}

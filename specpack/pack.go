@@ -30,6 +30,7 @@ type Pack struct {
 	Brief BriefPolicy
 
 	EscalationMentions []string // each with its "@"
+	MachineAccounts    []string // logins that are bots, though GitHub takes them for people
 	NeedsInfoLabel     string
 	EscalationLabel    string
 	UntriagedLabels    []string
@@ -126,6 +127,14 @@ type Template struct {
 	// Boilerplate is each line of its own text that can end up in a body, trimmed.
 	// Headings and code fences are not among them.
 	Boilerplate []string
+	Inputs      []Input
+}
+
+// Input is one thing that a template asks for.
+type Input struct {
+	Label   string
+	Help    string   // its description and placeholder
+	Options []string // a dropdown's
 }
 
 // Contact is a place to send what does not belong in the tracker.

@@ -33,6 +33,7 @@ func (s *spec) readRouting(file value) int {
 		"ask":                 to(&s.ask, oneOf(AskWhenBlocked, AskBelowThreshold)),
 		"brief":               to(&s.brief, oneOf(BriefWhenUseful, BriefAlways, BriefNever)),
 		"escalation_mentions": to(&s.mentions, value.logins),
+		"machine_accounts":    to(&s.machines, value.logins),
 		"needs_info_label":    to(&s.needsInfo, s.readLabel),
 		"escalation_label":    to(&s.escalation, s.readLabel),
 		"untriaged_labels":    to(&s.untriaged, s.readLabels),

@@ -35,7 +35,7 @@ type spec struct {
 	ask   AskPolicy
 	brief BriefPolicy
 
-	mentions                               []string
+	mentions, machines                     []string
 	needsInfo, escalation, untriaged, skip []string
 	labels                                 []placed[struct{}] // each label named anywhere
 }

@@ -36,6 +36,9 @@ func (t *template) readMarkdown(at place, text string) bool {
 		}
 	}
 	t.prompts = append(t.prompts, current.prompts()...)
+	for _, p := range t.prompts {
+		t.Inputs = append(t.Inputs, Input{Label: p.label, Help: p.help})
+	}
 	return true
 }
 

@@ -19,7 +19,7 @@ var machineName = sync.OnceValue(func() *regexp.Regexp {
 
 // IsMachine reports whether an account is a bot: by GitHub's word, by the pack's, or by its name.
 func IsMachine(a thread.Author, pack *specpack.Pack) bool {
-	return a.Bot || machineName().MatchString(a.Login)
+	return a.Bot || thread.Has(pack.MachineAccounts, a.Login) || machineName().MatchString(a.Login)
 }
 
 // ByMachine reports whether no person wrote one of a thread's comments: its
