@@ -75,7 +75,7 @@ func (r *run) team() *agent.Team {
 // Case is a thread with its finished card, as the agents would see them.
 func (p *Pipeline) Case(t thread.Thread, c card.Card) agent.Case {
 	r := &run{Pipeline: p}
-	r.read(t)
+	r.read(context.Background(), t)
 	return agent.Case{Repo: p.Repo, Thread: r.thread, Posts: r.talk.Posts, Report: r.report, Pack: p.Pack, Card: c}
 }
 
@@ -158,7 +158,7 @@ func (r *run) steered(facts conversation.Facts) conversation.Outcome {
 // Summarise has the model sum up a thread for a maintainer, as Markdown. Its usage is set even beside an error.
 func (p *Pipeline) Summarise(ctx context.Context, t thread.Thread) (string, card.Usage, error) {
 	r := &run{Pipeline: p}
-	r.read(t)
+	r.read(ctx, t)
 	summary, err := r.team().Summarise(ctx, r.agentCase())
 	return summary, r.steps.Usage(), err
 }

@@ -13,16 +13,18 @@ import (
 	"github.com/docket/docket/triage/evidence/classify"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/turn"
 )
 
 // maxQuery is how many bytes of replies join the report when ranking.
 const maxQuery = 32 << 10
 
 // read works out the conversation and redacts the thread. No later stage sees the original.
-func (r *run) read(t thread.Thread) {
+func (r *run) read(ctx context.Context, t thread.Thread) {
 	step := r.begin("read")
 	r.talk = conversation.Read(t, r.Pack, r.Trust)
-	r.thread, r.card.Secrets = r.redactor().Thread(r.talk.WithoutMarkers(t), r.talk.FromParticipant)
+	r.answered = t.HasLabel(r.Pack.NeedsInfoLabel) && turn.Reader{Pack: r.Pack, Trust: r.Trust}.ReadWith(t, r.talk).Answered
+	r.thread, r.card.Secrets = r.redactor().WithContext(ctx).Thread(r.talk.WithoutMarkers(t), r.talk.FromParticipant)
 	r.withholdDisclosures()
 	r.card.Title, r.card.Solved = r.thread.Title, r.talk.Solved
 	r.report = extract.Report{Product: r.Repo.Name, Title: r.thread.Title, Body: r.thread.Body}

@@ -23,6 +23,7 @@ type run struct {
 	thread   thread.Thread // redacted
 	report   extract.Report
 	talk     *conversation.State
+	answered bool // the question that the needs-info label stands for
 	verdict  classify.Verdict
 	outcome  conversation.Outcome
 	card     card.Card

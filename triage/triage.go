@@ -70,7 +70,10 @@ func (p *Pipeline) Run(ctx context.Context, t thread.Thread, opts Options) (card
 	r := &run{Pipeline: p, opts: opts, started: time.Now(), steps: card.Recorder{OnStep: opts.OnStep}}
 	r.card = card.Card{Number: t.Number, RunID: newRunID()}
 
-	r.read(t)
+	r.read(ctx, t)
+	if err := ctx.Err(); err != nil {
+		return r.finished(), r.record(err), err
+	}
 	r.classify()
 	r.findSimilar()
 	r.findFiles(ctx)

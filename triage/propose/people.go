@@ -27,31 +27,19 @@ func People(c Case) (p conversation.People) {
 		p.Settled = "A maintainer has replied, so nothing is asked."
 	}
 	if c.Issue.HasLabel(c.Pack.NeedsInfoLabel) && !c.Pack.TemplateApplies(c.Pack.NeedsInfoLabel) {
-		p.QuestionAnswered = c.answered()
+		// In docket's own rounds even a "+1" takes the reporter's turn.
+		tookTurn := len(c.Earlier) > 0 && !c.Talk.TakenOver() && len(c.Talk.Pending()) > 0
+		p.QuestionAnswered = c.Answered || tookTurn
 		p.QuestionOpen = !p.QuestionAnswered
 	}
 	return p
-}
-
-// answered reports whether a participant has replied since the needs-info label
-// went on, and since docket or a maintainer last spoke.
-func (c Case) answered() bool {
-	if len(c.Talk.Replies) == 0 {
-		return false
-	}
-	reply := c.Talk.Replies[len(c.Talk.Replies)-1]
-	labelled, _ := c.Thread.LastLabelEvent(c.Pack.NeedsInfoLabel)
-	byPerson := !labelled.Actor.Bot && labelled.At.After(reply.CreatedAt)
-	return !byPerson && !slices.ContainsFunc(c.Thread.Comments, func(later thread.Comment) bool {
-		return later.ID > reply.ID && later.Author.Maintainer && !later.Author.Bot && !c.Talk.FromParticipant(later)
-	})
 }
 
 // questionIsOver reports whether the needs-info label may come off: its question
 // was answered, or was docket's own and the report has been put right since.
 func (c Case) questionIsOver() bool {
 	ours := len(c.Earlier) > 0 && !c.Talk.TakenOver()
-	return c.answered() && (!ours || len(c.Talk.Pending()) > 0) || ours && c.Card.Decision.Proposes()
+	return c.Answered && (!ours || len(c.Talk.Pending()) > 0) || ours && c.Card.Decision.Proposes()
 }
 
 // mayMarkAsWaiting reports whether a question may bring the needs-info label. If it

@@ -22,6 +22,8 @@ type Case struct {
 	Talk   *conversation.State
 	Topics []string      // the topic labels that docket is sure of
 	Form   card.Decision // Ask or Brief, if a maintainer chose one
+	// Answered says that the question which the needs-info label stands for has its answer.
+	Answered bool
 	// Sensitive says that the thread may describe a vulnerability, which a comment could quote.
 	Sensitive bool
 }

@@ -22,7 +22,7 @@ func (r Reader) isHandled(t thread.Thread, maintainerSpoke, botPosted bool) bool
 	}
 	labelledByPerson := func(label string) bool {
 		e, known := t.LastLabelEvent(label)
-		return (known || !r.fromTemplate(label)) && byPerson(e, known, r.isRouted(label))
+		return (known || !r.Pack.TemplateApplies(label)) && byPerson(e, known, r.isRouted(label))
 	}
 	assignedByPerson := func(login string) bool {
 		e, known := lastAssignment(t, login)
@@ -47,10 +47,6 @@ func lastAssignment(t thread.Thread, login string) (thread.Event, bool) {
 		}
 	}
 	return thread.Event{}, false
-}
-
-func (r Reader) fromTemplate(label string) bool {
-	return slices.ContainsFunc(r.Pack.Templates, func(t specpack.Template) bool { return thread.Has(t.Labels, label) })
 }
 
 // isRouted reports whether the pack has the bot apply a label or assign a login.

@@ -55,7 +55,7 @@ func newReplay(r Reader, t thread.Thread, talk *conversation.State) *replay {
 		}
 	}
 	e, dated := t.LastLabelEvent(r.Pack.NeedsInfoLabel)
-	p.undatedLabel = t.HasLabel(r.Pack.NeedsInfoLabel) && (!dated || e.Kind != thread.Labeled) && !r.fromTemplate(r.Pack.NeedsInfoLabel)
+	p.undatedLabel = t.HasLabel(r.Pack.NeedsInfoLabel) && (!dated || e.Kind != thread.Labeled) && !r.Pack.TemplateApplies(r.Pack.NeedsInfoLabel)
 	return p
 }
 
@@ -215,7 +215,7 @@ func (p *replay) isAsked(c thread.Comment) bool {
 func (p *replay) event(e thread.Event) {
 	byPerson := !p.isBot(e.Actor)
 	byMaintainer := byPerson && !e.Actor.Is(p.thread.Author.Login)
-	isNeedsInfo := strings.EqualFold(e.Name, p.Pack.NeedsInfoLabel) && !p.fromTemplate(e.Name)
+	isNeedsInfo := strings.EqualFold(e.Name, p.Pack.NeedsInfoLabel) && !p.Pack.TemplateApplies(e.Name)
 	switch {
 	case e.Kind == thread.Labeled && isNeedsInfo:
 		p.labelled = true
