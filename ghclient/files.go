@@ -28,7 +28,7 @@ type Files struct {
 // Files reads the files at or under paths, which match in any letter case. It
 // lists a folder before it asks for anything in it, and takes from old, an
 // earlier result for the same paths, whatever has not changed. Symbolic links
-// and submodules are left out.
+// and submodules are left out. An empty commit is the default branch.
 func (c *Client) Files(ctx context.Context, commit string, paths []string, old Files) (Files, error) {
 	w := &fileWalk{
 		client: c, commit: commit, paths: convert(paths, strings.ToLower), old: old,
@@ -70,7 +70,11 @@ type fileWalk struct {
 }
 
 func (w *fileWalk) read(ctx context.Context, e entry) error {
-	r := request{path: strings.TrimSuffix("/contents/"+escapePath(e.Path), "/") + "?ref=" + url.QueryEscape(w.commit), code: true}
+	// A raw call, because go-github refuses a path that holds "..".
+	r := request{path: strings.TrimSuffix("/contents/"+escapePath(e.Path), "/"), code: true}
+	if w.commit != "" {
+		r.path += "?ref=" + url.QueryEscape(w.commit)
+	}
 	if e.Type == "dir" {
 		var entries []entry
 		err := w.client.get(ctx, r, &entries)

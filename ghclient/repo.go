@@ -68,15 +68,12 @@ func (c *Client) Viewer(ctx context.Context) (login string, err error) {
 	return login, nil
 }
 
-// Teams lists the viewer's first hundred teams, as "org/slug". A token that may not ask has none.
+// Teams lists the viewer's first hundred teams, as "org/slug".
 func (c *Client) Teams(ctx context.Context) ([]string, error) {
 	teams, err := firstPages(ctx, c, request{}, 1, func(ctx context.Context, _, _ string, at *github.ListOptions) ([]*github.Team, *github.Response, error) {
 		return c.api.Teams.ListUserTeams(ctx, at)
 	})
-	if errors.Is(err, ErrForbidden) {
-		return nil, nil
-	}
-	return convert(teams, func(t *github.Team) string { return t.GetOrganization().GetLogin() + "/" + t.GetSlug() }), absentIsFine(err)
+	return convert(teams, func(t *github.Team) string { return t.GetOrganization().GetLogin() + "/" + t.GetSlug() }), err
 }
 
 // IsMaintainer reports whether someone has the triage role or more. It fails
@@ -93,14 +90,8 @@ func (c *Client) IsMaintainer(ctx context.Context, login string) (bool, error) {
 	return mayWrite || level.GetRoleName() == "triage" || mayTriage(level.GetUser().GetPermissions()), absentIsFine(err)
 }
 
-// Labels lists the names of the repository's labels.
-func (c *Client) Labels(ctx context.Context) ([]string, error) {
-	labels, err := c.LabelDetails(ctx)
-	return thread.LabelNames(labels), err
-}
-
-// LabelDetails lists the repository's labels. go-github's do not say which are archived.
-func (c *Client) LabelDetails(ctx context.Context) ([]thread.Label, error) {
+// Labels lists the repository's labels. go-github's do not say which are archived.
+func (c *Client) Labels(ctx context.Context) ([]thread.Label, error) {
 	labels, err := wholeList[rest.Label](ctx, c, request{path: "/labels"})
 	return convert(labels, rest.Label.Label), err
 }

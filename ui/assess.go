@@ -13,8 +13,8 @@ import (
 
 // assessor has the rules work out the categories, scores and flags of rows, on demand.
 type assessor struct {
-	known map[thread.Ref]queue.Glance // shown until the rows themselves have them
-	tried map[thread.Ref]bool         // since the rows were last read
+	known map[thread.Ref]queue.Assessment // shown until the rows themselves have them
+	tried map[thread.Ref]bool             // since the rows were last read
 	busy  bool
 	ahead bool // some are known that the rows lack
 	left  int  // the rows that a filter or an order is still waiting for
@@ -34,7 +34,7 @@ func (a *assessor) load(b *backend, l *list) tea.Cmd {
 	var repo thread.Repo
 	gather := func(rows iter.Seq[*row]) (due int) {
 		for r := range rows {
-			if r.Glance.Decision != "" || a.tried[r.ref()] {
+			if r.Assessment.Decision != "" || a.tried[r.ref()] {
 				continue
 			}
 			due++
@@ -54,7 +54,7 @@ func (a *assessor) load(b *backend, l *list) tea.Cmd {
 	}
 	a.busy = true
 	return b.start(func(ctx context.Context) tea.Msg {
-		rows, _ := b.desks[repo].Glance(ctx, batch) // the draft pane reports the same error
+		rows, _ := b.desks[repo].Assess(ctx, batch) // the draft pane reports the same error
 		return assessedMsg(rowsOf(repo, rows))
 	})
 }
@@ -62,8 +62,8 @@ func (a *assessor) load(b *backend, l *list) tea.Cmd {
 func (a *assessor) take(rows assessedMsg) {
 	a.busy = false
 	for _, r := range rows {
-		if r.Glance.Decision != "" {
-			a.known[r.ref()], a.ahead = r.Glance, true
+		if r.Assessment.Decision != "" {
+			a.known[r.ref()], a.ahead = r.Assessment, true
 		}
 	}
 }

@@ -113,7 +113,7 @@ func TestOneApprovalCoversTheWholeProposal(t *testing.T) {
 	u := start(t, setup{issue: vague, desk: desk.Options{Config: config.File{
 		Replies: []specpack.Reply{{Name: "Too old", Body: "Sorry {author}, #{number} is about an old release."}},
 	}}})
-	person := u.desk.People()[0]
+	person := u.desk.Facts().Assignable[0]
 	u.types("Lbrand new\r"+"ctoo\r"+"xnot\r"+"a"+person+enter, "@"+person)
 	u.approves("would gain: brand new", "as not planned", "#81 is about an old release.")
 	u.sees("#81 sent")

@@ -51,11 +51,11 @@ func staged(t testing.TB, d *desk.Desk, palette paint.Palette, width, height int
 	setRows(m, []queue.Row{
 		{Number: 128, Title: "Crash when the config has no [db] section", Place: queue.Triage, UpdatedAt: hoursAgo(2)},
 		{Number: 127, Title: "設定ファイルが読めない 🎉 on Windows 11", Place: queue.Triage, UpdatedAt: hoursAgo(5), Draft: queue.Edited,
-			Glance: queue.Glance{Decision: card.Brief, Category: "setup", Scored: true, Score: 90}},
+			Assessment: queue.Assessment{Decision: card.Brief, Category: "setup", Scored: true, Score: 90}},
 		{Number: 125, Title: "401 with my key", Place: queue.Triage, UpdatedAt: hoursAgo(30),
-			Glance: queue.Glance{Decision: card.Ask, Category: "bug", Scored: true, Score: 40, Secret: true}},
+			Assessment: queue.Assessment{Decision: card.Ask, Category: "bug", Scored: true, Score: 40, Secret: true}},
 		{Number: 99, Title: "Support TOML", Place: queue.Triage, UpdatedAt: hoursAgo(200), Draft: queue.Unsent,
-			Glance: queue.Glance{Decision: card.Route, Category: "feature", Unsure: true, Duplicate: 12}},
+			Assessment: queue.Assessment{Decision: card.Route, Category: "feature", Unsure: true, Duplicate: 12}},
 		{Number: 97, Title: "Panic on an empty config", Place: queue.Waiting, UpdatedAt: hoursAgo(300)},
 	})
 	it := m.current()

@@ -217,7 +217,7 @@ func (l *list) openFirstQueue() {
 func (l *list) tabs() []int {
 	var tabs []int
 	for q, count := range l.counts {
-		if count > 0 || q == 0 || q == l.queue || q == len(l.counts)-1 || l.filters[q].NeedsGlance() {
+		if count > 0 || q == 0 || q == l.queue || q == len(l.counts)-1 || l.filters[q].NeedsAssessment() {
 			tabs = append(tabs, q)
 		}
 	}
@@ -252,13 +252,13 @@ func (l *list) around() []thread.Ref {
 func (l *list) inSight() []*row { return l.shown[l.top:min(l.top+l.page+1, len(l.shown))] }
 
 func (l *list) needsAssessments() bool {
-	return l.filter.NeedsGlance() || l.order.NeedsGlance() || l.filters[l.queue].NeedsGlance()
+	return l.filter.NeedsAssessment() || l.order.NeedsAssessment() || l.filters[l.queue].NeedsAssessment()
 }
 
 // candidates yields the rows that could be in the queue, whatever the rules make of them.
 func (l *list) candidates() iter.Seq[*row] {
 	return func(yield func(*row) bool) {
-		undecided := l.filters[l.queue].NeedsGlance()
+		undecided := l.filters[l.queue].NeedsAssessment()
 		for i, row := range l.all.rows {
 			if (undecided || l.all.members[l.queue][i]) && !yield(row) {
 				return

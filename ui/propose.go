@@ -48,7 +48,7 @@ func (s selection) pickLabels() tea.Msg {
 		}
 		ticked, suggested = without(thread.Union(has, p.AddLabels...), p.RemoveLabels...), s.shownCard().AreaLabels
 	}
-	all := thread.Union(s.draft.Proposal.RemoveLabels, s.desk.Labels()...)
+	all := thread.Union(s.draft.Proposal.RemoveLabels, s.desk.Facts().Labels...)
 	p := tickList("Labels for "+subject(s.refs...), ticked, suggested, all, func(added, removed []string) tea.Msg {
 		return s.propose(func(d desk.Draft) desk.Draft { return d.WithLabels(added, removed) })
 	})
@@ -61,7 +61,7 @@ func (s selection) pickPeople() tea.Msg {
 	if s.alone() {
 		ticked, suggested = s.draft.Proposal.Assignees, s.shownCard().Owners
 	}
-	p := tickList("Assign "+subject(s.refs...), ticked, suggested, s.desk.People(), func(added, removed []string) tea.Msg {
+	p := tickList("Assign "+subject(s.refs...), ticked, suggested, s.desk.Facts().Assignable, func(added, removed []string) tea.Msg {
 		return s.propose(func(d desk.Draft) desk.Draft { return d.WithAssignees(added, removed) })
 	})
 	p.other = func(login string) (choice, bool) {
@@ -120,7 +120,7 @@ func (s selection) pickClose() tea.Msg {
 // choose drafts again from a maintainer's choice. An edited draft is only replaced if the user agrees.
 func (s selection) choose(what card.Choice) tea.Msg {
 	redo := s.single().amend(func(ctx context.Context, d *desk.Desk, old desk.Draft) (desk.Draft, error) {
-		draft, err := d.Choose(ctx, old.Card.Number, what)
+		draft, err := d.Notes.Choose(ctx, old.Card.Number, what)
 		if err == nil && what.Form != "" && draft.Card.Decision != what.Form {
 			err = fmt.Errorf("%s cannot have a %s: %s", hash(old.Card.Number), formName(what.Form), draft.Card.Reasoning)
 		}

@@ -53,7 +53,7 @@ const firstRows = 200
 // newQueueModel reads the first rows, and puts the cursor on an issue if its number is not 0.
 func newQueueModel(b *backend, keys *keymap, home *desk.Desk, number int) (queueModel, error) {
 	q := queueModel{list: newList(home.Queues()), backend: b, keys: keys, home: home.Repo(), revision: home.Status().Revision}
-	q.assessor = assessor{known: map[thread.Ref]queue.Glance{}, tried: map[thread.Ref]bool{}}
+	q.assessor = assessor{known: map[thread.Ref]queue.Assessment{}, tried: map[thread.Ref]bool{}}
 	for _, each := range q.queues {
 		filter, err := queue.ParseFilter(each.Filter)
 		if err != nil {

@@ -60,14 +60,14 @@ func (q *queueModel) drawRow(s screen, row *row, it *item, digits int) []string 
 	if tone, state := q.rowState(s, row, it); state != "" {
 		right = tone.style(t).Render(state) + gap + right
 	}
-	assessment := cmp.Or(row.Glance, q.assessor.known[row.ref()])
+	assessment := cmp.Or(row.Assessment, q.assessor.known[row.ref()])
 	if it.draft != nil {
-		assessment = queue.GlanceOf(*it.shownCard(), it.desk.Pack())
+		assessment = queue.AssessmentOf(*it.shownCard(), it.desk.Pack())
 	}
 	return []string{t.Spread(first, "", width), t.Spread(second+drawAssessment(t, assessment), right, width)}
 }
 
-func drawAssessment(t *paint.Theme, g queue.Glance) string {
+func drawAssessment(t *paint.Theme, g queue.Assessment) string {
 	var secret, duplicate, score string
 	if g.Secret {
 		secret = t.Bad.Render("secret")

@@ -35,16 +35,16 @@ func (a setAsideMsg) verb() string {
 
 func (a setAsideMsg) apply(ctx context.Context, d *desk.Desk, number int) error {
 	if a.snooze {
-		return d.Snooze(ctx, number, a.until)
+		return d.Notes.Snooze(ctx, number, a.until)
 	}
-	return d.MarkHandled(ctx, number, true)
+	return d.Notes.MarkHandled(ctx, number, true)
 }
 
 func (a setAsideMsg) revert(ctx context.Context, d *desk.Desk, number int) error {
 	if a.snooze {
-		return d.Wake(ctx, number)
+		return d.Notes.Wake(ctx, number)
 	}
-	return d.MarkHandled(ctx, number, false)
+	return d.Notes.MarkHandled(ctx, number, false)
 }
 
 // noteMsg asks for a local note on some issues.

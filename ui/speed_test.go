@@ -16,8 +16,8 @@ func manyRows() []queue.Row {
 	for i := range rows {
 		rows[i] = queue.Row{
 			Number: 128 + i, Place: queue.Triage, UpdatedAt: time.Now().Add(-time.Duration(i) * time.Hour),
-			Title:  fmt.Sprintf("Compiler crashes with an internal error on a constant of size %d", i),
-			Glance: queue.Glance{Decision: "ask", Category: "bug", Scored: true, Score: i % 100},
+			Title:      fmt.Sprintf("Compiler crashes with an internal error on a constant of size %d", i),
+			Assessment: queue.Assessment{Decision: "ask", Category: "bug", Scored: true, Score: i % 100},
 		}
 	}
 	return rows

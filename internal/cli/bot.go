@@ -67,7 +67,7 @@ func (a *app) bot(ctx context.Context, opts botOptions) error {
 		return err
 	}
 	write, now := a.env.WriteMode && !a.env.DryRun && !opts.dryRun, time.Now()
-	options.Env.DryRun, options.RedactMirror = !write, true
+	options.Env.DryRun, options.RedactMirror, options.FewRequests = !write, true, true
 	switch {
 	case a.source.offline():
 		now = e.At
@@ -78,7 +78,7 @@ func (a *app) bot(ctx context.Context, opts botOptions) error {
 	}
 	return a.open(ctx, options, func(d *desk.Desk) error {
 		defer a.follow(d)()
-		for turn, err := range d.Attend(ctx, desk.Call{Number: e.Number, Comment: e.Comment, Now: now, Write: write}) {
+		for turn, err := range d.Bot.Attend(ctx, desk.Call{Number: e.Number, Comment: e.Comment, Now: now, Write: write}) {
 			if ghclient.Gone(err) {
 				return a.nothingToDo(fmt.Sprintf("#%d was deleted or transferred", e.Number))
 			}

@@ -106,7 +106,7 @@ func (a *app) checkGitHub(ctx context.Context) (detail string, err error) {
 	}
 	opts.Env.NoModel = true
 	err = a.open(ctx, opts, func(d *desk.Desk) error {
-		if err := d.RefreshFacts(ctx); err != nil {
+		if err := d.Sync(ctx, desk.RepoFacts); err != nil {
 			return err
 		}
 		s := d.Status()

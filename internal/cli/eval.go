@@ -101,7 +101,7 @@ func (a *app) withEvalDesk(ctx context.Context, opts evalOptions, use func(conte
 	}
 	deskOpts.Env.NoModel = !a.evalUsesModel()
 	return a.open(ctx, deskOpts, func(d *desk.Desk) error {
-		opts.runner.OnRun = d.Trace
+		opts.runner.OnRun = d.Past().Trace
 		return use(ctx, d, opts)
 	})
 }
@@ -125,12 +125,12 @@ func (a *app) backtest(ctx context.Context, d *desk.Desk, opts evalOptions) erro
 	for _, row := range rows {
 		cases = append(cases, eval.Case{Truth: row})
 	}
-	p, err := d.Pipeline(ctx)
+	p, err := d.Past().Pipeline(ctx)
 	if err != nil {
 		return err
 	}
-	if opts.runner.Source = d.Status().Name; d.HasPastCode() {
-		opts.runner.CodeAt = d.CodeAt
+	if opts.runner.Source = d.Status().Name; d.Past().HasCode() {
+		opts.runner.CodeAt = d.Past().CodeAt
 	}
 	return a.evaluate(ctx, p, cases, opts)
 }
@@ -155,7 +155,7 @@ func (a *app) playScenarios(ctx context.Context, opts evalOptions) error {
 		return desk.WithBarePipeline(ctx, bare, workTree(ctx), func(p triage.Pipeline) error { return a.evaluate(ctx, p, cases, opts) })
 	}
 	return a.withEvalDesk(ctx, opts, func(ctx context.Context, d *desk.Desk, opts evalOptions) error {
-		p, err := d.Pipeline(ctx)
+		p, err := d.Past().Pipeline(ctx)
 		if err != nil {
 			return err
 		}

@@ -47,12 +47,15 @@ evaluations.`,
 }
 
 func (a *app) export(ctx context.Context, d *desk.Desk, dir string, opts exportOptions) error {
+	if err := a.orStale(d, d.Sync(ctx, desk.OpenThreads)); err != nil { // an export cannot fetch an old thread later
+		return err
+	}
 	rows, _, err := a.syncTruth(ctx, d, max(0, opts.lookups))
 	if err != nil {
 		return err
 	}
 	secrets := exportSecrets{redactor: redact.Redactor{Extra: d.Pack().Secrets}.WithContext(ctx), mask: opts.redact}
-	if err := fixtures.Write(dir, secrets.watch(d.Export(ctx))); err != nil {
+	if err := fixtures.Write(dir, secrets.watch(d.Past().Export(ctx))); err != nil {
 		return err
 	}
 	if summary := secrets.summary(); summary != "" {
@@ -92,17 +95,17 @@ func copySettings(dir string, repo fs.FS) (err error) {
 func (a *app) syncTruth(ctx context.Context, d *desk.Desk, lookups int) (rows []truth.Row, given bool, err error) {
 	stop := a.follow(d)
 	defer stop()
-	if err := a.orStale(d, d.Sync(ctx)); err != nil {
+	if err := a.orStale(d, d.Sync(ctx, desk.Everything)); err != nil {
 		return nil, false, err
 	}
-	if file, err := d.FixtureFile(truth.File); err == nil {
+	if file, err := d.Past().FixtureFile(truth.File); err == nil {
 		defer file.Close()
 		rows, err = truth.Read(file)
 		return rows, true, err
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, false, err
 	}
-	history := truth.History{Source: d, Lookups: lookups, OnProgress: func(done, total int) {
+	history := truth.History{Source: d.Past(), Lookups: lookups, OnProgress: func(done, total int) {
 		a.out.status("finding fixes " + progressBar(done, total))
 	}}
 	if s := d.Status(); s.Local || s.Unreachable {
@@ -111,11 +114,13 @@ func (a *app) syncTruth(ctx context.Context, d *desk.Desk, lookups int) (rows []
 		history.Lookups = 0
 		a.out.note("warning: without a token, GitHub is not asked what fixed each issue; run `gh auth login`, or set GH_TOKEN")
 	}
-	if tree, err := d.GitHistory(ctx); err != nil {
-		return nil, false, err
-	} else if tree != nil {
-		defer tree.Close()
-		history.Log = tree
+	if d.Past().HasGit() {
+		code, err := d.Past().GitHistory(ctx)
+		if err != nil {
+			return nil, false, err
+		}
+		defer code.Close()
+		history.Log = code.Tree
 	}
 	rows, err = history.Rows(ctx)
 	return rows, false, err

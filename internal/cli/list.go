@@ -56,14 +56,14 @@ func (a *app) list(ctx context.Context, d *desk.Desk, opts listOptions) error {
 	if err != nil {
 		return err
 	}
-	if s := d.Status(); !s.Local && (opts.refresh || !s.AllOpen || time.Since(s.SyncedAt) > freshFor) {
+	if s := d.Status(); !s.Local && (opts.refresh || !s.AllOpen || !s.SyncedWithin(freshFor)) {
 		if err := a.orStale(d, d.Refresh(ctx)); err != nil {
 			return err
 		}
 	}
 	rows, err := d.Rows(ctx, 0)
-	if err == nil && (filter.NeedsGlance() || order == queue.ByScore) {
-		rows, err = d.Glance(ctx, rows)
+	if err == nil && (filter.NeedsAssessment() || order == queue.ByScore) {
+		rows, err = d.Assess(ctx, rows)
 	}
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (a *app) list(ctx context.Context, d *desk.Desk, opts listOptions) error {
 		rows = rows[:min(opts.limit, len(rows))]
 	}
 	if opts.scores {
-		if rows, err = d.Glance(ctx, rows); err != nil {
+		if rows, err = d.Assess(ctx, rows); err != nil {
 			return err
 		}
 	}
@@ -100,20 +100,20 @@ func filterFor(queues []queue.Queue, opts listOptions) (queue.Filter, error) {
 
 func (a *app) printRows(rows []queue.Row) error {
 	header := []string{"ISSUE", "QUEUE", "TITLE", "LABELS", "UPDATED"}
-	glanced := len(rows) > 0 && rows[0].Glance.Decision != ""
-	if glanced {
+	assessed := len(rows) > 0 && rows[0].Assessment.Decision != ""
+	if assessed {
 		header = append(header, "CATEGORY", "SCORE", "NEXT")
 	}
 	return table(a.out, rows, header, func(row queue.Row) []string {
 		cells := []string{strconv.Itoa(row.Number), string(row.Place), row.Title, strings.Join(row.Labels, ", "), day(row.UpdatedAt)}
-		if !glanced {
+		if !assessed {
 			return cells
 		}
 		score := ""
-		if row.Glance.Scored {
-			score = strconv.Itoa(row.Glance.Score)
+		if row.Assessment.Scored {
+			score = strconv.Itoa(row.Assessment.Score)
 		}
-		return append(cells, row.Glance.Category, score, string(row.Glance.Decision))
+		return append(cells, row.Assessment.Category, score, string(row.Assessment.Decision))
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/locate"
+	"github.com/docket/docket/internal/source"
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
@@ -77,11 +78,11 @@ func (a *app) withPackSources(ctx context.Context, use func(specpack.Sources) er
 		return err
 	}
 	opts.BrokenPackOK = true
-	if dir := workTree(ctx); a.source.repo == "" && !a.source.offline() && desk.HasSettings(os.DirFS(dir)) {
+	if dir := workTree(ctx); a.source.repo == "" && !a.source.offline() && source.HasSettings(os.DirFS(dir)) {
 		opts.Checkout = func(thread.Repo) string { return dir }
 	}
 	return a.open(ctx, opts, func(d *desk.Desk) error {
-		if err := d.RefreshFacts(ctx); err != nil {
+		if err := d.Sync(ctx, desk.RepoFacts); err != nil {
 			if d.FetchesPack() {
 				return err
 			}

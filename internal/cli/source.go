@@ -84,6 +84,9 @@ func (a *app) withDesk(ctx context.Context, args []string, use func(d *desk.Desk
 		return err
 	}
 	return a.open(ctx, opts, func(d *desk.Desk) error {
+		if err := d.Identify(ctx); err != nil {
+			return err
+		}
 		if !named.IsZero() && !d.Repo().IsZero() && !named.Is(d.Repo()) {
 			return fmt.Errorf("these fixtures are of %s, not %s", d.Repo(), named)
 		}
@@ -108,11 +111,15 @@ func (a *app) open(ctx context.Context, opts desk.Options, use func(*desk.Desk) 
 		}
 		return errors.Join(use(d), d.Close())
 	}
-	if err = session(); errors.Is(err, desk.ErrRebuilt) { // every command is safe to run twice
+	switch err := session(); {
+	case errors.Is(err, desk.ErrRebuilt):
 		a.out.note("warning: the cache was damaged, and is being rebuilt")
-		return session()
+	case errors.Is(err, desk.ErrReplaced):
+		a.out.note("warning: %v", desk.ErrReplaced)
+	default:
+		return err
 	}
-	return err
+	return session() // every command is safe to run twice
 }
 
 // follow shows the desk's progress and its waits for a rate limit, until the result is called.

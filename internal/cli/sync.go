@@ -40,7 +40,7 @@ outbox. An interrupted sync resumes where it stopped.`,
 
 func (a *app) sync(ctx context.Context, d *desk.Desk) error {
 	defer a.follow(d)()
-	if err := d.Sync(ctx); err != nil {
+	if err := d.Sync(ctx, desk.Everything); err != nil {
 		return err
 	}
 	sent, flushErr := d.Outbox.Flush(ctx)

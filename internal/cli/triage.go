@@ -53,7 +53,7 @@ func (a *app) triage(ctx context.Context, d *desk.Desk, numbers []int, opts tria
 	if opts.all {
 		numbers, err = a.openIssues(ctx, d)
 	} else {
-		err = a.orStale(d, d.Survey(ctx, numbers))
+		err = a.orStale(d, d.Prefetch(ctx, numbers))
 	}
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (a *app) triage(ctx context.Context, d *desk.Desk, numbers []int, opts tria
 }
 
 func (a *app) openIssues(ctx context.Context, d *desk.Desk) ([]int, error) {
-	if err := a.orStale(d, d.SyncOpen(ctx)); err != nil {
+	if err := a.orStale(d, d.Sync(ctx, desk.OpenThreads)); err != nil {
 		return nil, err
 	}
 	if !d.Status().AllOpen {

@@ -218,7 +218,7 @@ func TestUndoingADuplicateSaysThatItsMarkMayStay(t *testing.T) {
 func TestRequestsMadeOfflineAddUp(t *testing.T) {
 	t.Parallel()
 	p := newPosting(t)
-	must(0, p.desk.Sync(t.Context()))
+	must(0, p.desk.Sync(t.Context(), desk.Everything))
 	p.offline()
 	for _, label := range []string{"bug", "question"} {
 		preview := must(p.desk.Outbox.PreviewRequest(t.Context(), 2, desk.Request{Also: card.Proposal{AddLabels: []string{label}}}))

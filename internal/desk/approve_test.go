@@ -155,7 +155,7 @@ func TestNeitherAPersonNorTheBotSendsForTheOther(t *testing.T) {
 	p.opts.GitHub.Token = fakegithub.BotToken
 	bot := open(t, p.opts) // on the same state file
 	p.Fail("POST", "/comments", fakegithub.Expired)
-	for _, err := range bot.Attend(t.Context(), desk.Call{Number: 2, Now: time.Now(), Write: true}) {
+	for _, err := range bot.Bot.Attend(t.Context(), desk.Call{Number: 2, Now: time.Now(), Write: true}) {
 		failsWith[*desk.UnsentError](t, err, "token")
 	}
 	if sent := must(p.desk.Outbox.Flush(t.Context())); len(sent)+len(p.Thread(2).Comments) > 0 {

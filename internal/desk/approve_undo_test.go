@@ -91,7 +91,7 @@ func TestLabelsAloneMarkOnlyWhatTheDraftSaw(t *testing.T) {
 	must(p.finish())
 	expect(queue.Answered)
 
-	must(0, p.desk.MarkHandled(t.Context(), 1, true))
+	must(0, p.desk.Notes.MarkHandled(t.Context(), 1, true))
 	label("enhancement")
 	p.undo()
 	expect(queue.Handled) // that mark was the user's

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/docket/docket/internal/queue"
+	"github.com/docket/docket/internal/source"
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/card"
@@ -38,18 +39,21 @@ type Call struct {
 	Write   bool // otherwise it stops at the first proposal, and changes nothing
 }
 
+// Bot answers issues with nobody looking.
+type Bot struct{ desk *Desk }
+
 // Attend is the bot's work on an issue. It reads the live thread and answers
 // each turn that is open, whichever event woke it.
-func (d *Desk) Attend(ctx context.Context, call Call) iter.Seq2[Turn, error] {
+func (b Bot) Attend(ctx context.Context, call Call) iter.Seq2[Turn, error] {
 	return func(yield func(Turn, error) bool) {
 		var err error
 		for pass := range maxPasses {
 			var turn Turn
-			turn, err = d.attendOnce(ctx, call, pass == 0)
+			turn, err = b.attendOnce(ctx, call, pass == 0)
 			if _, stale := errors.AsType[*StaleError](err); stale {
 				continue // the thread moved on while we wrote: start from what it is now
 			}
-			if !yield(turn, err) || err != nil || !turn.Posted || !d.stillDue(ctx, call.Number, turn) {
+			if !yield(turn, err) || err != nil || !turn.Posted || !b.stillDue(ctx, call.Number, turn) {
 				return
 			}
 		}
@@ -60,21 +64,21 @@ func (d *Desk) Attend(ctx context.Context, call Call) iter.Seq2[Turn, error] {
 }
 
 // stillDue reports whether someone else's turn is open. The outbox has just read the thread.
-func (d *Desk) stillDue(ctx context.Context, number int, last Turn) bool {
-	s := d.current()
-	t, _, err := d.held(ctx, number)
+func (b Bot) stillDue(ctx context.Context, number int, last Turn) bool {
+	s := b.desk.current()
+	t, _, err := b.desk.source.Held(ctx, number)
 	talk := conversation.Read(t, s.pack, s.trust)
 	idle, _ := talk.Idle()
 	return err == nil && last.Effect.CommentID != 0 && len(talk.Posts) > 0 && idle == ""
 }
 
-func (d *Desk) attendOnce(ctx context.Context, call Call, first bool) (Turn, error) {
-	number := call.Number
+func (b Bot) attendOnce(ctx context.Context, call Call, first bool) (Turn, error) {
+	d, number := b.desk, call.Number
 	var beside errgroup.Group
 	if first { // it also learns who we are, and which pack applies
-		beside.Go(func() error { return d.topUp(ctx) })
+		beside.Go(func() error { return d.syncRecent(ctx) })
 	}
-	t, err := d.live(ctx, number)
+	t, err := d.fetch(ctx, number, source.WithTimeline)
 	if err := cmp.Or(beside.Wait(), err); err != nil {
 		return Turn{}, err
 	}
@@ -82,24 +86,24 @@ func (d *Desk) attendOnce(ctx context.Context, call Call, first bool) (Turn, err
 	if err != nil {
 		return Turn{}, err
 	}
-	t = s.withRoles(t)
+	t = d.source.Roles().Thread(t)
 	talk := conversation.Read(t, s.pack, s.trust)
 	opts := RunOptions{Batch: true, keptOut: talk.KeepsOut(call.Now), unattended: true, comment: call.Comment}
 	var p triage.Pipeline
 	if idle, _ := talk.Idle(); opts.keptOut != "" || idle == card.None {
-		p = d.withoutCode(ctx, s) // nothing will be posted, so nothing more is fetched
-	} else if err = d.search(ctx, []int{number}); err == nil {
-		p, err = d.pipelineFor(ctx, opts)
+		p = d.evidence.withoutCode(ctx, s) // nothing will be posted, so nothing more is fetched
+	} else if err = d.search(ctx, number); err == nil {
+		p, err = d.runner.pipeline(ctx, opts)
 	}
 	if err != nil {
 		return Turn{}, err
 	}
-	o := d.runOn(ctx, &p, t, opts)
+	o := d.runner.runOn(ctx, &p, t, opts)
 	d.opts.Tracer.Export(o.record)
 	if err := errors.Join(o.err, d.store.SaveResults(ctx, store.Result{Run: o.record})); err != nil || o.draft.Card.Draft == nil {
 		return Turn{Card: o.draft.Card}, err
 	}
-	c := d.fitForBot(ctx, o.draft.Card, t)
+	c := b.fit(ctx, o.draft.Card, t)
 	if !call.Write || c.Draft.IsEmpty() {
 		return Turn{Card: c}, nil
 	}
@@ -116,23 +120,18 @@ func (d *Desk) attendOnce(ctx context.Context, call Call, first bool) (Turn, err
 	return Turn{c, a.Status == store.Sent, a.Effect}, err
 }
 
-// live reads a thread from its source, and never makes do with the mirror.
-func (d *Desk) live(ctx context.Context, number int) (thread.Thread, error) {
-	return d.Outbox.sender(number).Remote.Thread(ctx, number)
-}
-
-// fitForBot takes out what only a person may approve.
-func (d *Desk) fitForBot(ctx context.Context, c card.Card, t thread.Thread) card.Card {
+// fit takes out what only a person may approve.
+func (b Bot) fit(ctx context.Context, c card.Card, t thread.Thread) card.Card {
 	p := new(*c.Draft)
 	// Labels alone leave no marker. Once somebody has sorted the issue, they are not put back.
-	if p.Body == "" && (queue.Placer{Pack: d.Pack()}).Handled(queue.Issue{Issue: t.Issue}) {
+	if p.Body == "" && (queue.Placer{Pack: b.desk.Pack()}).Handled(queue.Issue{Issue: t.Issue}) {
 		*p = card.Proposal{RemoveLabels: []string{}}
 	}
 	var newLabels, unassignable []string
-	if d.client != nil {
+	if !b.desk.Status().Local {
 		lookUp, cancel := context.WithTimeout(ctx, lookUpTimeout)
 		defer cancel()
-		newLabels, unassignable = d.Outbox.unknownNames(lookUp, *p)
+		newLabels, unassignable = b.desk.source.UnknownNames(lookUp, p.AddLabels, p.Assignees)
 	}
 	skip := func(names *[]string, unknown []string, why string) {
 		_, kept := thread.Split(*names, unknown)

@@ -27,7 +27,7 @@ const (
 
 func attend(t *testing.T, d *desk.Desk, number int) {
 	t.Helper()
-	for _, err := range d.Attend(t.Context(), desk.Call{Number: number, Now: time.Now(), Write: true}) {
+	for _, err := range d.Bot.Attend(t.Context(), desk.Call{Number: number, Now: time.Now(), Write: true}) {
 		if err != nil {
 			t.Error(err)
 		}
@@ -155,7 +155,7 @@ func TestTheBotStaysWithinItsRights(t *testing.T) {
 		Code: fstest.MapFS{".supportbot/routing.yaml": {Data: []byte("routing: {runtime: {labels: [bug, invented]}, feature: {labels: [enhancement], assignees: [nobody]}}")}},
 	})
 	d := open(t, options(t, server, fakegithub.BotToken))
-	for turn, err := range d.Attend(t.Context(), desk.Call{Number: 1, Now: time.Now()}) {
+	for turn, err := range d.Bot.Attend(t.Context(), desk.Call{Number: 1, Now: time.Now()}) {
 		if err != nil || turn.Card.Decision != card.Ask || !strings.Contains(strings.Join(turn.Card.Warnings, " "), "invented") {
 			t.Errorf("the dry run gave %+v, %v", turn, err)
 		}
@@ -189,7 +189,7 @@ func TestAColdBotIsFrugalAndKeepsNoSecret(t *testing.T) {
 	}
 	server := fakegithub.Start(t, fakegithub.Seed{Threads: threads, Labels: stockLabels, Code: code})
 	opts, checkout := options(t, server, fakegithub.BotToken), t.TempDir()
-	opts.RedactMirror, opts.Checkout = true, func(thread.Repo) string { return checkout }
+	opts.RedactMirror, opts.FewRequests, opts.Checkout = true, true, func(thread.Repo) string { return checkout }
 	attend(t, open(t, opts), len(threads))
 	if requests := len(server.Log()); requests > 30 || len(posts(server, len(threads))) != 1 {
 		t.Errorf("%d requests posted %q", requests, posts(server, len(threads)))
@@ -218,8 +218,8 @@ func TestAColdBotWithNoCheckoutFindsAnOldDuplicate(t *testing.T) {
 	}
 	server := fakegithub.Start(t, fakegithub.Seed{Threads: append(threads, report(500, title, body)), Labels: stockLabels, Code: code})
 	opts := options(t, server, fakegithub.BotToken)
-	opts.RedactMirror = true
-	for turn, err := range open(t, opts).Attend(t.Context(), desk.Call{Number: 500, Now: time.Now(), Write: true}) {
+	opts.RedactMirror, opts.FewRequests = true, true
+	for turn, err := range open(t, opts).Bot.Attend(t.Context(), desk.Call{Number: 500, Now: time.Now(), Write: true}) {
 		if similar := turn.Card.Similar; err != nil || len(similar) == 0 || similar[0].Number != 1 {
 			t.Errorf("found %+v, %v", similar, err)
 		}

@@ -6,26 +6,26 @@ package desk
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/docket/docket/fixtures"
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/internal/config"
 	"github.com/docket/docket/internal/mirror"
+	"github.com/docket/docket/internal/source"
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/internal/tracing"
-	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/thread"
 )
 
-// ErrRebuilt reports that the cache was found damaged, and emptied. Open the desk again.
-var ErrRebuilt = mirror.ErrRebuilt
+var (
+	// ErrRebuilt reports that the cache was found damaged, and emptied. Open the desk again.
+	ErrRebuilt = mirror.ErrRebuilt
+	// ErrReplaced reports that the name has passed to another repository, which the desk now shows.
+	ErrReplaced = source.ErrReplaced
+)
 
 // Options say what to open. Only Paths and one source are required.
 type Options struct {
@@ -45,6 +45,7 @@ type Options struct {
 
 	BrokenPackOK bool              // open even so, in order to check the pack
 	RedactMirror bool              // keep secrets out of the mirror, which is about to be shared
+	FewRequests  bool              // leave out what a job that handles one event can do without
 	Settle       time.Duration     // see outbox.Outbox; 0 for the default
 	Tracer       *tracing.Exporter // may be nil
 }
@@ -53,100 +54,72 @@ type Options struct {
 type Desk struct {
 	Drafts Drafts
 	Outbox Outbox
+	Notes  Notes
+	Bot    Bot
 
 	opts   Options
-	key    string // names the source in the state file
+	source source.Source
 	cache  string // the source's folder in the cache
 	mirror *mirror.Mirror
 	store  *store.Store
 
-	fixtures *fixtures.Source // nil for a live source
-	client   *ghclient.Client // nil for an offline one
-
-	setup     atomic.Pointer[setup]
-	reloading sync.Mutex
-	noRoles   atomic.Bool // the token may not look up roles
-	evidence  evidence
-	glances   sync.Map // issue number → glance
-	board     board
-
-	// life ends when the desk closes, and with it the work that no one caller owns.
-	life    context.Context
-	end     context.CancelFunc
-	workers sync.WaitGroup
+	setup       atomic.Pointer[setup]
+	reloading   sync.Mutex
+	runner      runner
+	evidence    *evidence
+	assessments sync.Map // issue number → assessment
+	status      statusFeed
 }
 
 // Open opens a source. It never waits for the network.
 func Open(ctx context.Context, opts Options) (*Desk, error) {
-	d := &Desk{opts: opts, board: board{changed: make(chan struct{}, 1)}}
-	d.Drafts = Drafts{d}
-	d.Outbox = Outbox{d}
-	d.life, d.end = context.WithCancel(context.WithoutCancel(ctx))
-	if err := d.open(ctx); err != nil {
+	d := &Desk{opts: opts, status: statusFeed{changed: make(chan struct{}, 1)}}
+	src, err := source.Open(ctx, d.sourceOptions())
+	if err != nil {
+		return nil, err
+	}
+	storage := src.Storage()
+	d.source, d.cache, d.mirror, d.store = src, storage.Dir, storage.Mirror, storage.Store
+	d.Drafts, d.Outbox, d.Notes, d.Bot = Drafts{d}, Outbox{d}, Notes{d}, Bot{d}
+	d.runner, d.evidence = runner{d}, newEvidence(ctx, d)
+	if err := d.load(ctx); err != nil {
 		d.Close()
 		return nil, err
 	}
 	return d, nil
 }
 
-func (d *Desk) open(ctx context.Context) (err error) {
-	if err := d.openSource(); err != nil {
-		return err
+func (d *Desk) sourceOptions() source.Options {
+	o := d.opts
+	opts := source.Options{
+		Paths: o.Paths, Demo: o.Demo, Fixtures: o.Fixtures, GitHub: o.GitHub,
+		CodeDir: o.CodeDir, Ref: o.Ref, Checkout: o.Checkout, OwnPack: o.Env.SpecDir != "", FewRequests: o.FewRequests,
+		OnProgress: d.status.report,
+		OnProblem:  func(err error) { d.status.update(func(s *Status) { s.Problem = err.Error() }) },
 	}
-	d.cache = filepath.Join(d.opts.Paths.Cache, folderFor(d.key))
-	if d.store, err = store.Open(ctx, d.opts.Paths.State, d.key); err != nil {
-		return err
+	opts.GitHub.OnWait = func(until time.Time, why string) {
+		d.status.update(func(s *Status) { s.WaitUntil, s.WaitReason = until, why })
 	}
-	if d.mirror, err = mirror.Open(d.cache); err != nil {
-		return err
+	if o.RedactMirror {
+		opts.Filter = func(text string) string { return d.current().redactor().Text(text) }
 	}
-	if err = d.load(ctx); errors.Is(err, ErrRebuilt) {
-		err = d.load(ctx)
-	}
-	if err != nil {
+	return opts
+}
+
+func (d *Desk) load(ctx context.Context) error {
+	if err := errors.Join(d.reload(ctx), d.noteRedaction(ctx)); err != nil {
 		return err
 	}
 	// A pack that came from GitHub may have been mended since; one on disk has not.
 	if s := d.current(); s.packErr != nil && !s.packFetched && !d.opts.BrokenPackOK {
 		return s.packErr
 	}
-	model, err := d.model(d.opts.Model)
+	model, err := d.opts.model(d.opts.Model)
 	if model != nil {
-		d.board.update(func(s *Status) { s.Model = model.Name() })
+		d.status.update(func(s *Status) { s.Model = model.Name() })
 	}
 	return err
 }
 
-func (d *Desk) load(ctx context.Context) (err error) {
-	if d.fixtures != nil {
-		err = d.importFixtures(ctx, d.fixtures)
-	} else {
-		err = d.noteRedaction(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	return d.reload(ctx)
-}
-
 // Close stops the desk's background work and releases its files.
-func (d *Desk) Close() error {
-	d.end()
-	d.workers.Wait()
-	errs := []error{d.evidence.close()}
-	if d.mirror != nil {
-		errs = append(errs, d.mirror.Close())
-	}
-	if d.store != nil {
-		errs = append(errs, d.store.Close())
-	}
-	if d.fixtures != nil {
-		errs = append(errs, d.fixtures.Close())
-	}
-	return errors.Join(errs...)
-}
-
-// folderFor is a file name for a key, with enough of it left to recognise.
-func folderFor(key string) string {
-	return fmt.Sprintf("%s-%.6x", specpack.Key(filepath.Base(key)), sha256.Sum256([]byte(key)))
-}
+func (d *Desk) Close() error { return errors.Join(d.evidence.close(), d.source.Close()) }

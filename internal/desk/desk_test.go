@@ -62,7 +62,7 @@ func send(t *testing.T, d *desk.Desk, draft desk.Draft) {
 
 func placeOf(t *testing.T, d *desk.Desk, number int) queue.Place {
 	t.Helper()
-	must(0, d.Sync(t.Context()))
+	must(0, d.Sync(t.Context(), desk.Everything))
 	rows := must(d.Rows(t.Context(), 0))
 	return rows[slices.IndexFunc(rows, func(row queue.Row) bool { return row.Number == number })].Place
 }
@@ -77,12 +77,12 @@ func TestAnIssueMovesThroughTheQueues(t *testing.T) {
 		want queue.Place
 	}{
 		{func() {}, queue.Triage},
-		{func() { must(0, d.Snooze(ctx, 1, time.Now().Add(time.Hour))) }, queue.Snoozed},
-		{func() { must(0, d.Snooze(ctx, 1, time.Now().Add(-time.Hour))) }, queue.Triage},
+		{func() { must(0, d.Notes.Snooze(ctx, 1, time.Now().Add(time.Hour))) }, queue.Snoozed},
+		{func() { must(0, d.Notes.Snooze(ctx, 1, time.Now().Add(-time.Hour))) }, queue.Triage},
 		{ask, queue.Waiting},
 		{func() { server.Comment(1, "bob", "Same here") }, queue.Waiting},
 		{reply, queue.Answered},
-		{func() { must(0, d.MarkHandled(ctx, 1, true)) }, queue.Handled},
+		{func() { must(0, d.Notes.MarkHandled(ctx, 1, true)) }, queue.Handled},
 		{reply, queue.Answered},
 		{func() {
 			ask()
@@ -157,7 +157,7 @@ func TestRealRolesOverruleAssociations(t *testing.T) {
 func TestWithNoNetworkTheMirrorServes(t *testing.T) {
 	server := fakegithub.Start(t, fakegithub.Seed{Threads: []thread.Thread{crash(1)}, Labels: stockLabels})
 	d := open(t, options(t, server, fakegithub.Token))
-	must(0, d.Sync(t.Context()))
+	must(0, d.Sync(t.Context(), desk.Everything))
 	server.Hook(func(fakegithub.Request) fakegithub.Fault { return fakegithub.Fault{Drop: true} })
 	if err := d.Refresh(t.Context()); err == nil || !d.Status().Unreachable {
 		t.Errorf("refresh gave %v, status %+v", err, d.Status())

@@ -42,12 +42,12 @@ func (ds Drafts) Current(ctx context.Context, number int) (Draft, error) {
 
 // byRules drafts with no model, and saves nothing.
 func (ds Drafts) byRules(ctx context.Context, number int, opts RunOptions) (Draft, error) {
-	p, err := ds.desk.pipeline(ctx, briefly)
+	p, err := ds.desk.evidence.pipeline(ctx, briefly, asHeld)
 	if err != nil {
 		return Draft{}, err
 	}
-	opts.Batch = true
-	run := ds.desk.runOne(ctx, &p, number, opts)
+	opts.Batch, opts.selected = true, true
+	run := ds.desk.runner.runOne(ctx, &p, number, opts)
 	return run.draft, run.err
 }
 
@@ -59,7 +59,7 @@ func (ds Drafts) blank(ctx context.Context, number int) (Draft, error) {
 
 // staleness says how the mirror's thread differs from the one that a draft was written for.
 func (ds Drafts) staleness(ctx context.Context, d Draft) ([]string, error) {
-	t, _, err := ds.desk.held(ctx, d.Card.Number)
+	t, _, err := ds.desk.source.Held(ctx, d.Card.Number)
 	if err != nil {
 		return nil, err
 	}
@@ -88,13 +88,13 @@ func (ds Drafts) CountEdited(ctx context.Context) (edited int, err error) {
 
 // Save stores a draft in place of any other, even if ctx has ended.
 func (ds Drafts) Save(ctx context.Context, d Draft) error {
-	defer ds.desk.board.touch()
+	defer ds.desk.status.touch()
 	return ds.desk.store.SaveDraft(context.WithoutCancel(ctx), d)
 }
 
 // Discard forgets an issue's saved draft.
 func (ds Drafts) Discard(ctx context.Context, number int) error {
-	defer ds.desk.board.touch()
+	defer ds.desk.status.touch()
 	return ds.desk.store.DeleteDraft(ctx, number)
 }
 
@@ -149,7 +149,7 @@ func (ds Drafts) AsDuplicate(ctx context.Context, d Draft, of int) (Draft, error
 	if err != nil {
 		return d, err
 	}
-	labels, _ := thread.Split(ds.desk.Labels(), []string{"duplicate"})
+	labels, _ := thread.Split(ds.desk.Facts().Labels, []string{"duplicate"})
 	return d.WithMove(card.Move{Name: fmt.Sprintf("duplicate of #%d", of), Draft: card.Proposal{
 		Body: body, Purpose: card.ToDuplicate, AddLabels: labels, RemoveLabels: d.Proposal.RemoveLabels,
 		Close: &card.Close{Reason: thread.Duplicate, DuplicateOf: of},

@@ -12,6 +12,7 @@ import (
 
 	"github.com/docket/docket/internal/index"
 	"github.com/docket/docket/internal/mirror"
+	"github.com/docket/docket/internal/source"
 	"github.com/docket/docket/triage"
 )
 
@@ -26,14 +27,27 @@ const reindexEvery = 15 * time.Second
 
 // evidence holds the indexes, which are built in the background on first use.
 type evidence struct {
+	desk *Desk
 	code atomic.Pointer[indexedCode]
+
+	// life ends when the desk closes, and with it the work that no one caller owns.
+	life    context.Context
+	end     context.CancelFunc
+	workers sync.WaitGroup
 
 	mu        sync.Mutex
 	issues    *index.Issues // opened once, before indexing starts
 	indexing  *task         // the latest update of the history
 	indexedAt time.Time     // when that began
 	loading   *task         // the latest try at the code
-	head      string
+	head      string        // the commit that it was tried at
+	repoID    int64         // and the repository
+}
+
+func newEvidence(ctx context.Context, d *Desk) *evidence {
+	e := &evidence{desk: d}
+	e.life, e.end = context.WithCancel(context.WithoutCancel(ctx))
+	return e
 }
 
 // task is background work that several callers may wait for.
@@ -58,14 +72,14 @@ func (t *task) finished() bool {
 	}
 }
 
-func (d *Desk) start(work func(context.Context) error) *task {
+func (e *evidence) start(work func(context.Context) error) *task {
 	t := &task{done: make(chan struct{})}
-	d.workers.Go(func() {
+	e.workers.Go(func() {
 		started := time.Now()
-		t.err = work(d.life)
+		t.err = work(e.life)
 		close(t.done)
 		if time.Since(started) >= briefly { // somebody may have gone on without it
-			d.board.touch()
+			e.desk.status.touch()
 		}
 	})
 	return t
@@ -82,6 +96,8 @@ func (e *evidence) failure() error {
 }
 
 func (e *evidence) close() error {
+	e.end()
+	e.workers.Wait()
 	if e.issues != nil {
 		_ = e.issues.Close() // it only unmaps
 	}
@@ -92,30 +108,32 @@ func (e *evidence) close() error {
 }
 
 // pipeline returns a pipeline with no model. It waits for the indexes as long
-// as patience allows, and its warnings say what it had to do without.
-func (d *Desk) pipeline(ctx context.Context, patience time.Duration) (triage.Pipeline, error) {
-	s, err := d.ready(ctx)
+// as patience allows, and its warnings say what it had to do without. Other
+// threads are read with the given freshness, and with asHeld a run makes no request.
+func (e *evidence) pipeline(ctx context.Context, patience time.Duration, others freshness) (triage.Pipeline, error) {
+	s, err := e.desk.ready(ctx)
 	if err != nil {
 		return triage.Pipeline{}, err
 	}
 	deadline, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	loading := d.startCode(s)
-	p := d.withoutCode(deadline, s)
+	loading := e.startCode(s)
+	p := e.withoutCode(deadline, s)
+	p.Threads = threadReader{e.desk, others}
 	loading.wait(deadline)
 
-	if errors.Is(d.evidence.failure(), ErrRebuilt) {
+	if errors.Is(e.failure(), ErrRebuilt) {
 		return p, ErrRebuilt
 	}
 	warning := ""
-	switch code := d.evidence.code.Load(); {
+	switch code := e.code.Load(); {
 	case code != nil:
-		p.Code = code
+		p.Code = code.forPipeline(others != asHeld)
 	case !loading.finished():
 		warning = "The code is still being indexed, so no files are suspected yet."
-	case d.opts.CodeDir != "" || d.opts.Ref != "": // code that was asked for by name is not optional
+	case e.desk.opts.CodeDir != "" || e.desk.opts.Ref != "": // code that was asked for by name is not optional
 		return p, loading.err
-	case errors.Is(loading.err, errNoCode):
+	case errors.Is(loading.err, source.ErrNoCode):
 		warning = "There is no code to search, so no files are suspected; --code gives it."
 	default:
 		warning = fmt.Sprintf("The code could not be read, so no files are suspected: %v.", loading.err)
@@ -131,10 +149,10 @@ func (d *Desk) pipeline(ctx context.Context, patience time.Duration) (triage.Pip
 
 // withoutCode returns a pipeline that has only the issues for evidence. It
 // waits for their index until ctx ends.
-func (d *Desk) withoutCode(ctx context.Context, s *setup) triage.Pipeline {
-	indexing := d.startHistory()
+func (e *evidence) withoutCode(ctx context.Context, s *setup) triage.Pipeline {
+	indexing := e.startHistory()
 	indexing.wait(ctx)
-	p := triage.Pipeline{Repo: s.repo, Pack: s.pack, Trust: s.trust, History: d.evidence.issues.History, Threads: d}
+	p := triage.Pipeline{Repo: s.repo, Pack: s.pack, Trust: s.trust, History: e.issues.History, Threads: threadReader{e.desk, asHeld}}
 	switch {
 	case !indexing.finished():
 		p.Warnings = []string{"Issues are still being indexed, so a similar one may be missing."}
@@ -147,44 +165,67 @@ func (d *Desk) withoutCode(ctx context.Context, s *setup) triage.Pipeline {
 }
 
 // startHistory brings the index of issues up to the mirror, unless that is under way.
-func (d *Desk) startHistory() *task {
-	e := &d.evidence
+func (e *evidence) startHistory() *task {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.issues == nil {
-		e.issues = index.OpenIssues(filepath.Join(d.cache, "history"))
+		e.issues = index.OpenIssues(filepath.Join(e.desk.cache, "history"))
 	}
 	// Pages pour in during a first sync, and indexing after each would starve the screen.
-	backfilling := d.Status().Progress.Phase == mirror.PhaseClosed && time.Since(e.indexedAt) < reindexEvery
+	backfilling := e.desk.Status().Progress.Phase == mirror.PhaseClosed && time.Since(e.indexedAt) < reindexEvery
 	if e.indexing == nil || (e.indexing.finished() && !backfilling) {
 		e.indexedAt = time.Now()
-		e.indexing = d.start(d.updateHistory)
+		e.indexing = e.start(e.updateHistory)
 	}
 	return e.indexing
 }
 
-// startCode loads the code once, and after a failure tries again when the branch has moved.
-func (d *Desk) startCode(s *setup) *task {
-	e := &d.evidence
+// startCode loads the code once. It tries again after a failure if the branch
+// has moved, and when the name has passed to another repository.
+func (e *evidence) startCode(s *setup) *task {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.loading == nil || (e.loading.finished() && e.loading.err != nil && e.head != s.facts.Head) {
-		e.head = s.facts.Head
-		e.loading = d.start(func(ctx context.Context) error { return d.loadCode(ctx, s) })
+	idle := e.loading != nil && e.loading.finished()
+	if e.loading == nil || idle && (e.repoID != s.facts.RepoID || e.loading.err != nil && e.head != s.facts.Head) {
+		e.code.Store(nil) // a run may still be using it, so it is not closed
+		e.head, e.repoID = s.facts.Head, s.facts.RepoID
+		e.loading = e.start(e.loadCode)
 	}
 	return e.loading
 }
 
-func (d *Desk) updateHistory(ctx context.Context) error {
-	issues := d.evidence.issues
-	changes, err := d.mirror.Changes(ctx, issues.Revision())
+func (e *evidence) loadCode(ctx context.Context) error {
+	code, err := e.desk.source.Code(ctx)
+	e.desk.status.finish(source.PhaseDownload)
+	if err != nil {
+		return err
+	}
+	// One git directory has one index, whichever issues it is searched for.
+	cache := filepath.Join(e.desk.cache, "code")
+	if dir, err := filepath.Abs(code.GitDir); err == nil && code.GitDir != "" {
+		cache = filepath.Join(e.desk.opts.Paths.Cache, "code", source.FolderFor(dir))
+	}
+	indexed, err := e.index(ctx, code, cache)
+	e.code.Store(indexed)
+	return err
+}
+
+func (e *evidence) index(ctx context.Context, code source.Code, cache string) (*indexedCode, error) {
+	const phase = "indexing code"
+	defer e.desk.status.finish(phase)
+	return indexCode(ctx, code, cache, func(done, total int) { e.desk.status.progress(phase, done, total) })
+}
+
+func (e *evidence) updateHistory(ctx context.Context) error {
+	issues := e.issues
+	changes, err := e.desk.mirror.Changes(ctx, issues.Revision())
 	if err != nil || changes.Revision == issues.Revision() {
 		return err
 	}
 	const phase = "indexing issues"
 	if changes.Reset || issues.Revision() == 0 {
-		d.board.progress(phase, 0, 0)
-		defer d.board.finish(phase)
+		e.desk.status.progress(phase, 0, 0)
+		defer e.desk.status.finish(phase)
 	}
 	return issues.Apply(changes)
 }

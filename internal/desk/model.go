@@ -20,15 +20,15 @@ var ErrNoModel = errors.New("no model is configured: set OPENAI_API_KEY, or OPEN
 
 // model returns the client for a model, or for the configured one if name is
 // empty. It returns nil if no model is to be used.
-func (d *Desk) model(name string) (*llm.Client, error) {
-	if d.opts.Env.NoModel || d.opts.Getenv == nil {
+func (o Options) model(name string) (*llm.Client, error) {
+	if o.Env.NoModel || o.Getenv == nil {
 		return nil, nil
 	}
-	named := cmp.Or(name, d.opts.Model)
-	if name = named; name == "" && d.opts.Getenv("OPENAI_MODEL") == "" {
-		name = d.opts.Config.Model
+	named := cmp.Or(name, o.Model)
+	if name = named; name == "" && o.Getenv("OPENAI_MODEL") == "" {
+		name = o.Config.Model
 	}
-	client, err := llm.FromEnv(d.opts.Getenv, name, d.opts.Config.Prices)
+	client, err := llm.FromEnv(o.Getenv, name, o.Config.Prices)
 	if client == nil && err == nil && named != "" {
 		return nil, ErrNoModel
 	}
@@ -45,49 +45,43 @@ func (d *Desk) Models() []string {
 	return append([]string{configured}, others...)
 }
 
-// Rubrics returns the rubrics in force: the built-in ones, or the user's from the config folder.
-func (d *Desk) Rubrics() (agent.Rubrics, error) {
+// addModel gives a pipeline its rubrics and, if there is one, its model. The
+// rubrics are the built-in ones, or the user's from the config folder.
+func (o Options) addModel(p *triage.Pipeline, run RunOptions) error {
+	client, err := o.model(run.Model)
+	if err != nil {
+		return err
+	}
+	if client != nil {
+		if run.Batch {
+			client = client.Unattended()
+		}
+		p.Model, p.Critic = client, client.Critic()
+	}
 	var override fs.FS
-	dir := filepath.Join(d.opts.Paths.Config, "rubrics")
+	dir := filepath.Join(o.Paths.Config, "rubrics")
 	if _, err := os.Stat(dir); err == nil {
 		override = os.DirFS(dir)
 	}
-	return agent.LoadRubrics(override)
-}
-
-// pipelineFor returns the whole pipeline for a run, with its model.
-func (d *Desk) pipelineFor(ctx context.Context, opts RunOptions) (triage.Pipeline, error) {
-	p, err := d.pipeline(ctx, forever)
-	if err != nil || opts.NoModel {
-		return p, err
-	}
-	client, err := d.model(opts.Model)
-	if client == nil {
-		return p, err
-	}
-	if opts.Batch || opts.unattended {
-		client = client.Unattended()
-	}
-	p.Model, p.Critic = client, client.Critic()
-	p.Rubrics, err = d.Rubrics()
-	return p, err
+	p.Rubrics, err = agent.LoadRubrics(override)
+	return err
 }
 
 // Summarise has a model sum up an issue's thread, as Markdown. An empty model is the configured one.
 func (d *Desk) Summarise(ctx context.Context, number int, model string) (string, error) {
-	p, err := d.pipelineFor(ctx, RunOptions{Model: model})
+	p, err := d.runner.pipeline(ctx, RunOptions{Model: model})
 	if err != nil {
 		return "", err
 	}
 	if p.Model == nil {
 		return "", ErrNoModel
 	}
-	t, err := p.Threads.Thread(ctx, number)
+	t, err := d.Thread(ctx, number)
 	if err != nil {
 		return "", err
 	}
 	summary, usage, err := p.Summarise(ctx, t)
-	d.board.update(func(s *Status) { s.Spent = s.Spent.Plus(usage) })
+	d.status.update(func(s *Status) { s.Spent = s.Spent.Plus(usage) })
 	return summary, err
 }
 
@@ -107,7 +101,7 @@ func (d *Desk) Ahead(ctx context.Context, numbers []int, model string) error {
 			continue
 		}
 		_, err = d.Triage(ctx, number, RunOptions{Model: model, Batch: true, FromMirror: true, OnStep: func(step card.Step) {
-			d.board.update(func(s *Status) { s.SpentAhead = s.SpentAhead.Plus(step.Usage) })
+			d.status.update(func(s *Status) { s.SpentAhead = s.SpentAhead.Plus(step.Usage) })
 		}})
 		if err != nil {
 			return err

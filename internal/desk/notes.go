@@ -10,11 +10,14 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
+// Notes keeps what the user has said about issues on this machine.
+type Notes struct{ desk *Desk }
+
 // Choose records a maintainer's category or waived fields, and returns the
 // rules draft that follows, not saved. An empty Category and a nil Waived
 // leave what was chosen before. The next comment posted carries the choice to GitHub.
-func (d *Desk) Choose(ctx context.Context, number int, choice card.Choice) (Draft, error) {
-	err := d.note(ctx, number, func(note *store.Note, _ thread.Thread) {
+func (n Notes) Choose(ctx context.Context, number int, choice card.Choice) (Draft, error) {
+	err := n.change(ctx, number, func(note *store.Note, _ thread.Thread) {
 		if choice.Category != "" {
 			note.Choice.Category = choice.Category
 		}
@@ -25,37 +28,37 @@ func (d *Desk) Choose(ctx context.Context, number int, choice card.Choice) (Draf
 	if err != nil {
 		return Draft{}, err
 	}
-	d.glances.Delete(number)
-	return d.Drafts.byRules(ctx, number, RunOptions{FromMirror: true, Form: choice.Form})
+	n.desk.assessments.Delete(number)
+	return n.desk.Drafts.byRules(ctx, number, RunOptions{FromMirror: true, Form: choice.Form})
 }
 
 // Snooze hides an issue until new activity, or until a time if that is not zero and comes first.
-func (d *Desk) Snooze(ctx context.Context, number int, until time.Time) error {
-	return d.note(ctx, number, func(note *store.Note, t thread.Thread) {
+func (n Notes) Snooze(ctx context.Context, number int, until time.Time) error {
+	return n.change(ctx, number, func(note *store.Note, t thread.Thread) {
 		note.Snooze = &store.Snooze{Until: until, Active: t.UpdatedAt}
 	})
 }
 
 // Wake ends a snooze.
-func (d *Desk) Wake(ctx context.Context, number int) error {
-	return d.note(ctx, number, func(note *store.Note, _ thread.Thread) { note.Snooze = nil })
+func (n Notes) Wake(ctx context.Context, number int) error {
+	return n.change(ctx, number, func(note *store.Note, _ thread.Thread) { note.Snooze = nil })
 }
 
 // MarkHandled takes an issue out of the queues, or puts it back. It writes nothing to GitHub.
-func (d *Desk) MarkHandled(ctx context.Context, number int, handled bool) error {
-	s := d.current()
-	return d.note(ctx, number, func(note *store.Note, t thread.Thread) {
+func (n Notes) MarkHandled(ctx context.Context, number int, handled bool) error {
+	s := n.desk.current()
+	return n.change(ctx, number, func(note *store.Note, t thread.Thread) {
 		if note.Handled = nil; handled {
 			note.Handled = &store.Handled{Digest: conversation.Read(t, s.pack, s.trust).Digest()}
 		}
 	})
 }
 
-func (d *Desk) note(ctx context.Context, number int, change func(*store.Note, thread.Thread)) error {
-	t, err := d.Thread(ctx, number)
+func (n Notes) change(ctx context.Context, number int, change func(*store.Note, thread.Thread)) error {
+	t, err := n.desk.Thread(ctx, number)
 	if err != nil {
 		return err
 	}
-	defer d.board.touch()
-	return d.store.ChangeNote(ctx, number, func(note *store.Note) { change(note, t) })
+	defer n.desk.status.touch()
+	return n.desk.store.ChangeNote(ctx, number, func(note *store.Note) { change(note, t) })
 }

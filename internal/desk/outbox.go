@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -54,7 +53,7 @@ func (o Outbox) Queue(ctx context.Context, p Preview) (Approval, error) {
 	if err := o.writable(); err != nil || p.Repeats {
 		return p.approval, err
 	}
-	defer o.desk.board.touch()
+	defer o.desk.status.touch()
 	p.approval.Account = o.desk.current().facts.Viewer // until Send has asked GitHub
 	return o.desk.store.Approve(context.WithoutCancel(ctx), p.approval)
 }
@@ -135,7 +134,7 @@ func (o Outbox) writable() error {
 	switch d := o.desk; {
 	case d.opts.Env.DryRun:
 		return ErrDryRun
-	case d.client != nil && d.opts.GitHub.Token == "":
+	case d.source.Info().ReadOnly:
 		return ErrReadOnly
 	}
 	return nil
@@ -146,36 +145,22 @@ func (o Outbox) write(ctx context.Context, number int, send func(*outbox.Outbox)
 	if err := o.writable(); err != nil {
 		return Approval{}, err
 	}
-	defer o.desk.board.touch()
-	if o.desk.current().facts.Repo.IsZero() {
+	defer o.desk.status.touch()
+	if !o.desk.current().facts.Known() {
 		// The cache is gone, and with it the pack. Should this fail, the default pack serves.
-		_ = o.desk.RefreshFacts(ctx)
+		_ = o.desk.Sync(ctx, RepoFacts)
 	}
 	return send(o.sender(number))
 }
 
-// github is the live remote. What the outbox reads also reaches the mirror.
-type github struct {
-	*ghclient.Client
-	desk *Desk
-}
-
-func (g github) Thread(ctx context.Context, number int) (thread.Thread, error) {
-	return g.desk.fetch(ctx, number)
-}
-
 func (o Outbox) sender(number int) *outbox.Outbox {
 	d, s := o.desk, o.desk.current()
-	sender := &outbox.Outbox{
-		Store: d.store, Remote: local{d, number}, Repo: s.name, Pack: s.pack, Trust: s.trust,
-		Lock:   filepath.Join(d.opts.Paths.State, folderFor(d.key)+".lock"),
+	return &outbox.Outbox{
+		Store: d.store, Remote: d.source.Remote(number), Repo: s.name, Pack: s.pack, Trust: s.trust,
+		Lock:   d.source.Storage().LockFile(),
 		Settle: cmp.Or(d.opts.Settle, defaultSettle),
 		Fresh:  cmp.Or(d.opts.GitHub.Timeout*3/2, defaultFresh),
 	}
-	if d.client != nil {
-		sender.Remote = github{d.client, d}
-	}
-	return sender
 }
 
 // UnreviewedLabels returns, by issue, the labels of its own choosing that docket

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -34,9 +33,10 @@ func (o Outbox) Preview(ctx context.Context, draft Draft) (Preview, error) {
 	lookUp, cancel := context.WithTimeout(ctx, lookUpTimeout)
 	defer cancel()
 	var p Preview
-	p.NewLabels, p.Unassignable = o.unknownNames(lookUp, draft.Outgoing())
-	milestone, milestoneErr := spelling(lookUp, "milestone", draft.Proposal.Milestone, o.Milestones)
-	issueType, typeErr := spelling(lookUp, "issue type", draft.Proposal.Type, o.IssueTypes)
+	outgoing, src := draft.Outgoing(), o.desk.source
+	p.NewLabels, p.Unassignable = src.UnknownNames(lookUp, outgoing.AddLabels, outgoing.Assignees)
+	milestone, milestoneErr := spelling(lookUp, "milestone", draft.Proposal.Milestone, src.Milestones)
+	issueType, typeErr := spelling(lookUp, "issue type", draft.Proposal.Type, src.IssueTypes)
 	if err := errors.Join(milestoneErr, typeErr); err != nil {
 		return p, err
 	}
@@ -49,46 +49,6 @@ func (o Outbox) Preview(ctx context.Context, draft Draft) (Preview, error) {
 	p.Comment = p.approval.Comment
 	p.Stale, _ = o.desk.Drafts.staleness(ctx, draft) // the outbox checks again, against GitHub itself
 	return p, nil
-}
-
-// unknownNames finds the labels that the repository lacks and the people who cannot be assigned.
-func (o Outbox) unknownNames(ctx context.Context, p card.Proposal) (newLabels, unassignable []string) {
-	facts, client := o.desk.current().facts, o.desk.client
-	if facts.Labels != nil || client != nil {
-		_, newLabels = thread.Split(p.AddLabels, facts.Labels)
-	}
-	if client == nil {
-		return newLabels, nil
-	}
-	if len(newLabels) > 0 {
-		if labels, err := client.Labels(ctx); err == nil {
-			_, newLabels = thread.Split(newLabels, labels)
-		}
-	}
-	_, unlisted := thread.Split(p.Assignees, facts.Assignable)
-	return newLabels, slices.DeleteFunc(unlisted, func(login string) bool {
-		can, err := client.CanAssign(ctx, login)
-		return can || err != nil // if GitHub then drops them, that is reported
-	})
-}
-
-// errAnyName is the answer of an offline source, which has no list to choose from.
-var errAnyName = errors.New("an offline source takes any name")
-
-// Milestones asks GitHub for the repository's milestones, the open ones first.
-func (o Outbox) Milestones(ctx context.Context) ([]string, error) {
-	if o.desk.client == nil {
-		return nil, errAnyName
-	}
-	return o.desk.client.Milestones(ctx)
-}
-
-// IssueTypes asks GitHub for the types that the repository's issues can have.
-func (o Outbox) IssueTypes(ctx context.Context) ([]string, error) {
-	if o.desk.client == nil {
-		return nil, errAnyName
-	}
-	return o.desk.client.IssueTypes(ctx)
 }
 
 // spelling returns a name as the repository spells it. If the list cannot be

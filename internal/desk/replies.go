@@ -86,7 +86,7 @@ func (ds Drafts) SaveReply(ctx context.Context, r specpack.Reply) (path string, 
 	s, dir := ds.desk.current(), ds.desk.opts.Env.SpecDir
 	inside := "."
 	if dir == "" {
-		dir, inside = s.checkout, specpack.Dir
+		dir, inside = ds.desk.source.Info().Checkout, specpack.Dir
 	}
 	switch {
 	case dir == "":

@@ -107,7 +107,7 @@ func (o Outbox) stillHolds(ctx context.Context, number int, draft Draft) bool {
 	if draft.Comments() || len(changes) == 0 {
 		return true
 	}
-	t, _, err := o.desk.read(ctx, number, true)
+	t, err := threadReader{o.desk, latest}.Thread(ctx, number)
 	return err == nil && !slices.ContainsFunc(changes, func(c card.Change) bool { return !c.HoldsOn(t.Issue) })
 }
 

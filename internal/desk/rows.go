@@ -21,7 +21,7 @@ func (d *Desk) Queues() []queue.Queue {
 }
 
 // Rows returns up to limit open issues, most recently active first; 0 means
-// all. It reads only local data. A row has its Glance once Glance has seen it.
+// all. It reads only local data. A row has its Assessment once Assess has seen it.
 func (d *Desk) Rows(ctx context.Context, limit int) ([]queue.Row, error) {
 	summaries, err := d.mirror.Summaries(ctx, limit)
 	if err != nil {
@@ -44,7 +44,7 @@ func (d *Desk) Rows(ctx context.Context, limit int) ([]queue.Row, error) {
 		}
 		if !issue.Closed {
 			row := placer.Row(issue)
-			row.Draft, row.Glance, row.Unread = drafts[row.Number], d.glanced(s, row), !summary.Whole
+			row.Draft, row.Assessment, row.Unread = drafts[row.Number], d.assessed(s, row), !summary.Whole
 			rows = append(rows, row)
 		}
 	}
@@ -55,10 +55,11 @@ func (d *Desk) Rows(ctx context.Context, limit int) ([]queue.Row, error) {
 // docket has touched need their comments read.
 func (d *Desk) describe(ctx context.Context, s *setup, summary mirror.Summary, note store.Note) (queue.Issue, error) {
 	issue := queue.Issue{Issue: summary.Issue}
-	issue.Author = s.withRole(issue.Author)
-	issue.MaintainerReplied = slices.ContainsFunc(summary.Commenters, func(a thread.Author) bool { return !a.Bot && s.withRole(a).Maintainer })
+	roles := d.source.Roles()
+	issue.Author = roles.Author(issue.Author)
+	issue.MaintainerReplied = slices.ContainsFunc(summary.Commenters, func(a thread.Author) bool { return !a.Bot && roles.Author(a).Maintainer })
 	if summary.Marked || note.Handled != nil || !note.Local.At.IsZero() {
-		t, _, err := d.held(ctx, summary.Number)
+		t, _, err := d.source.Held(ctx, summary.Number)
 		if err != nil && !errors.Is(err, thread.ErrNotFound) { // a sync may have just removed it
 			return issue, err
 		}

@@ -43,8 +43,20 @@ type RunOptions struct {
 	OnDraft func(Draft)     // with a model: the rules' draft at once, then the model's as it streams
 
 	instruction, current, keptOut string
+	selected                      bool // a person is looking at the issue, although this is run as a Batch
 	unattended                    bool
 	comment                       int64
+}
+
+// freshness is how the issues of a run are read. A batch never spends the quota's reserve.
+func (o RunOptions) freshness() freshness {
+	switch {
+	case !o.FromMirror && !o.Replay:
+		return latest
+	case o.Batch && !o.selected:
+		return wholeIfAffordable
+	}
+	return whole
 }
 
 // Triage runs the pipeline on an issue, logs the run and saves the draft. It
@@ -60,7 +72,7 @@ func (d *Desk) Triage(ctx context.Context, number int, opts RunOptions) (made Dr
 // drafts in order, each after it is saved, and goes on past one that fails.
 func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) iter.Seq2[Draft, error] {
 	return func(yield func(Draft, error) bool) {
-		p, err := d.pipelineFor(ctx, opts)
+		p, err := d.runner.pipeline(ctx, opts)
 		if err != nil {
 			yield(Draft{}, err)
 			return
@@ -77,12 +89,12 @@ func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) i
 			for i, number := range batch {
 				slots <- struct{}{}
 				wg.Go(func() {
-					runs[i] = d.runFrugally(ctx, p, number, opts, spent)
+					runs[i] = d.runner.runFrugally(ctx, p, number, opts, spent)
 					<-slots
 				})
 			}
 			wg.Wait()
-			if err := cmp.Or(d.save(ctx, opts, runs...), ctx.Err()); err != nil {
+			if err := cmp.Or(d.runner.save(ctx, opts, runs...), ctx.Err()); err != nil {
 				yield(Draft{}, err)
 				return
 			}
@@ -96,6 +108,23 @@ func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) i
 	}
 }
 
+// runner runs the pipeline, and keeps what comes of it.
+type runner struct{ desk *Desk }
+
+// pipeline returns the whole pipeline for a run, with its model. A batch with
+// no model asks GitHub about no issues but its own.
+func (r runner) pipeline(ctx context.Context, opts RunOptions) (triage.Pipeline, error) {
+	withModel, others := !opts.NoModel && (opts.Model != "" || r.desk.Status().Model != ""), wholeIfAffordable
+	if opts.Batch && !opts.unattended && !withModel {
+		others = asHeld
+	}
+	p, err := r.desk.evidence.pipeline(ctx, forever, others)
+	if err == nil && withModel {
+		err = r.desk.opts.addModel(&p, opts)
+	}
+	return p, err
+}
+
 // finishedRun is one run, not yet saved. Its record has no id if it never started.
 type finishedRun struct {
 	draft  Draft
@@ -103,23 +132,23 @@ type finishedRun struct {
 	err    error
 }
 
-func (d *Desk) runOne(ctx context.Context, p *triage.Pipeline, number int, opts RunOptions) finishedRun {
-	t, warning, err := d.read(ctx, number, !opts.FromMirror && !opts.Replay)
+func (r runner) runOne(ctx context.Context, p *triage.Pipeline, number int, opts RunOptions) finishedRun {
+	t, warning, err := threadReader{r.desk, opts.freshness()}.read(ctx, number)
 	if err != nil {
 		return finishedRun{draft: Draft{Card: card.Card{Number: number}}, err: err}
 	}
-	o := d.runOn(ctx, p, t, opts)
+	o := r.runOn(ctx, p, t, opts)
 	if warning != "" {
 		o.draft.Card.Warnings = append(o.draft.Card.Warnings, warning)
 	}
 	return o
 }
 
-func (d *Desk) runOn(ctx context.Context, p *triage.Pipeline, t thread.Thread, opts RunOptions) finishedRun {
+func (r runner) runOn(ctx context.Context, p *triage.Pipeline, t thread.Thread, opts RunOptions) finishedRun {
 	var note store.Note
 	if !opts.Replay {
 		var err error
-		if note, err = d.store.Note(ctx, t.Number); err != nil {
+		if note, err = r.desk.store.Note(ctx, t.Number); err != nil {
 			return finishedRun{err: err}
 		}
 	}
@@ -141,45 +170,45 @@ func (d *Desk) runOn(ctx context.Context, p *triage.Pipeline, t thread.Thread, o
 		run.OnDraft = func(c card.Card) { opts.OnDraft(draftOf(c)) }
 	}
 	c, record, err := p.Run(ctx, t, run)
-	record.Source = d.current().name
+	record.Source = r.desk.current().name
 	if record.Usage.ModelCalls > 0 {
-		d.board.update(func(s *Status) { s.Spent = s.Spent.Plus(record.Usage) })
+		r.desk.status.update(func(s *Status) { s.Spent = s.Spent.Plus(record.Usage) })
 	}
 	return finishedRun{draftOf(c), record, err}
 }
 
 // save logs and traces runs, cancelled ones too, and keeps the drafts of those that finished.
-func (d *Desk) save(ctx context.Context, opts RunOptions, runs ...finishedRun) error {
+func (r runner) save(ctx context.Context, opts RunOptions, runs ...finishedRun) error {
 	ctx = context.WithoutCancel(ctx)
 	var results []store.Result
 	for i, o := range runs {
 		if o.record.ID == "" {
 			continue
 		}
-		d.opts.Tracer.Export(o.record)
+		r.desk.opts.Tracer.Export(o.record)
 		result := store.Result{Run: o.record, Replace: opts.Replace}
 		if o.err == nil && !opts.Replay && opts.instruction == "" {
 			result.Draft = &runs[i].draft
-			if err := d.spareSaved(ctx, &result); err != nil {
+			if err := r.spareSaved(ctx, &result); err != nil {
 				return err
 			}
 		}
 		results = append(results, result)
 	}
-	defer d.board.touch()
-	return d.store.SaveResults(ctx, results...)
+	defer r.desk.status.touch()
+	return r.desk.store.SaveResults(ctx, results...)
 }
 
 // spareSaved keeps a draft that a run would replace and a person may rely on:
 // an edit, or in a batch also one that they asked for and have read. It says so
 // on the run's card. A single run shows the person the thread as it now is, so
 // their edit moves onto that.
-func (d *Desk) spareSaved(ctx context.Context, r *store.Result) error {
-	saved, err := d.store.Draft(ctx, r.Run.Number)
-	if errors.Is(err, store.ErrNotFound) || r.Replace {
+func (r runner) spareSaved(ctx context.Context, result *store.Result) error {
+	saved, err := r.desk.store.Draft(ctx, result.Run.Number)
+	if errors.Is(err, store.ErrNotFound) || result.Replace {
 		return nil
 	}
-	fresh := r.Draft
+	fresh := result.Draft
 	switch {
 	case err != nil:
 		return err
@@ -190,10 +219,10 @@ func (d *Desk) spareSaved(ctx context.Context, r *store.Result) error {
 	default:
 		return nil
 	}
-	r.Draft = nil
+	result.Draft = nil
 	if fresh.Single && fresh.Card.Decision.Proposes() {
-		r.Draft = new(saved.Rebased(*fresh))
-		r.Replace = true
+		result.Draft = new(saved.Rebased(*fresh))
+		result.Replace = true
 	}
 	return nil
 }

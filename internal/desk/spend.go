@@ -21,12 +21,12 @@ func reaches(u card.Usage, limit float64) bool {
 
 // runFrugally is runOne, but it pays neither past the cap, nor in a batch for a
 // draft that the model has written already or that would not be saved.
-func (d *Desk) runFrugally(ctx context.Context, p triage.Pipeline, number int, opts RunOptions, spent card.Usage) finishedRun {
+func (r runner) runFrugally(ctx context.Context, p triage.Pipeline, number int, opts RunOptions, spent card.Usage) finishedRun {
 	if p.Model != nil && opts.Batch && !opts.Replace && !opts.Replay {
-		saved, err := d.store.Draft(ctx, number)
+		saved, err := r.desk.store.Draft(ctx, number)
 		switch {
 		case err != nil: // there is none, or saving will report the fault
-		case !saved.Edited && d.isCurrentDraftBy(ctx, saved, p.Model.Name()):
+		case !saved.Edited && r.isCurrentDraftBy(ctx, saved, p.Model.Name()):
 			saved.Card.Usage = card.Usage{}
 			return finishedRun{draft: saved}
 		case saved.Edited || saved.Single:
@@ -34,20 +34,20 @@ func (d *Desk) runFrugally(ctx context.Context, p triage.Pipeline, number int, o
 		}
 	}
 	if p.Model == nil || opts.MaxCost == 0 || !reaches(spent, opts.MaxCost) {
-		return d.runOne(ctx, &p, number, opts)
+		return r.runOne(ctx, &p, number, opts)
 	}
 	p.Model = nil
-	o := d.runOne(ctx, &p, number, opts)
+	o := r.runOne(ctx, &p, number, opts)
 	o.draft.Card.Warnings = append(o.draft.Card.Warnings,
 		fmt.Sprintf("The cap of $%g on model calls was reached, so the rules drafted this. Run it again to go on, or raise --max-cost.", opts.MaxCost))
 	return o
 }
 
 // isCurrentDraftBy reports whether a model answered for a draft, and the thread has not changed since.
-func (d *Desk) isCurrentDraftBy(ctx context.Context, saved Draft, model string) bool {
+func (r runner) isCurrentDraftBy(ctx context.Context, saved Draft, model string) bool {
 	if saved.Card.Model != model || saved.Card.Usage.OutputTokens == 0 {
 		return false
 	}
-	changes, err := d.Drafts.staleness(ctx, saved)
+	changes, err := r.desk.Drafts.staleness(ctx, saved)
 	return err == nil && len(changes) == 0
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/ghclient"
+	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/triage/card"
 )
 
@@ -33,6 +34,12 @@ type Status struct {
 	Revision int
 }
 
+// SyncedWithin reports whether the last sync was that recent. After the clock was set back, it was not.
+func (s Status) SyncedWithin(limit time.Duration) bool {
+	age := time.Since(s.SyncedAt)
+	return age >= 0 && age <= limit
+}
+
 // Progress is how far long work has got. Phase is empty when there is none,
 // and Total is 0 when it is unknown.
 type Progress struct {
@@ -40,32 +47,42 @@ type Progress struct {
 	Done, Total int
 }
 
-// board holds the status, and tells one listener when it changes.
-type board struct {
+// statusFeed holds the status, and tells one listener when it changes.
+type statusFeed struct {
 	mu      sync.Mutex
-	status  Status
+	now     Status
 	changed chan struct{}
 }
 
-func (b *board) update(change func(*Status)) {
-	b.mu.Lock()
-	change(&b.status)
-	b.mu.Unlock()
+func (f *statusFeed) update(change func(*Status)) {
+	f.mu.Lock()
+	change(&f.now)
+	f.mu.Unlock()
 	select {
-	case b.changed <- struct{}{}:
+	case f.changed <- struct{}{}:
 	default: // the listener has yet to see the last change, and will see this with it
 	}
 }
 
-func (b *board) touch() { b.update(func(s *Status) { s.Revision++ }) }
+func (f *statusFeed) touch() { f.update(func(s *Status) { s.Revision++ }) }
 
-func (b *board) progress(phase string, done, total int) {
-	b.update(func(s *Status) { s.Progress = Progress{phase, done, total} })
+func (f *statusFeed) progress(phase string, done, total int) {
+	f.update(func(s *Status) { s.Progress = Progress{phase, done, total} })
+}
+
+// report shows how far a sync has come.
+func (f *statusFeed) report(p mirror.Progress) {
+	f.update(func(s *Status) {
+		s.Progress = Progress{p.Phase, p.Done, p.Total}
+		if p.Changed && p.Phase != mirror.PhaseClosed { // closed issues are in no queue
+			s.Revision++
+		}
+	})
 }
 
 // finish clears the progress, unless other work has taken its place.
-func (b *board) finish(phase string) {
-	b.update(func(s *Status) {
+func (f *statusFeed) finish(phase string) {
+	f.update(func(s *Status) {
 		if s.Progress.Phase == phase {
 			s.Progress = Progress{}
 		}
@@ -74,17 +91,14 @@ func (b *board) finish(phase string) {
 
 // Status returns the desk's status. It does no I/O.
 func (d *Desk) Status() Status {
-	d.board.mu.Lock()
-	s := d.board.status
-	d.board.mu.Unlock()
-	setup := d.current()
-	s.Name, s.Local, s.SyncedAt = setup.name, d.client == nil, setup.facts.SyncedAt
-	s.AllOpen, s.DryRun, s.AheadCap = setup.facts.AllOpen, d.opts.Env.DryRun, d.opts.Config.AheadCap
-	if d.client != nil {
-		s.ReadOnly, s.Quota = d.opts.GitHub.Token == "", d.client.Quota()
-	}
+	d.status.mu.Lock()
+	s := d.status.now
+	d.status.mu.Unlock()
+	info, facts := d.source.Info(), d.current().facts
+	s.Name, s.Local, s.ReadOnly, s.Quota = info.Name, info.Local, info.ReadOnly, info.Quota
+	s.SyncedAt, s.AllOpen, s.DryRun, s.AheadCap = facts.SyncedAt, facts.AllOpen, d.opts.Env.DryRun, d.opts.Config.AheadCap
 	return s
 }
 
 // Changed receives after each change of Status. Changes that come quickly are merged.
-func (d *Desk) Changed() <-chan struct{} { return d.board.changed }
+func (d *Desk) Changed() <-chan struct{} { return d.status.changed }

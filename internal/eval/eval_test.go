@@ -34,11 +34,11 @@ func demo(t *testing.T) (*eval.Runner, []eval.Case) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { d.Close() })
-	p, err := d.Pipeline(t.Context())
+	p, err := d.Past().Pipeline(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	file, err := d.FixtureFile(truth.File)
+	file, err := d.Past().FixtureFile(truth.File)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -30,7 +30,7 @@ func (s *Syncer) noticeMissing(ctx context.Context, page ghclient.IssuePage) err
 		from = time.Time{}
 	}
 	var held []int
-	err := s.Mirror.view(ctx, func(t *txn) (err error) {
+	err := s.mirror.view(ctx, func(t *txn) (err error) {
 		held, err = t.numbers("SELECT number FROM issues WHERE closed IN (0, 1) AND updated_at > ?", from.UnixMicro())
 		return err
 	})
@@ -39,7 +39,7 @@ func (s *Syncer) noticeMissing(ctx context.Context, page ghclient.IssuePage) err
 	}
 	missing := unlisted(held, page)
 	for _, number := range missing[:min(len(missing), most)] {
-		if err := s.check(ctx, number); err != nil {
+		if _, err := s.check(ctx, number); err != nil {
 			return err
 		}
 	}
@@ -52,22 +52,28 @@ func unlisted(numbers []int, page ghclient.IssuePage) []int {
 	})
 }
 
-func (s *Syncer) check(ctx context.Context, number int) error {
+// check reads an issue that a list lacked, and forgets it if that finds it gone too.
+func (s *Syncer) check(ctx context.Context, number int) (held bool, err error) {
 	asked := time.Now()
-	issue, err := s.Client.Issue(ctx, number)
-	return s.storeOrRemove(ctx, asked, PhaseChanges, number, err, func(t *txn) error {
-		_, err := t.putIssue(s.filterIssue(issue))
-		return err
-	})
+	issue, err := s.client.Issue(ctx, number)
+	if ghclient.Gone(err) {
+		return false, s.store(ctx, asked, PhaseChanges, func(t *txn) error { return t.remove(number) }, nil)
+	}
+	if err != nil {
+		return false, err
+	}
+	return true, s.store(ctx, asked, PhaseChanges, func(t *txn) error { return t.putIssues(filtered(s, issue)) }, nil)
 }
 
-// surplus is how many more issues and pull requests are open here than on GitHub.
-func (s *Syncer) surplus(ctx context.Context) (n int, st state, err error) {
-	if err := s.refreshRepo(ctx); err != nil {
+// surplus is how many more issues and pull requests are open here than on
+// GitHub, by a count of GitHub's that is no older than maxAge.
+func (s *Syncer) surplus(ctx context.Context, maxAge time.Duration) (n int, st state, err error) {
+	if err := s.refreshRepo(ctx, maxAge); err != nil {
 		return 0, st, err
 	}
-	err = s.Mirror.view(ctx, func(t *txn) (err error) {
-		if st, err = load[state](t, stateKey); err != nil {
+	err = s.mirror.view(ctx, func(t *txn) (err error) {
+		st, err = load[state](t, stateKey)
+		if err != nil {
 			return err
 		}
 		return t.get([]any{&n}, "SELECT (SELECT count(*) FROM issues WHERE closed = 0) + (SELECT count(*) FROM open_pulls) - ?", st.OpenCount)
@@ -77,7 +83,10 @@ func (s *Syncer) surplus(ctx context.Context) (n int, st state, err error) {
 
 // recount starts a sweep if the counts differ, and no change in between explains it.
 func (s *Syncer) recount(ctx context.Context, _ state) error {
-	surplus, st, err := s.surplus(ctx)
+	surplus, st, err := s.surplus(ctx, identityLife)
+	if err == nil && surplus != st.Uncounted {
+		surplus, st, err = s.surplus(ctx, 0)
+	}
 	if err != nil {
 		return err
 	}
@@ -105,7 +114,7 @@ func (s *Syncer) sweep(ctx context.Context, st state) (err error) {
 				st = *now
 			},
 			func(now *state) { now.Sweep.At = ghclient.OpenIssues })
-	} else if err = s.check(ctx, st.Sweep.Unseen[0]); err == nil {
+	} else if _, err = s.check(ctx, st.Sweep.Unseen[0]); err == nil {
 		st.Sweep.Unseen = st.Sweep.Unseen[1:]
 		err = s.store(ctx, time.Now(), "", nil, func(now *state) { now.Sweep = st.Sweep })
 	}
@@ -113,7 +122,7 @@ func (s *Syncer) sweep(ctx context.Context, st state) (err error) {
 		return err
 	}
 	// Whatever difference is left is GitHub's own, such as spam that it counts but hides.
-	surplus, _, err := s.surplus(ctx)
+	surplus, _, err := s.surplus(ctx, 0)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,9 @@ const (
 	memoPrefix = "memo/"
 )
 
+// FilterMemo is the memo in which to note what filter the text was stored through.
+const FilterMemo = "redacted"
+
 // roleLife is how long a role that was looked up is believed.
 const roleLife = 24 * time.Hour
 
@@ -22,6 +25,7 @@ const roleLife = 24 * time.Hour
 type Facts struct {
 	Stamp     string // identifies the fixture files that were imported
 	Repo      thread.Repo
+	RepoID    int64 // GitHub's; 0 for fixtures
 	Private   bool
 	CanTriage bool
 	Viewer    string // the token's login; empty without one, and for an app's
@@ -31,11 +35,18 @@ type Facts struct {
 	Labels       []string // the names in LabelDetails
 	LabelDetails []thread.Label
 	Assignable   []string          // for pickers: a large organisation's list is cut short
-	Files        map[string][]byte // what is under Syncer.Paths at Head, in the repository's own letter case
+	Milestones   []string          // the open ones first
+	Types        []string          // the issue types
+	Teams        []string          // the viewer's, as "org/slug"
+	Files        map[string][]byte // what is under SyncOptions.Paths at Head, in the repository's own letter case
+	Inherited    map[string][]byte // what is under InheritedPaths in the owner's ".github" repository
 	SyncedAt     time.Time
 	AllOpen      bool // every open issue is held
 	Complete     bool // so is every closed one
 }
+
+// Known reports whether the facts have been fetched or imported.
+func (f Facts) Known() bool { return f.Stamp != "" || !f.Repo.IsZero() }
 
 // Facts returns the facts, which are zero before the first sync or import.
 func (m *Mirror) Facts(ctx context.Context) (facts Facts, err error) {
@@ -44,6 +55,14 @@ func (m *Mirror) Facts(ctx context.Context) (facts Facts, err error) {
 		return err
 	})
 	return facts, err
+}
+
+// RepoID is Facts.RepoID, at less cost.
+func (m *Mirror) RepoID(ctx context.Context) (id int64, err error) {
+	err = m.view(ctx, func(t *txn) error {
+		return t.get([]any{&id}, "SELECT CAST(value AS TEXT) ->> 'RepoID' FROM memos WHERE key = ?", factsKey)
+	})
+	return id, err
 }
 
 // Roles tells, by lower-case login, whether each person looked up lately is a maintainer.
@@ -55,7 +74,7 @@ func (m *Mirror) Roles(ctx context.Context) (map[string]bool, error) {
 			maintainer bool
 		)
 		return t.each([]any{&login, &maintainer}, func() bool { roles[login] = maintainer; return true },
-			"SELECT login, maintainer FROM roles WHERE read_at > ?", t.readAt.Add(-roleLife).UnixMicro())
+			"SELECT login, maintainer FROM roles WHERE abs(read_at - ?) < ?", t.readAt.UnixMicro(), roleLife.Microseconds())
 	})
 	return roles, err
 }

@@ -1,10 +1,12 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/triage/thread"
@@ -34,7 +36,8 @@ func (f *feed) took(page ghclient.Page, newest, oldest time.Time) {
 		}
 		f.Gap = page.Next
 	}
-	if f.ETag = page.ETag; newest.After(f.Mark) {
+	f.ETag = page.ETag
+	if newest.After(f.Mark) {
 		f.Mark = newest
 	}
 }
@@ -44,40 +47,33 @@ func (f *feed) filled(at, next ghclient.Cursor, oldest time.Time) {
 	if f.Gap != at {
 		return // a refresh has opened a new gap meanwhile
 	}
-	if f.Gap = next; oldest.Before(f.Until) {
+	f.Gap = next
+	if oldest.Before(f.Until) {
 		f.Gap = ""
 	}
 }
 
 // poll reads both feeds side by side, but stores the issues first, since a comment needs its issue.
-func (s *Syncer) poll(ctx context.Context, st state, sc scope) error {
+func (s *Syncer) poll(ctx context.Context, st state) (ghclient.IssuePage, error) {
+	var group errgroup.Group
 	stored := make(chan struct{})
-	var page ghclient.IssuePage
-	err := together(func() (err error) {
-		defer close(stored)
-		page, err = s.pollIssues(ctx, st)
-		return err
-	}, func() error {
-		return s.pollComments(ctx, st, func() { <-stored })
-	})
-	if err != nil || page.Unchanged {
-		return err
-	}
-	if err := s.noticeLabels(ctx, page.Issues); err != nil || sc.brief {
-		return err
-	}
-	return s.noticeMissing(ctx, page)
+	group.Go(func() error { return s.pollComments(ctx, st, func() { <-stored }) })
+	page, err := s.pollIssues(ctx, st)
+	close(stored)
+	return page, cmp.Or(err, group.Wait())
 }
 
 func (s *Syncer) pollIssues(ctx context.Context, st state) (ghclient.IssuePage, error) {
 	asked := time.Now()
-	page, err := s.Client.ListIssues(ctx, ghclient.AllIssues, st.Issues.ETag)
+	page, err := s.client.ListIssues(ctx, ghclient.AllIssues, st.Issues.ETag)
 	if err != nil || page.Unchanged {
 		return page, err
 	}
-	return page, s.store(ctx, asked, PhaseChanges, func(t *txn) error { return s.putPage(t, page) }, func(now *state) {
+	return page, s.store(ctx, asked, PhaseChanges, func(t *txn) error {
+		return cmp.Or(s.putPage(t, page), t.noticeLabels(page.Issues...))
+	}, func(now *state) {
 		now.Issues.took(page.Page, page.Newest, page.Oldest)
-		now.Recount = true
+		now.Recount, now.Events.Due = true, true
 	})
 }
 
@@ -92,20 +88,23 @@ func (s *Syncer) pollComments(ctx context.Context, st state, ready func()) error
 	for at := ghclient.Cursor(""); at != commentFeed(st.Comments); { // again if the bound has moved, for its ETag
 		at = commentFeed(st.Comments)
 		asked := time.Now()
-		comments, page, err := s.Client.ListComments(ctx, at, st.Comments.ETag)
+		comments, page, err := s.client.ListComments(ctx, at, st.Comments.ETag)
 		ready()
 		if tooDeep(err) {
-			// Over a short stretch it is a passing failure, and skipping would lose edits.
-			if now, _ := s.state(ctx); now.Issues.Mark.Sub(st.Comments.Mark) > day {
+			if now, _, _ := s.progress(ctx); now.Issues.Mark.Sub(st.Comments.Mark) > day {
 				return s.skipComments(ctx, st.Comments.Mark)
 			}
+			// Over a short stretch it may pass, and skipping would lose edits. Meanwhile
+			// each issue's count still shows a new comment.
+			return nil
 		}
 		if err != nil || page.Unchanged {
 			return err
 		}
 		newest, oldest := span(comments)
 		err = s.store(ctx, asked, PhaseChanges, func(t *txn) error { return s.putComments(t, comments) }, func(now *state) {
-			if now.Comments.took(page, newest, oldest); at != commentFeed(now.Comments) {
+			now.Comments.took(page, newest, oldest)
+			if at != commentFeed(now.Comments) {
 				now.Comments.ETag = ""
 			}
 			st = *now
@@ -144,7 +143,7 @@ func (s *Syncer) fillIssueGap(ctx context.Context, st state) error {
 
 func (s *Syncer) fillCommentGap(ctx context.Context, st state) error {
 	asked := time.Now()
-	comments, page, err := s.Client.ListComments(ctx, st.Comments.Gap, "")
+	comments, page, err := s.client.ListComments(ctx, st.Comments.Gap, "")
 	if tooDeep(err) {
 		return s.skipComments(ctx, st.Comments.Until)
 	}
@@ -154,14 +153,4 @@ func (s *Syncer) fillCommentGap(ctx context.Context, st state) error {
 	_, oldest := span(comments)
 	return s.store(ctx, asked, PhaseChanges, func(t *txn) error { return s.putComments(t, comments) },
 		func(now *state) { now.Comments.filled(st.Comments.Gap, page.Next, oldest) })
-}
-
-// noticeLabels reads the repository's labels again if an issue has one that is new to us.
-func (s *Syncer) noticeLabels(ctx context.Context, issues []thread.Issue) error {
-	facts, err := s.Mirror.Facts(ctx)
-	unknown := func(label string) bool { return !slices.Contains(facts.Labels, label) }
-	if err != nil || !slices.ContainsFunc(issues, func(i thread.Issue) bool { return slices.ContainsFunc(i.Labels, unknown) }) {
-		return err
-	}
-	return s.refreshLabels(ctx)
 }

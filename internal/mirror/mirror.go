@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -32,7 +33,8 @@ var errOtherVersion = errors.New("the cache was written by another version of do
 
 // Mirror is one repository's cache.
 type Mirror struct {
-	path string
+	path   string
+	resets atomic.Int64 // how often this process has called Reset
 
 	mu sync.Mutex
 	db *sql.DB // replaced by a rebuild
@@ -130,9 +132,19 @@ func (m *Mirror) heal(db *sql.DB) error {
 	return ErrRebuilt
 }
 
-func (m *Mirror) explain(err error) error {
-	return fmt.Errorf("cannot use the cache in %s (check its space and permissions; it is safe to delete): %w", filepath.Dir(m.path), err)
+// cacheError is a failure of the mirror's own files.
+type cacheError struct {
+	dir   string
+	cause error
 }
+
+func (e *cacheError) Error() string {
+	return fmt.Sprintf("cannot use the cache in %s (check its space and permissions; it is safe to delete): %v", e.dir, e.cause)
+}
+
+func (e *cacheError) Unwrap() error { return e.cause }
+
+func (m *Mirror) explain(err error) error { return &cacheError{filepath.Dir(m.path), err} }
 
 // view runs fn on one snapshot.
 func (m *Mirror) view(ctx context.Context, fn func(*txn) error) error {

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -166,4 +168,12 @@ func BenchmarkOpenAndList(b *testing.B) {
 			}
 		})
 	}
+}
+
+func (m *Mirror) PutIssues(ctx context.Context, issues []thread.Issue) error {
+	return NewSyncer(m, nil, SyncOptions{}).PutFound(ctx, issues)
+}
+
+func (m *Mirror) Put(ctx context.Context, th thread.Thread) error {
+	return m.update(ctx, func(t *txn) error { return new(Syncer).putThread(t, th, ghclient.Timeline{}) })
 }

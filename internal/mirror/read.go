@@ -42,22 +42,43 @@ func (m *Mirror) Summaries(ctx context.Context, limit int) (all []Summary, err e
 // Thread returns an issue with the comments that are held, and whether those
 // are all. The error for an issue that is not held is thread.ErrNotFound.
 func (m *Mirror) Thread(ctx context.Context, number int) (found thread.Thread, whole bool, err error) {
-	err = m.view(ctx, func(t *txn) error {
-		err := t.threads("number = ?", number, func(th thread.Thread, all bool) bool {
-			found, whole = th, all
-			return false
-		})
-		if author := found.Author; err != nil || author.Maintainer || author.Contributor || author.Bot || author.Is(thread.Ghost) {
-			return err
-		}
-		return t.get([]any{&found.NewAuthor}, `SELECT NOT EXISTS (SELECT 1 FROM issues WHERE substr(author, 2) = ?1 AND number < ?2)
-			AND NOT EXISTS (SELECT 1 FROM pulls WHERE substr(author, 2) = ?1 AND number < ?2)
-			AND EXISTS (SELECT 1 FROM memos WHERE key = ?3 AND CAST(value AS TEXT) ->> 'Complete')`, found.Author.Login, number, factsKey)
+	err = m.view(ctx, func(t *txn) (err error) {
+		found, whole, err = t.thread(number)
+		return err
 	})
 	if err == nil && found.Number == 0 {
 		err = fmt.Errorf("#%d: %w", number, thread.ErrNotFound)
 	}
 	return found, whole, err
+}
+
+// thread returns a zero thread for an issue that is not held.
+func (t *txn) thread(number int) (found thread.Thread, whole bool, err error) {
+	err = t.threads("number = ?", number, func(th thread.Thread, all bool) bool {
+		found, whole = th, all
+		return false
+	})
+	author := found.Author
+	if err != nil || author.Maintainer || author.Contributor || author.Bot || author.Is(thread.Ghost) {
+		return found, whole, err
+	}
+	// Only a complete mirror can tell that there is nothing earlier.
+	err = t.get([]any{&found.NewAuthor}, `SELECT NOT EXISTS (SELECT 1 FROM issues WHERE substr(author, 2) = ?1 AND number < ?2)
+		AND NOT EXISTS (SELECT 1 FROM pulls WHERE substr(author, 2) = ?1 AND number < ?2)
+		AND EXISTS (SELECT 1 FROM memos WHERE key = ?3 AND CAST(value AS TEXT) ->> 'Complete')`, author.Login, number, factsKey)
+	return found, whole, err
+}
+
+// HoldsAny reports whether the mirror has any of the issues, by its number and its title or body.
+func (m *Mirror) HoldsAny(ctx context.Context, issues []thread.Issue) (held bool, err error) {
+	err = m.view(ctx, func(t *txn) (err error) {
+		for i := 0; i < len(issues) && !held && err == nil; i++ {
+			err = t.get([]any{&held}, "SELECT title = ?2 OR body = ?3 AND body <> '' FROM issues JOIN bodies USING (number) WHERE number = ?1",
+				issues[i].Number, issues[i].Title, issues[i].Body)
+		}
+		return err
+	})
+	return held, err
 }
 
 // threads yields the threads that meet a condition, in order of number.
@@ -148,7 +169,8 @@ func (m *Mirror) Changes(ctx context.Context, since int64) (changes Changes, err
 		if err := t.get([]any{&first, &changes.Revision}, "SELECT first, current FROM revision"); err != nil {
 			return err
 		}
-		if changes.Reset = since < first || since > changes.Revision; changes.Reset {
+		changes.Reset = since < first || since > changes.Revision
+		if changes.Reset {
 			since = 0
 			return nil
 		}

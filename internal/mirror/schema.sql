@@ -42,8 +42,7 @@ CREATE TABLE issues (
 CREATE INDEX issues_by_activity ON issues (closed, updated_at);
 CREATE INDEX issues_by_login ON issues (substr(author, 2));
 CREATE INDEX issues_by_revision ON issues (revision);
--- A closed issue's comments are not fetched, but those that we hold are kept true.
-CREATE INDEX issues_lacking_comments ON issues (updated_at) WHERE NOT whole AND (NOT closed OR held > 0);
+CREATE INDEX issues_lacking_comments ON issues (updated_at) WHERE NOT whole;
 
 -- Apart from issues, so that listing reads few pages.
 CREATE TABLE bodies (
@@ -66,8 +65,9 @@ CREATE TABLE comments (
 
 -- An issue's events as one JSON list, since they are only ever read together.
 CREATE TABLE timelines (
-    number INTEGER PRIMARY KEY,
-    events BLOB NOT NULL
+    number   INTEGER PRIMARY KEY,
+    events   BLOB NOT NULL,
+    read_for INTEGER -- the issue's updated_at when its whole timeline was last read
 );
 
 CREATE TABLE pulls (

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
-	"slices"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/triage/thread"
@@ -27,19 +26,38 @@ const (
 type Progress struct {
 	Phase       string
 	Done, Total int
+	Changed     bool // what was just stored differs from what was held
 }
 
-// Syncer brings a mirror up to date with GitHub. All its state is in the
-// mirror, so any call may be interrupted, and any number may run at once.
-type Syncer struct {
-	Mirror *Mirror
-	Client *ghclient.Client
+// SyncOptions say what a Syncer stores, and whom it tells. All may be zero.
+type SyncOptions struct {
 	// Paths are the repository's files and folders to keep in Facts.Files.
 	Paths []string
-	// Filter, if set, is applied to titles and bodies before they are stored.
+	// InheritedPaths are those of the owner's ".github" repository, for Facts.Inherited.
+	InheritedPaths []string
+	// Filter is applied to titles and bodies before they are stored.
 	Filter func(string) string
-	// OnProgress, if set, is called after each stored page, from any goroutine.
+	// OnProgress is called after each stored page, from any goroutine.
 	OnProgress func(Progress)
+	// OnProblem is told of a failure to store that did not stop the caller.
+	OnProblem func(error)
+}
+
+// Syncer brings a mirror up to date with GitHub. Its progress is kept in the
+// mirror, so any call may be interrupted, and any number may run at once.
+type Syncer struct {
+	SyncOptions
+	mirror *Mirror
+	client *ghclient.Client
+	// repoTurn is taken while the repository's record is read. It holds when that was last done.
+	repoTurn chan time.Time
+}
+
+// NewSyncer returns a syncer of a client's repository into a mirror.
+func NewSyncer(m *Mirror, client *ghclient.Client, options SyncOptions) *Syncer {
+	s := &Syncer{SyncOptions: options, mirror: m, client: client, repoTurn: make(chan time.Time, 1)}
+	s.repoTurn <- time.Time{}
+	return s
 }
 
 // state is how far syncing has come. It is written with the page that it describes.
@@ -48,125 +66,142 @@ type state struct {
 	Issues, Comments feed
 
 	// The walks of the backfill. An empty cursor is one that has ended.
-	Open, Closed, AllComments ghclient.Cursor
-	ClosedDone                int     // issues that Closed has passed
-	Credit                    float64 // requests that AllComments may yet spend in vain
+	Open, Closed ghclient.Cursor
+	ClosedDone   int // issues that Closed has passed
+	Walk         commentWalk
+	Events       eventWalk
 
 	Recount   bool // compare the number of open issues with GitHub's
 	OpenCount int  // GitHub's
 	Uncounted int  // by how many ours was greater just after the last sweep
 	Sweep     sweep
 
-	RepoETag string
-	Head     ghclient.Head
-	Objects  map[string]string // of Facts.Files
-	Paths    int               // how many Facts.Files was fetched for
-	Identity string            // of the token that the facts were read with
-	FactsAt  time.Time
-	NoPeople bool // the facts were read without Assignable
+	RepoETag  string
+	Head      ghclient.Head
+	Objects   map[string]string // of Facts.Files
+	Paths     int               // how many Facts.Files was fetched for
+	TokenID   string            // of the token that the facts were read with
+	FactsAt   time.Time
+	NoPickers bool // the facts were read without those of Scope.pickers
+	NewLabel  bool // an issue has a label that Facts.Labels lacks
+
+	InheritedAt      time.Time
+	InheritedObjects map[string]string // of Facts.Inherited
 }
 
-// Sync fetches what changed, then whatever the mirror lacks: open issues, their
-// comments, closed issues. If it stops to save quota it reports PhasePaused and returns nil.
-func (s *Syncer) Sync(ctx context.Context) error {
-	return s.run(ctx, scope{steps: all, people: true, comments: all, closed: true})
-}
-
-// Open is Sync as far as the open issues, and the latest few hundred comments
-// that they lack. On a warm mirror that is what changed.
-func (s *Syncer) Open(ctx context.Context) error {
-	return s.run(ctx, scope{steps: all, people: true, comments: 3})
-}
-
-// Threads is Sync as far as the open issues' comments.
-func (s *Syncer) Threads(ctx context.Context) error {
-	return s.run(ctx, scope{steps: all, people: true, comments: all})
-}
-
-// Recent fetches what changed lately, and stops after about that many pages of issues.
-func (s *Syncer) Recent(ctx context.Context, pages int) error {
-	return s.run(ctx, scope{steps: pages - 1, closed: true, brief: true})
-}
-
-const all = math.MaxInt
-
-// scope is how far one call goes.
-type scope struct {
-	steps    int  // of backfill
-	comments int  // of those steps, for the comments of open issues
-	people   bool // Facts.Assignable
-	closed   bool
-	brief    bool // do not look for deleted issues
-}
-
-func (s *Syncer) run(ctx context.Context, sc scope) error {
-	return s.again(ctx, func() error {
-		if err := s.refresh(ctx, sc); err != nil {
-			return err
-		}
-		return s.backfill(ctx, sc)
-	})
-}
-
-// again repeats a job that found the cache damaged, and so now has an empty one.
-func (s *Syncer) again(ctx context.Context, job func() error) error {
-	if err := job(); !errors.Is(err, ErrRebuilt) {
+// Sync fetches what changed, then whatever the mirror lacks within the scope, the most
+// useful first. If it stops to save quota it reports PhasePaused and returns nil.
+func (s *Syncer) Sync(ctx context.Context, scope Scope) error {
+	resets := s.mirror.resets.Load()
+	err := s.run(ctx, scope)
+	if !errors.Is(err, ErrRebuilt) && s.mirror.resets.Load() == resets {
 		return err
 	}
-	// Some facts may have gone with the old file after their date was put in the new one.
-	if err := s.store(ctx, time.Now(), "", nil, func(now *state) { now.FactsAt = time.Time{} }); err != nil {
+	// The mirror was emptied meanwhile. Some facts may have gone with it, and their date been stored after.
+	if err := s.store(ctx, time.Now(), "", nil, func(now *state) { now.FactsAt, now.InheritedAt = time.Time{}, time.Time{} }); err != nil {
 		return err
 	}
-	return job()
+	return s.run(ctx, scope)
 }
+
+func (s *Syncer) run(ctx context.Context, sc Scope) error {
+	if sc.factsOnly {
+		return s.refreshFacts(ctx, sc.pickers)
+	}
+	if err := s.refresh(ctx, sc); err != nil {
+		return err
+	}
+	return s.backfill(ctx, sc)
+}
+
+// Identify finds out which repository has the name now, unless it did so a moment ago.
+func (s *Syncer) Identify(ctx context.Context) error { return s.refreshRepo(ctx, identityLife) }
 
 // refresh asks what is new: about issues, about comments and about the code,
 // side by side. When nothing is, that is three answers of "not modified".
-func (s *Syncer) refresh(ctx context.Context, sc scope) error {
-	st, err := s.state(ctx)
+func (s *Syncer) refresh(ctx context.Context, sc Scope) error {
+	st, _, err := s.progress(ctx)
 	if err != nil {
 		return err
 	}
-	stale := st.Identity != s.Client.TokenID() || time.Since(st.FactsAt).Abs() > factsLife || st.NoPeople && sc.people
-	facts := func() error {
-		if stale {
-			return s.refreshFacts(ctx, sc.people)
+	var (
+		group   errgroup.Group
+		changed ghclient.IssuePage
+		began   = time.Now()
+		due     = st.TokenID != s.client.TokenID() || time.Since(st.FactsAt).Abs() > factsLife || st.NoPickers && sc.pickers
+	)
+	group.Go(func() error {
+		if due {
+			return s.refreshFacts(ctx, sc.pickers)
 		}
 		return s.pollCode(ctx, st)
-	}
-	news := func() error { return s.start(ctx, sc) }
-	if st.Started {
-		news = func() error { return s.poll(ctx, st, sc) }
-	}
-	if err := together(facts, news); err != nil {
+	})
+	group.Go(func() (err error) {
+		if !st.Started {
+			return s.start(ctx, sc)
+		}
+		changed, err = s.poll(ctx, st)
+		return err
+	})
+	if err := group.Wait(); err != nil {
 		return err
 	}
-	return s.Mirror.update(ctx, func(t *txn) error {
+	if err := s.followUp(ctx, began); err != nil {
+		return err
+	}
+	if st.Started && !changed.Unchanged && !sc.quick {
+		if err := s.noticeMissing(ctx, changed); err != nil {
+			return err
+		}
+	}
+	return s.mirror.update(ctx, func(t *txn) error {
 		return edit(t, factsKey, func(f *Facts) { f.SyncedAt = t.readAt.UTC() })
 	})
 }
 
-// start fills an empty mirror with the first page of open issues, and notes
-// where the feeds stand, so that nothing that changes from now on is missed.
-func (s *Syncer) start(ctx context.Context, sc scope) error {
-	var open, latest ghclient.IssuePage
-	asked := time.Now()
-	err := together(func() (err error) {
-		if open, err = s.Client.ListIssues(ctx, ghclient.OpenIssues, ""); err != nil {
-			return err
-		}
-		return s.store(ctx, asked, PhaseOpen, func(t *txn) error { return s.putPage(t, open) }, nil)
-	}, func() (err error) {
-		latest, err = s.Client.ListIssues(ctx, ghclient.AllIssues, "")
-		return err
-	})
+// followUp reads the facts that a change to the issues has put in doubt. One of
+// them is whether the name is still the same repository's.
+func (s *Syncer) followUp(ctx context.Context, began time.Time) error {
+	st, _, err := s.progress(ctx)
 	if err != nil {
 		return err
 	}
+	var group errgroup.Group
+	if st.Recount {
+		group.Go(func() error { return s.refreshRepo(ctx, time.Since(began)) })
+	}
+	if st.NewLabel {
+		group.Go(func() error { return s.refreshLabels(ctx) })
+	}
+	return group.Wait()
+}
+
+// start fills an empty mirror with the first page of open issues, and notes
+// where the feeds stand, so that nothing that changes from now on is missed.
+func (s *Syncer) start(ctx context.Context, sc Scope) error {
+	var (
+		open, latest ghclient.IssuePage
+		group        errgroup.Group
+		asked        = time.Now()
+	)
+	group.Go(func() (err error) {
+		open, err = s.client.ListIssues(ctx, ghclient.OpenIssues, "")
+		if err != nil {
+			return err
+		}
+		return s.store(ctx, asked, PhaseOpen, func(t *txn) error { return s.putPage(t, open) }, nil)
+	})
+	group.Go(func() (err error) {
+		latest, err = s.client.ListIssues(ctx, ghclient.AllIssues, "")
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
 	var st state
-	err = s.store(ctx, asked, "", func(t *txn) error { return s.putPage(t, latest) }, func(now *state) {
+	err := s.store(ctx, asked, "", func(t *txn) error { return s.putPage(t, latest) }, func(now *state) {
 		if !now.Started { // else another process was first
-			now.Started, now.Open, now.AllComments, now.Credit = true, open.Next, ghclient.AllComments, maxCredit
+			now.Started, now.Open, now.Walk.At, now.Events.Due = true, open.Next, ghclient.AllComments, true
 			if latest.Next != "" {
 				now.Closed = ghclient.ClosedIssues
 			}
@@ -174,31 +209,36 @@ func (s *Syncer) start(ctx context.Context, sc scope) error {
 		}
 		st = *now
 	})
-	if err != nil || sc.comments < all {
+	if err != nil || sc.threadSteps < unlimited {
 		return err
 	}
 	return s.pollComments(ctx, st, func() {}) // for its ETag, which makes the next refresh free
 }
 
-func (s *Syncer) state(ctx context.Context) (st state, err error) {
-	err = s.Mirror.view(ctx, func(t *txn) (err error) {
+// progress returns how far syncing has come, and the facts as of then.
+func (s *Syncer) progress(ctx context.Context) (st state, facts Facts, err error) {
+	err = s.mirror.view(ctx, func(t *txn) (err error) {
 		st, err = load[state](t, stateKey)
+		if err == nil {
+			facts, err = load[Facts](t, factsKey)
+		}
 		return err
 	})
-	return st, err
+	return st, facts, err
 }
 
 // store writes what was asked of GitHub at some time together with the advance
 // that it makes, and reports the phase. Any of the last three may be zero.
 func (s *Syncer) store(ctx context.Context, asked time.Time, phase string, write func(*txn) error, advance func(*state)) error {
 	progress := Progress{Phase: phase}
-	err := s.Mirror.update(ctx, func(t *txn) error {
+	err := s.mirror.update(ctx, func(t *txn) error {
 		t.readAt = asked
 		if write != nil {
 			if err := write(t); err != nil {
 				return err
 			}
 		}
+		progress.Changed = t.revision != 0
 		var st state
 		err := edit(t, stateKey, func(now *state) {
 			if advance != nil {
@@ -234,7 +274,7 @@ func (t *txn) measure(p *Progress, st state) error {
 		return t.get(counts, `SELECT count(*), iif(?1, max(count(*), ?1 - (SELECT count(*) FROM open_pulls)), 0)
 			FROM issues WHERE closed = 0`, st.OpenCount)
 	case PhaseComments:
-		return t.get(counts, `SELECT max(0, count(*) - (SELECT count(*) FROM issues WHERE `+lackingComments+`)), count(*)
+		return t.get(counts, `SELECT max(0, count(*) - (SELECT count(*) FROM issues WHERE `+openTier.condition+`)), count(*)
 			FROM issues WHERE closed = 0`)
 	case PhaseClosed:
 		p.Done = st.ClosedDone // counting rows after each page would take quadratic time
@@ -253,57 +293,14 @@ func (s *Syncer) putPage(t *txn, page ghclient.IssuePage) error {
 			return err
 		}
 	}
-	for _, issue := range page.Issues {
-		if _, err := t.putIssue(s.filterIssue(issue)); err != nil {
-			return err
-		}
-	}
-	return t.putPulls(s.filterPulls(page.Pulls))
-}
-
-func (s *Syncer) filterPulls(pulls []thread.Pull) []thread.Pull {
-	if s.Filter != nil {
-		pulls = slices.Clone(pulls)
-		for i, p := range pulls {
-			pulls[i].Title, pulls[i].Body = s.Filter(p.Title), s.Filter(p.Body)
-		}
-	}
-	return pulls
+	return cmp.Or(t.putIssues(filtered(s, page.Issues...)), t.putPulls(filtered(s, page.Pulls...)))
 }
 
 func (s *Syncer) putComments(t *txn, comments []thread.Comment) error {
-	for number, list := range byIssue(s.filterComments(comments)) {
+	for number, list := range byIssue(filtered(s, comments...)) {
 		if err := t.addComments(number, list, false); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (s *Syncer) filterIssue(issue thread.Issue) thread.Issue {
-	if s.Filter != nil {
-		issue.Title, issue.Body = s.Filter(issue.Title), s.Filter(issue.Body)
-	}
-	return issue
-}
-
-func (s *Syncer) filterComments(comments []thread.Comment) []thread.Comment {
-	if s.Filter != nil {
-		comments = slices.Clone(comments)
-		for i := range comments {
-			comments[i].Body = s.Filter(comments[i].Body)
-		}
-	}
-	return comments
-}
-
-// together runs jobs side by side, each to its end, and returns the first one's error that has one.
-func together(jobs ...func() error) error {
-	errs := make([]error, len(jobs))
-	var wg sync.WaitGroup
-	for i, job := range jobs {
-		wg.Go(func() { errs[i] = job() })
-	}
-	wg.Wait()
-	return cmp.Or(errs...)
 }

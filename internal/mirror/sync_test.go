@@ -45,14 +45,14 @@ func (w *world) process(token string) *Syncer {
 		BaseURL: w.URL, Token: token, Repo: thread.Repo{Owner: "acme", Name: "widget"}, Backoff: time.Microsecond,
 	})
 	must(w.t, err)
-	return &Syncer{Mirror: open(w.t, w.dir), Client: client, Paths: []string{".supportbot"}}
+	return NewSyncer(open(w.t, w.dir), client, SyncOptions{Paths: []string{".supportbot"}})
 }
 
 // sync syncs in a new process, and checks that the mirror then agrees with GitHub.
 func (w *world) sync() Facts {
 	w.t.Helper()
 	s := w.process(fake.Token)
-	must(w.t, s.Sync(w.t.Context()))
+	must(w.t, s.Sync(w.t.Context(), Everything))
 	describe := func(th thread.Thread) string {
 		text := fmt.Sprint(th.Number, th.Title, th.Closed, th.Labels)
 		for _, c := range th.Comments {
@@ -60,7 +60,7 @@ func (w *world) sync() Facts {
 		}
 		return text
 	}
-	changes, err := s.Mirror.Changes(w.t.Context(), 0)
+	changes, err := s.mirror.Changes(w.t.Context(), 0)
 	must(w.t, err)
 	held := map[int]thread.Thread{}
 	for th, err := range changes.Threads {
@@ -71,7 +71,7 @@ func (w *world) sync() Facts {
 		equal(w.t, describe(held[n]), describe(w.Thread(n)))
 	}
 	equal(w.t, held[9000].Number, 0)
-	facts, err := s.Mirror.Facts(w.t.Context())
+	facts, err := s.mirror.Facts(w.t.Context())
 	equal(w.t, []any{facts.Complete, err}, []any{true, nil})
 	return facts
 }
@@ -120,8 +120,8 @@ func TestFirstPageWaitsForNothingElse(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	s := w.process(fake.Token)
 	s.OnProgress = func(Progress) { cancel() }
-	equal(t, s.Sync(ctx), context.Canceled)
-	held, _, err := s.Mirror.Counts(t.Context())
+	equal(t, s.Sync(ctx, Everything), context.Canceled)
+	held, _, err := s.mirror.Counts(t.Context())
 	equal(t, []any{held, err}, []any{99, nil}) // and the pull request
 }
 
@@ -160,7 +160,7 @@ func TestInterruptedSyncResumesAndMissesNothing(t *testing.T) {
 				cancel()
 			}
 		}
-		err := s.Sync(ctx)
+		err := s.Sync(ctx, Everything)
 		if cancel(); err == nil {
 			break
 		}
@@ -176,7 +176,7 @@ func TestProcessesShareTheBackfill(t *testing.T) {
 	var wg sync.WaitGroup
 	for _, s := range []*Syncer{w.process(fake.Token), w.process(fake.Token)} {
 		wg.Go(func() {
-			if err := s.Sync(t.Context()); err != nil {
+			if err := s.Sync(t.Context(), Everything); err != nil {
 				t.Error(err)
 			}
 		})
@@ -192,8 +192,8 @@ func TestBackfillLeavesAFifthOfTheQuota(t *testing.T) {
 	s := w.process(fake.Token)
 	var last Progress
 	s.OnProgress = func(p Progress) { last = p }
-	must(t, s.Sync(t.Context()))
-	facts, err := s.Mirror.Facts(t.Context())
+	must(t, s.Sync(t.Context(), Everything))
+	facts, err := s.mirror.Facts(t.Context())
 	equal(t, []any{last.Phase, facts.AllOpen, facts.Complete, w.count("state=closed"), err}, []any{PhasePaused, true, false, 0, nil})
 	w.SetRemaining(5000)
 	w.sync()
@@ -215,20 +215,20 @@ func TestRecentIsBoundedAndFiltered(t *testing.T) {
 	w := newWorld(t, 900, fake.Seed{Code: pack("a")})
 	s := w.process(fake.BotToken)
 	s.Filter = strings.ToUpper
-	must(t, s.Recent(t.Context(), 3))
-	th, _, err := s.Mirror.Thread(t.Context(), 899)
+	must(t, s.Sync(t.Context(), Recent(3)))
+	th, _, err := s.mirror.Thread(t.Context(), 899)
 	equal(t, []any{th.Body, w.count("state=open"), err}, []any{"IT FAILS.", 3, nil})
 }
 
 func TestViewerFollowsTheToken(t *testing.T) {
 	w := newWorld(t, 1, fake.Seed{Tokens: map[string]string{"other-pass": "other"}})
-	must(t, w.process("other-pass").Open(t.Context()))
+	must(t, w.process("other-pass").Sync(t.Context(), OpenIssues))
 	equal(t, w.sync().Viewer, fake.Login)
 }
 
 func TestUnknownRepository(t *testing.T) {
 	w := newWorld(t, 1, fake.Seed{Private: true})
-	equal(t, errors.Is(w.process("").Open(t.Context()), ghclient.ErrNoRepo), true)
+	equal(t, errors.Is(w.process("").Sync(t.Context(), OpenIssues), ghclient.ErrNoRepo), true)
 }
 
 func TestSyncRefillsADamagedCache(t *testing.T) {
@@ -257,10 +257,10 @@ func TestLongAbsenceRereadsActiveThreads(t *testing.T) {
 func TestAFullCacheIsAnErrorAndSyncResumes(t *testing.T) {
 	w := newWorld(t, 250, fake.Seed{})
 	s := w.process(fake.Token)
-	s.Mirror.db.SetMaxOpenConns(1) // the limit below holds for one connection
-	_, err := s.Mirror.db.ExecContext(t.Context(), "PRAGMA max_page_count = 1")
+	s.mirror.db.SetMaxOpenConns(1) // the limit below holds for one connection
+	_, err := s.mirror.db.ExecContext(t.Context(), "PRAGMA max_page_count = 1")
 	must(t, err)
-	if err := s.Sync(t.Context()); err == nil || !strings.Contains(err.Error(), "check its space") {
+	if err := s.Sync(t.Context(), Everything); err == nil || !strings.Contains(err.Error(), "check its space") {
 		t.Fatalf("got %v", err)
 	}
 	w.sync()

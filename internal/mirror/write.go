@@ -8,26 +8,33 @@ import (
 	"io"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/docket/docket/internal/rest"
 	"github.com/docket/docket/triage/thread"
 )
 
-// Put stores a thread that was just read, and drops the comments that it no
-// longer has. It does nothing if the mirror's copy has a later UpdatedAt.
-func (m *Mirror) Put(ctx context.Context, th thread.Thread) error {
-	return m.update(ctx, func(t *txn) error { return t.putThread(th) })
-}
-
-// PutIssues stores issues and leaves their comments alone. It skips those of
-// which the mirror's copy has a later UpdatedAt.
-func (m *Mirror) PutIssues(ctx context.Context, issues []thread.Issue) error {
-	return m.update(ctx, func(t *txn) error { return t.putIssues(issues) })
-}
-
-// Delete forgets an issue that was deleted or transferred.
-func (m *Mirror) Delete(ctx context.Context, number int) error {
-	return m.update(ctx, func(t *txn) error { return t.remove(number) })
+// Reset empties the mirror, and leaves nothing of its text in the file. Only FilterMemo stays.
+func (m *Mirror) Reset(ctx context.Context) error {
+	err := m.update(ctx, func(t *txn) error {
+		for _, table := range []string{"issues", "bodies", "comments", "timelines", "pulls", "links", "removed", "open_pulls", "roles"} {
+			if err := t.exec("DELETE FROM " + table); err != nil {
+				return err
+			}
+		}
+		return cmp.Or(
+			t.exec("DELETE FROM memos WHERE key <> ?", memoPrefix+FilterMemo),
+			t.exec("UPDATE revision SET first = current + 1, current = current + 1"),
+		)
+	})
+	if err != nil {
+		return err
+	}
+	m.resets.Add(1)
+	if _, err := m.database().ExecContext(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"); err != nil {
+		return m.explain(err)
+	}
+	return nil
 }
 
 // Contents is all that an offline source holds.
@@ -92,18 +99,6 @@ func byIssue(comments []thread.Comment) map[int][]thread.Comment {
 	return groups
 }
 
-func (t *txn) putThread(th thread.Thread) error {
-	if current, err := t.putIssue(th.Issue); err != nil || !current {
-		return err
-	}
-	if th.Events != nil {
-		if err := t.setEvents(th.Number, th.Events); err != nil {
-			return err
-		}
-	}
-	return t.setComments(th.Number, th.AllComments())
-}
-
 func (t *txn) putIssues(issues []thread.Issue) error {
 	for _, issue := range issues {
 		if _, err := t.putIssue(issue); err != nil {
@@ -132,6 +127,9 @@ func (t *txn) putIssue(issue thread.Issue) (current bool, err error) {
 		UNION ALL SELECT NULL, ?2, read_at, 1 FROM removed WHERE number = ?1`, issue.Number, issue.UpdatedAt.UnixMicro())
 	if err != nil || slices.Equal(digest, heldDigest) {
 		return true, err
+	}
+	if readAt > time.Now().UnixMicro() {
+		readAt = 0 // the clock was set back
 	}
 	ours, theirs := []int64{updatedAt, readAt}, []int64{issue.UpdatedAt.UnixMicro(), t.readAt.UnixMicro()}
 	if !t.replacing && slices.Compare(theirs, ours) < 0 {

@@ -19,7 +19,7 @@ type Filter struct {
 type term struct {
 	match   func(*Row) bool
 	negated bool
-	glance  bool // it reads Row.Glance
+	glance  bool // it reads Row.Assessment
 }
 
 // ParseFilter reads terms that must all match, such as
@@ -58,8 +58,8 @@ func (f Filter) Matches(row *Row) bool {
 	return true
 }
 
-// NeedsGlance reports whether the result depends on the rules having run.
-func (f Filter) NeedsGlance() bool {
+// NeedsAssessment reports whether the result depends on the rules having run.
+func (f Filter) NeedsAssessment() bool {
 	return slices.ContainsFunc(f.terms, func(t term) bool { return t.glance })
 }
 
@@ -68,7 +68,7 @@ var qualifiers = map[string]func(value string) (term, error){
 	"label":    anyText(false, func(r *Row, v string) bool { return thread.Has(r.Labels, v) }),
 	"author":   anyText(false, func(r *Row, v string) bool { return strings.EqualFold(r.Author, strings.TrimPrefix(v, "@")) }),
 	"assignee": anyText(false, func(r *Row, v string) bool { return thread.Has(r.Assignees, strings.TrimPrefix(v, "@")) }),
-	"category": anyText(true, func(r *Row, v string) bool { return strings.EqualFold(r.Glance.Category, v) }),
+	"category": anyText(true, func(r *Row, v string) bool { return strings.EqualFold(r.Assessment.Category, v) }),
 	"score":    parseScore,
 	"is":       parseIs,
 	"no":       parseNo,
@@ -98,7 +98,7 @@ func parseTerm(token string) (term, error) {
 	if len(alternatives) == 0 {
 		return term{}, fmt.Errorf("%s: needs a value", name)
 	}
-	return term{glance: Filter{alternatives}.NeedsGlance(), match: func(r *Row) bool {
+	return term{glance: Filter{alternatives}.NeedsAssessment(), match: func(r *Row) bool {
 		return slices.ContainsFunc(alternatives, func(t term) bool { return t.match(r) })
 	}}, nil
 }
@@ -121,8 +121,8 @@ func parseScore(value string) (term, error) {
 	below, above := strings.Contains(comparison, "<"), strings.Contains(comparison, ">")
 	equal := comparison == "" || strings.Contains(comparison, "=")
 	return term{glance: true, match: func(r *Row) bool {
-		score := r.Glance.Score
-		return r.Glance.Scored && ((below && score < limit) || (above && score > limit) || (equal && score == limit))
+		score := r.Assessment.Score
+		return r.Assessment.Scored && ((below && score < limit) || (above && score > limit) || (equal && score == limit))
 	}}, nil
 }
 
@@ -138,9 +138,9 @@ func parseIs(value string) (term, error) {
 	case string(Edited), string(Unsent):
 		return term{match: func(r *Row) bool { return r.Draft == DraftState(value) }}, nil
 	case "duplicate":
-		return term{glance: true, match: func(r *Row) bool { return r.Glance.Duplicate != 0 }}, nil
+		return term{glance: true, match: func(r *Row) bool { return r.Assessment.Duplicate != 0 }}, nil
 	case "secret":
-		return term{glance: true, match: func(r *Row) bool { return r.Glance.Secret }}, nil
+		return term{glance: true, match: func(r *Row) bool { return r.Assessment.Secret }}, nil
 	}
 	return term{}, fmt.Errorf("is:%s is unknown: use triage, answered, waiting, escalated, snoozed, backlog, "+
 		"handled, draft, edited, unsent, duplicate or secret", value)

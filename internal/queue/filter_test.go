@@ -15,12 +15,12 @@ func sampleRows() []queue.Row {
 		{
 			Number: 128, Title: "Crash in std::vec on Windows", Author: "Ann", Labels: []string{"bug", "needs info"},
 			Place: queue.Waiting, CreatedAt: day(3), UpdatedAt: day(9), Draft: queue.Edited,
-			Glance: queue.Glance{Category: "runtime", Scored: true, Score: 55, Secret: true},
+			Assessment: queue.Assessment{Category: "runtime", Scored: true, Score: 55, Secret: true},
 		},
 		{
 			Number: 12, Title: "Überlauf with 404 pages", Author: "bob", Labels: []string{"c#"}, Assignees: []string{"cy"},
 			Place: queue.Triage, CreatedAt: day(1), UpdatedAt: day(4), Reactions: 2,
-			Glance: queue.Glance{Category: "build", Scored: true, Score: 90, Duplicate: 7},
+			Assessment: queue.Assessment{Category: "build", Scored: true, Score: 90, Duplicate: 7},
 		},
 		{Number: 40, Title: "Support TOML", Author: "cy", Place: queue.Triage, CreatedAt: day(2), UpdatedAt: day(6), Reactions: 9},
 	}
@@ -83,12 +83,12 @@ func TestFilterErrorsSayWhatToWrite(t *testing.T) {
 	}
 }
 
-func TestFilterNeedsGlance(t *testing.T) {
+func TestFilterNeedsAssessment(t *testing.T) {
 	for text, want := range map[string]bool{
 		"crash is:triage label:bug": false, "score:<60": true, "-category:docs": true, "is:draft,secret": true,
 	} {
-		if filter, _ := queue.ParseFilter(text); filter.NeedsGlance() != want {
-			t.Errorf("%s: NeedsGlance is not %v", text, want)
+		if filter, _ := queue.ParseFilter(text); filter.NeedsAssessment() != want {
+			t.Errorf("%s: NeedsAssessment is not %v", text, want)
 		}
 	}
 }

@@ -81,11 +81,11 @@ func (p Placer) Handled(i Issue) bool {
 	return i.Author.Maintainer || i.MaintainerReplied || len(i.Assignees) > 0 || slices.ContainsFunc(i.Labels, byHand)
 }
 
-// GlanceOf is what a row shows of a card.
-func GlanceOf(c card.Card, pack *specpack.Pack) Glance {
+// AssessmentOf is what a row shows of a card.
+func AssessmentOf(c card.Card, pack *specpack.Pack) Assessment {
 	category, _ := pack.Category(c.Category)
 	original, _ := c.Duplicate()
-	return Glance{
+	return Assessment{
 		Decision: c.Decision, Category: c.Category, Unsure: !c.CategorySure, Scored: len(category.Checklist.Fields) > 0,
 		Score: c.Completeness.Score, Duplicate: original.Number, Secret: len(c.Secrets) > 0,
 	}

@@ -35,25 +35,25 @@ const (
 
 // Row is an open issue in a list.
 type Row struct {
-	Number    int        `json:"number"`
-	Title     string     `json:"title"`
-	Author    string     `json:"author"`
-	Labels    []string   `json:"labels"`
-	Assignees []string   `json:"assignees"`
-	Replies   int        `json:"comments"`
-	Reactions int        `json:"reactions"`
-	CreatedAt time.Time  `json:"created_at"`
-	UpdatedAt time.Time  `json:"updated_at"`
-	Place     Place      `json:"queue"`
-	Unread    bool       `json:"unread,omitempty"` // its comments are not fetched yet, so its place may change
-	Since     time.Time  `json:"since,omitzero"`   // when we last posted, if we did
-	Until     time.Time  `json:"until,omitzero"`   // when a snooze ends; zero for "on new activity"
-	Draft     DraftState `json:"draft,omitempty"`
-	Glance    Glance     `json:"glance,omitzero"`
+	Number     int        `json:"number"`
+	Title      string     `json:"title"`
+	Author     string     `json:"author"`
+	Labels     []string   `json:"labels"`
+	Assignees  []string   `json:"assignees"`
+	Replies    int        `json:"comments"`
+	Reactions  int        `json:"reactions"`
+	CreatedAt  time.Time  `json:"created_at"`
+	UpdatedAt  time.Time  `json:"updated_at"`
+	Place      Place      `json:"queue"`
+	Unread     bool       `json:"unread,omitempty"` // its comments are not fetched yet, so its place may change
+	Since      time.Time  `json:"since,omitzero"`   // when we last posted, if we did
+	Until      time.Time  `json:"until,omitzero"`   // when a snooze ends; zero for "on new activity"
+	Draft      DraftState `json:"draft,omitempty"`
+	Assessment Assessment `json:"glance,omitzero"`
 }
 
-// Glance is what the rules make of an issue. It is zero until they have run.
-type Glance struct {
+// Assessment is what the rules make of an issue. It is zero until they have run.
+type Assessment struct {
 	Decision  card.Decision `json:"decision"`
 	Category  string        `json:"category"`
 	Unsure    bool          `json:"unsure,omitempty"` // of the category

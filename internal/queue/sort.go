@@ -31,8 +31,8 @@ func ParseOrder(name string) (Order, error) {
 	return order, nil
 }
 
-// NeedsGlance reports whether the order depends on the rules having run.
-func (o Order) NeedsGlance() bool { return o == ByScore }
+// NeedsAssessment reports whether the order depends on the rules having run.
+func (o Order) NeedsAssessment() bool { return o == ByScore }
 
 // Compare orders two rows. Ties go to the more recently active, then the newer.
 func (o Order) Compare(a, b *Row) int {
@@ -43,7 +43,7 @@ func (o Order) Compare(a, b *Row) int {
 	case ByReactions:
 		first = cmp.Compare(b.Reactions, a.Reactions)
 	case ByScore:
-		first = cmp.Compare(b.Glance.rank(), a.Glance.rank())
+		first = cmp.Compare(b.Assessment.rank(), a.Assessment.rank())
 	}
 	return cmp.Or(first, b.UpdatedAt.Compare(a.UpdatedAt), cmp.Compare(b.Number, a.Number))
 }
@@ -53,7 +53,7 @@ func Sort(rows []Row, order Order) {
 	slices.SortFunc(rows, func(a, b Row) int { return order.Compare(&a, &b) })
 }
 
-func (g Glance) rank() int {
+func (g Assessment) rank() int {
 	if !g.Scored {
 		return math.MinInt
 	}

@@ -4,6 +4,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -30,17 +31,19 @@ var ErrNotFound = errors.New("not stored")
 type Store struct {
 	db     *sql.DB
 	path   string
-	source string
+	name   string
+	source *sourceKey
 }
 
-// Open opens the state file in dir, creating or upgrading it as needed.
-func Open(ctx context.Context, dir, source string) (*Store, error) {
-	s := &Store{path: filepath.Join(dir, "state.db"), source: source}
+// Open opens the state of the source with a name, in the state file in dir,
+// creating or upgrading it as needed.
+func Open(ctx context.Context, dir, name string) (*Store, error) {
+	s := &Store{path: filepath.Join(dir, "state.db"), name: name, source: new(sourceKey)}
 	var err error
 	if s.db, err = sqlite.OpenDurable(s.path); err != nil {
 		return nil, s.explain(err)
 	}
-	if err := s.migrate(ctx); err != nil {
+	if err := cmp.Or(s.migrate(ctx), s.loadKey(ctx)); err != nil {
 		s.db.Close()
 		return nil, s.explain(err)
 	}

@@ -48,7 +48,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer d.Close()
-	if err := d.Snooze(ctx, japanese, time.Time{}); err != nil {
+	if err := d.Notes.Snooze(ctx, japanese, time.Time{}); err != nil {
 		return err
 	}
 	term, err := screenshot.Open(width, height, screenshot.Dark)

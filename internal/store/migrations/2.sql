@@ -29,3 +29,11 @@ WHERE data -> '$.local' IS NOT NULL;
 
 UPDATE drafts SET data = json_set(data, '$.card.draft.purpose', replace(data ->> '$.card.decision', 'route', 'answer'))
 WHERE data ->> '$.card.draft.body' != '';
+
+-- State belongs to a repository, not to its name. A row's source is a name until
+-- docket learns which repository has that name, and from then on that one's key.
+
+CREATE TABLE names (
+    name TEXT PRIMARY KEY,
+    key  TEXT NOT NULL
+);

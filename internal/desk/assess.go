@@ -15,10 +15,10 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
-// glance is a row's Glance, and what it was computed from.
-type glance struct {
+// assessment is a row's Assessment, and what it was computed from.
+type assessment struct {
 	version version
-	queue.Glance
+	queue.Assessment
 }
 
 type version struct {
@@ -32,36 +32,36 @@ func versionOf(s *setup, row queue.Row) version {
 	return version{row.UpdatedAt.Unix(), row.Replies, s.pack.Hash, s.facts.Stamp, s.facts.Complete}
 }
 
-func (d *Desk) glanced(s *setup, row queue.Row) queue.Glance {
-	if value, ok := d.glances.Load(row.Number); ok {
-		if g := value.(glance); g.version == versionOf(s, row) {
-			return g.Glance
+func (d *Desk) assessed(s *setup, row queue.Row) queue.Assessment {
+	if value, ok := d.assessments.Load(row.Number); ok {
+		if g := value.(assessment); g.version == versionOf(s, row) {
+			return g.Assessment
 		}
 	}
-	return queue.Glance{}
+	return queue.Assessment{}
 }
 
-// Glance returns a copy of rows with each Glance filled in, at a few
+// Assess returns a copy of rows with each Assessment filled in, at a few
 // milliseconds a row the first time. Ask for the rows on screen, and for the
 // rest only when a filter or an order needs them. It never fetches a thread.
-func (d *Desk) Glance(ctx context.Context, rows []queue.Row) ([]queue.Row, error) {
+func (d *Desk) Assess(ctx context.Context, rows []queue.Row) ([]queue.Row, error) {
 	s, err := d.ready(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p := d.withoutCode(ctx, s)
+	p := d.evidence.withoutCode(ctx, s)
 	rows = slices.Clone(rows)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, row := range rows {
-		if rows[i].Glance = d.glanced(s, row); rows[i].Glance.Decision != "" {
+		if rows[i].Assessment = d.assessed(s, row); rows[i].Assessment.Decision != "" {
 			continue
 		}
 		group.Go(func() error {
-			c, err := d.glanceAt(ctx, &p, row.Number)
+			c, err := d.assess(ctx, &p, row.Number)
 			if err == nil {
-				rows[i].Glance = queue.GlanceOf(c, s.pack)
-				d.glances.Store(row.Number, glance{versionOf(s, row), rows[i].Glance})
+				rows[i].Assessment = queue.AssessmentOf(c, s.pack)
+				d.assessments.Store(row.Number, assessment{versionOf(s, row), rows[i].Assessment})
 			} else if !errors.Is(err, thread.ErrNotFound) {
 				return fmt.Errorf("#%d: %w", row.Number, err)
 			}
@@ -71,8 +71,8 @@ func (d *Desk) Glance(ctx context.Context, rows []queue.Row) ([]queue.Row, error
 	return rows, group.Wait()
 }
 
-func (d *Desk) glanceAt(ctx context.Context, p *triage.Pipeline, number int) (card.Card, error) {
-	t, _, err := d.held(ctx, number)
+func (d *Desk) assess(ctx context.Context, p *triage.Pipeline, number int) (card.Card, error) {
+	t, _, err := d.source.Held(ctx, number)
 	if err != nil {
 		return card.Card{}, err
 	}

@@ -1,4 +1,4 @@
-package desk
+package source
 
 import (
 	"cmp"
@@ -18,7 +18,7 @@ var localUser = thread.Author{Login: "(you)", Maintainer: true}
 // local stands in for GitHub on one issue of an offline source. Its writes go
 // to the issue's note, and withLocal lays them over the files' thread.
 type local struct {
-	desk   *Desk
+	source *offline
 	number int
 }
 
@@ -51,7 +51,7 @@ func withLocal(t thread.Thread, written store.Local) thread.Thread {
 // write stores a write, and returns the thread as it then is.
 func (l local) write(ctx context.Context, change func(*store.Local)) (thread.Thread, error) {
 	ctx = context.WithoutCancel(ctx) // an error must mean that nothing was written
-	err := l.desk.store.ChangeNote(ctx, l.number, func(note *store.Note) {
+	err := l.source.storage.Store.ChangeNote(ctx, l.number, func(note *store.Note) {
 		change(&note.Local)
 		note.Local.At = time.Now()
 	})
@@ -64,7 +64,7 @@ func (l local) write(ctx context.Context, change func(*store.Local)) (thread.Thr
 func (local) Viewer(context.Context) (string, error) { return localUser.Login, nil }
 
 func (l local) Thread(ctx context.Context, number int) (thread.Thread, error) {
-	t, _, err := l.desk.held(ctx, number)
+	t, _, err := l.source.Held(ctx, number)
 	return t, err
 }
 
