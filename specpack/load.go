@@ -131,7 +131,7 @@ func (p *Pack) setCategories(own, defaults spec) {
 	// With no categories.yaml, a checklist or a route may bring a category of its own.
 	find := func(at place, name string, mayAdd bool) *Category {
 		if _, ok := index[Key(name)]; !ok {
-			if listed || !mayAdd || nearest(name, names) != "" {
+			if listed || !mayAdd || Nearest(name, names) != "" {
 				at.unknown("category", name, names)
 				return new(Category)
 			}

@@ -65,8 +65,8 @@ func display(name string) string {
 	return strings.Join(parts, " ")
 }
 
-// nearest returns the known name that name is most likely a slip for, or "".
-func nearest(name string, known []string) string {
+// Nearest returns the known name that name most likely misspells, or "".
+func Nearest(name string, known []string) string {
 	typed := []rune(Key(name))
 	best, limit := "", min(2, len(typed)/3)
 	for _, candidate := range known {

@@ -132,7 +132,7 @@ func reportStray(at place, name string, files map[string]string) {
 	}
 	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
 	stem = strings.NewReplacer("routes", "routing", "category", "categories").Replace(stem)
-	part := nearest(stem, append(slices.Sorted(maps.Keys(readers)), playbooksDir))
+	part := Nearest(stem, append(slices.Sorted(maps.Keys(readers)), playbooksDir))
 	_, ext := splitExt(name)
 	setAside := slices.Contains([]string{".bak", ".orig", ".old", ".disabled", ".example", ".sample", ".md"}, ext)
 	switch {

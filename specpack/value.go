@@ -124,8 +124,8 @@ func (v value) decode(known keys) int {
 		// "threshold" is far from "completeness_threshold", yet plainly meant for it.
 		i := slices.IndexFunc(names, func(name string) bool { return !slices.Contains(used, name) && shareWord(name, entry.key) })
 		switch {
-		case nearest(entry.key, names) == "" && entry.node.Anchor != "": // only there to be reused
-		case nearest(entry.key, names) == "" && i >= 0:
+		case Nearest(entry.key, names) == "" && entry.node.Anchor != "": // only there to be reused
+		case Nearest(entry.key, names) == "" && i >= 0:
 			entry.fail("unknown key %q; did you mean %q?", entry.key, names[i])
 		default:
 			entry.unknown("key", entry.key, names)
