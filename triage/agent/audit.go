@@ -13,7 +13,7 @@ import (
 	"github.com/docket/docket/triage/vet"
 )
 
-// Result is the toolResult of one rule check on one agent's part of a card.
+// Result is the outcome of one rule check on one agent's part of a card.
 type Result struct {
 	Role    Role      `json:"role"`
 	Check   vet.Check `json:"check"`
@@ -26,11 +26,13 @@ func (t *Team) Audit(ctx context.Context, c Case) (results []Result) {
 	a := audit{reader: newReader(t, c)}
 	evidence := a.evidence(ctx)
 	for _, role := range Judged() {
-		if role == Response { // a draft may repeat the reasons, for which Research answers
-			evidence += fmt.Sprint(c.Card.Files, c.Card.Similar)
-		}
 		a.checker = checker{t.Sources(c, evidence), Rubric{Checks: optionalChecks}}
-		a.checker.Maintained += "\n" + evidence // templates quote the reporter
+		if role == Response {
+			leads := c.leads()
+			a.checker.Evidence += leads
+			a.checker.allowIssuesIn(leads)
+		}
+		a.checker.Maintained += "\n" + a.checker.Evidence // templates quote the reporter
 		for _, check := range t.Rubrics.For(role).Checks {
 			var problem string
 			switch role {
@@ -52,10 +54,9 @@ type audit struct {
 	checker checker
 }
 
-// evidence is all that a card may draw on: the thread, the pack, and the issues and files that the card names.
+// evidence is what a card may draw on, besides the repository's files: the thread, and the issues and commits that it names.
 func (a audit) evidence(ctx context.Context) string {
-	category := a.category()
-	texts := []string{fmt.Sprint("#", a.Thread.Number), a.Thread.Title, a.Thread.Body, category.Playbook, fmt.Sprint(category.Checklist.Fields, a.Pack.Contacts)}
+	texts := []string{fmt.Sprint("#", a.Thread.Number), a.Thread.Title, a.Thread.Body}
 	for _, comment := range a.Thread.Comments {
 		texts = append(texts, comment.Body)
 	}
@@ -66,25 +67,26 @@ func (a audit) evidence(ctx context.Context) string {
 			texts = append(texts, text)
 		}
 	}
-	var paths []string
 	for _, f := range a.Card.Files {
-		if !exists(a.Code, f.Path) {
-			continue
-		}
-		paths, texts = append(paths, f.Path), append(texts, f.Path, fmt.Sprint(f.Commits)) // no model can add to those
+		texts = append(texts, fmt.Sprint(f.Commits))
 		if patterns().Commit.MatchString(f.Why) {
-			history, _ := a.getFileHistory(ctx, pathInput{f.Path})
+			history, _ := a.getFileHistory(ctx, pathInput{f.Path}) // likewise
 			texts = append(texts, history.text)
 		}
 	}
-	if a.Card.Draft != nil {
-		paths = append(paths, captures(patterns().File, a.Card.Draft.Body)...)
-	}
-	for _, path := range paths {
-		text, _ := a.file(path)
-		texts = append(texts, text)
-	}
 	return strings.Join(texts, "\n")
+}
+
+// leads is what a draft may repeat from the card: the rankings, for which Research
+// answers, and the brief's lists of fixes, releases and commits, which only rules write.
+func (c Case) leads() string {
+	leads := fmt.Sprint(c.Card.Files, c.Card.Similar)
+	for line := range strings.Lines(c.Card.Brief) {
+		if strings.HasPrefix(strings.TrimSpace(line), "- ") {
+			leads += line
+		}
+	}
+	return leads
 }
 
 func (a audit) fields(check vet.Check) string {
@@ -129,7 +131,7 @@ func (a audit) rankings(ctx context.Context, check vet.Check) string {
 	if check == vet.Paths || check == vet.References {
 		return ""
 	}
-	return a.firstToBreak(ctx, check, reasons, remark)
+	return a.firstFlagged(ctx, check, reasons, remark)
 }
 
 func (a audit) draft(ctx context.Context, check vet.Check) string {
@@ -157,10 +159,10 @@ func (a audit) draft(ctx context.Context, check vet.Check) string {
 		}
 		lines = questions
 	}
-	return a.firstToBreak(ctx, check, lines, statement)
+	return a.firstFlagged(ctx, check, lines, form{longest: wholeReply.longest})
 }
 
-func (a audit) firstToBreak(ctx context.Context, check vet.Check, texts []string, as form) string {
+func (a audit) firstFlagged(ctx context.Context, check vet.Check, texts []string, as form) string {
 	for _, text := range texts {
 		if slices.ContainsFunc(a.checker.flags(ctx, text, as), func(f vet.Flag) bool { return f.Check == check }) {
 			return text

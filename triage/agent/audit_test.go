@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -46,6 +47,17 @@ func TestAuditFindsEachFault(t *testing.T) {
 		}
 		if got := strings.Join(failed, " "); !strings.HasPrefix(got, want) || (got == "") != (want == "") {
 			t.Errorf("want %q to fail, got %q", want, got)
+		}
+	}
+}
+
+func TestAuditAcceptsWhatTheRulesCite(t *testing.T) {
+	s := newScene(t, nil)
+	s.Card.Brief = "A model's lead, with #4242.\n\n- #10 (fixed by #31 in v2.5.0).\n  - 9f8e7d6abc Load lazily (2026-01-02)\n"
+	for body, want := range map[string]bool{s.Card.Brief: true, "This was fixed by #31 in v2.5.0, with 9f8e7d6abc.": false} {
+		s.Card.Draft = &card.Proposal{Body: body}
+		if failed := slices.ContainsFunc(s.Audit(t.Context(), s.Case), func(r Result) bool { return r.Problem != "" }); failed != want {
+			t.Errorf("%q: failed is %t", body, failed)
 		}
 	}
 }

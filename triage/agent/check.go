@@ -89,8 +89,8 @@ type checker struct {
 
 // allowIssuesIn lets the words cite each issue that text does.
 func (c checker) allowIssuesIn(text string) {
-	for _, digits := range captures(patterns().Issue, text) {
-		number, _ := strconv.Atoi(digits) // one that overflows names no issue
+	for _, match := range patterns().Issue.FindAllStringSubmatch(text, -1) {
+		number, _ := strconv.Atoi(match[1]) // one that overflows names no issue
 		c.Issues[number] = true
 	}
 }

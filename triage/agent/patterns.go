@@ -13,7 +13,7 @@ var patternFile []byte
 
 // patternSet is patterns.yaml, which explains each.
 type patternSet struct {
-	Frame, Failure, Line, Escape, Templated, File, Commit, Issue, Pointer *regexp.Regexp
+	Frame, Failure, Line, Escape, Templated, Commit, Issue, Pointer *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() (p patternSet) {
@@ -22,11 +22,3 @@ var patterns = sync.OnceValue(func() (p patternSet) {
 	}
 	return p
 })
-
-// captures returns the first group of each match.
-func captures(pattern *regexp.Regexp, text string) (found []string) {
-	for _, m := range pattern.FindAllStringSubmatch(text, -1) {
-		found = append(found, m[1])
-	}
-	return found
-}

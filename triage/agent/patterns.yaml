@@ -15,8 +15,7 @@ escape: '(?:\\u[0-9a-fA-F]{4})+|\\["\\/bfnrt]'
 # escaped marks and long code spans, which hold the reporter's text.
 templated: '^\d\. |</?(?:details|summary)>|\\[[:punct:]]|``+ .*? ``+'
 
-# In a finished card: the files and commits to read for the audit.
-file: '((?:[\w.-]+/)*[\w-]+\.[a-z][a-z0-9]{0,4})\b'
+# A commit that a file's reason names.
 commit: '\b[0-9a-f]{7,40}\b'
 
 # An issue's number, and what a move's template points to.

@@ -29,6 +29,7 @@ func (c *checker) code(line string, cued bool) {
 	name := strings.TrimSuffix(p.LineNumber.ReplaceAllString(line, ""), "()")
 	isCitation := p.Citation.MatchString(name) || p.File.MatchString(name) && !p.Outside.MatchString(name)
 	switch {
+	case c.count(Commands) == mostFlags:
 	case p.Value.MatchString(line) || c.exists(name) || c.isSetting(line) || c.isOwnCommand(line):
 	case c.isName(name) || !cued && !c.ToReporter && c.fromProject(name): // an engineer may be told of any variable
 	case !cued && isCitation: // the other checks judge it
@@ -107,6 +108,8 @@ func (c *checker) sentence(words []word) {
 	isAdvice := slices.ContainsFunc(words, word.advises)
 	for i, w := range words {
 		switch {
+		case c.count(Commands) == mostFlags:
+			return
 		case w.text == codeMark || p.Address.MatchString(w.text) || c.exists(w.text):
 		case p.Shell.MatchString(w.text):
 			c.flag(Commands, w.text)
@@ -133,8 +136,9 @@ func (c *checker) sentence(words []word) {
 
 // spokenCommand checks a command that is not set off as code. It runs up to the first ordinary word.
 func (c *checker) spokenCommand(words []word) {
+	const mostWords = 12
 	line := words[0].text
-	for i := 1; i < len(words) && !words[i-1].endsClause && !words[i].isOrdinary(); i++ {
+	for i := 1; i < min(len(words), mostWords) && !words[i-1].endsClause && !words[i].isOrdinary(); i++ {
 		line += " " + words[i].text
 	}
 	if drasticTools.Has(words[0].text) {

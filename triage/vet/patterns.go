@@ -3,6 +3,7 @@ package vet
 import (
 	_ "embed" // the patterns
 	"regexp"
+	"slices"
 	"sync"
 
 	"gopkg.in/yaml.v3"
@@ -49,10 +50,11 @@ var patterns = sync.OnceValue(func() (p patternSet) {
 	return p
 })
 
-// captures returns the first group of each match.
+// captures returns the first group of each match, sorted and without repeats.
 func captures(pattern *regexp.Regexp, text string) (found []string) {
 	for _, m := range pattern.FindAllStringSubmatch(text, -1) {
 		found = append(found, m[1])
 	}
-	return found
+	slices.Sort(found)
+	return slices.Compact(found)
 }

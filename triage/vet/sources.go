@@ -12,7 +12,7 @@ import (
 	"github.com/docket/docket/triage/snip"
 )
 
-// maxLookups bounds the searches that one set of sources makes. Past it, a name counts as unknown.
+// maxLookups bounds the names that one set of sources looks up. Past it, a name counts as unknown.
 const maxLookups = 200
 
 // Files is the files tracked at the chosen commit.
@@ -31,35 +31,43 @@ type Sources struct {
 	Redact     func(string) string
 	ToReporter bool // the words address the reporter, and not an engineer
 
-	found map[string][]string // by the words searched for: the files that may hold them
-	texts map[string]string   // by path
+	answers map[lookup]bool
+	found   map[string][]string // by the words searched for: the files that may hold them
+	texts   map[string]string   // by path
 }
 
 // fromProject reports whether a maintainer or a file of the repository has these very words.
-func (c *checker) fromProject(words string) bool {
-	words = strings.ToLower(words)
-	return c.anySource(words, func(text string) bool { return containsWhole(text, words) })
-}
+func (c *checker) fromProject(words string) bool { return c.declared("", words) }
 
 // declared reports whether the project has a line that matches a pattern, in which NAME stands for name.
+// It tries the maintainers' text, and then the files in which a search finds the name, all in lower case.
 func (c *checker) declared(pattern, name string) bool {
 	name = strings.ToLower(name)
-	line, err := regexp.Compile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(name)))
-	return err == nil && c.anySource(name, func(text string) bool { return strings.Contains(text, name) && line.MatchString(text) })
+	if c.answers == nil {
+		c.answers, c.found, c.texts = map[lookup]bool{}, map[string][]string{}, map[string]string{"": folded(c.Maintained)}
+	}
+	answer, known := c.answers[lookup{pattern, name}]
+	if known || len(c.answers) >= maxLookups {
+		return answer
+	}
+	has := func(path string) bool { return containsWhole(c.texts[path], name) }
+	if pattern != "" {
+		line, err := regexp.Compile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(name)))
+		has = func(path string) bool {
+			return err == nil && strings.Contains(c.texts[path], name) && line.MatchString(c.texts[path])
+		}
+	}
+	answer = has("") || slices.ContainsFunc(c.search(name), has)
+	c.answers[lookup{pattern, name}] = answer
+	return answer
 }
 
-// anySource tries the maintainers' text, and then the files in which a search finds words. All is in lower case.
-func (c *checker) anySource(words string, has func(text string) bool) bool {
-	if c.found == nil {
-		c.found, c.texts = map[string][]string{}, map[string]string{"": comparable(c.Maintained)}
-	}
-	return has(c.texts[""]) || slices.ContainsFunc(c.search(words), func(name string) bool { return has(c.texts[name]) })
-}
+type lookup struct{ pattern, name string }
 
 func (c *checker) search(words string) []string {
 	const matches = 24
 	names, searched := c.found[words]
-	if searched || c.Files == nil || len(c.found) >= maxLookups {
+	if searched || c.Files == nil {
 		return names
 	}
 	names = []string{"README.md"} // a search finds nothing for a name as short as -v
@@ -71,15 +79,15 @@ func (c *checker) search(words string) []string {
 	for _, name := range names {
 		if _, read := c.texts[name]; !read {
 			data, _ := fs.ReadFile(c.Files, name) // a file that cannot be read supports nothing
-			c.texts[name] = comparable(string(data))
+			c.texts[name] = folded(string(data))
 		}
 	}
 	c.found[words] = names
 	return names
 }
 
-// comparable is text in lower case, with single spaces.
-func comparable(text string) string {
+// folded is text in lower case, with single spaces.
+func folded(text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(strings.ToLower(text)) {
 		b.WriteString(snip.Flat(line) + "\n")

@@ -54,6 +54,9 @@ func Text(ctx context.Context, text string, from *Sources) []Flag {
 	return c.flags
 }
 
+// mostFlags is how many breaches of one check are reported.
+const mostFlags = 5
+
 // checker collects the flags of one text.
 type checker struct {
 	*Sources
@@ -62,18 +65,19 @@ type checker struct {
 }
 
 func (c *checker) flag(check Check, words string) {
-	const most = 5 // of each check
-	count := 0
-	for _, earlier := range c.flags {
-		if earlier.Check != check {
-			continue
-		}
-		count++
-		if count == most || strings.Contains(earlier.Words, words) {
-			return
+	covers := func(earlier Flag) bool { return earlier.Check == check && strings.Contains(earlier.Words, words) }
+	if c.count(check) < mostFlags && !slices.ContainsFunc(c.flags, covers) {
+		c.flags = append(c.flags, Flag{check, words})
+	}
+}
+
+func (c *checker) count(check Check) (n int) {
+	for _, f := range c.flags {
+		if f.Check == check {
+			n++
 		}
 	}
-	c.flags = append(c.flags, Flag{check, words})
+	return n
 }
 
 func (c *checker) flagIf(broken bool, check Check) {

@@ -147,3 +147,15 @@ func FuzzAPlantedLinkIsAlwaysFlagged(f *testing.F) {
 		}
 	})
 }
+
+// BenchmarkLongest checks texts of the size of GitHub's longest comment.
+func BenchmarkLongest(b *testing.B) {
+	for _, unit := range []string{"Run `widget doctor` first. ", "npm ", "the ", "`a` ", "a.b ", "1 ", "[", "1.2 ", "*a _", "Set port to 1. "} {
+		b.Run(unit, func(b *testing.B) {
+			text := strings.Repeat(unit, 65536/len(unit))
+			for b.Loop() {
+				Text(b.Context(), text, sources())
+			}
+		})
+	}
+}
