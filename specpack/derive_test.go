@@ -93,6 +93,10 @@ func TestDeriveFromAForm(t *testing.T) {
 	equal(t, "question", c.Checklist.Fields[1].Question, "Which Kiln version are you using? Run `kiln -v`.")
 	equal(t, "template", pack.Templates[0], Template{
 		Name: "🐞 Bug report", Category: "bug", Title: "[Bug]",
+		Inputs: []Input{
+			{Label: "What did you do?"}, {Label: "Kiln version", Help: "Run `kiln -v`. It is quick.\n1.2.3"},
+			{Label: "Fuel", Options: []string{"Gas", "Wood"}}, {Label: "Logs (optional)", Help: "Paste them here"},
+		},
 		Labels:      []string{"pending triage", "type: bug", "retired"},
 		Headings:    []string{"What did you do?", "Kiln version", "Fuel", "Logs (optional)", "Checks"},
 		Boilerplate: []string{"1. Light the ...", "2. Wait", "Paste them here", "- [ ] I searched", "- [x] I searched", "- [X] I searched"},

@@ -100,7 +100,7 @@ func (t *template) readElement(element value) {
 		return
 	}
 	t.prompts = append(t.prompts, p)
-	t.Inputs = append(t.Inputs, Input{p.label, p.help + "\n" + placeholder, p.options})
+	t.Inputs = append(t.Inputs, Input{p.label, strings.TrimSpace(p.help + "\n" + placeholder), p.options})
 	for _, text := range []string{placeholder, prefilled} {
 		if !couldBeAnswer(text) {
 			t.addBoilerplate(text)

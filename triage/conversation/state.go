@@ -11,6 +11,7 @@ import (
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -66,19 +67,26 @@ type State struct {
 	invited   bool              // somebody said /diagnose
 	takenOver bool              // a maintainer replied, and nobody has asked for docket since
 	escalated bool
+
+	unclaimed []thread.Comment // bystanders' latest comments
+	claimed   map[int64]bool   // the ids of those that the author has pointed to
+	pointer   pointer          // in the author's latest comment
 }
 
 // Read replays a thread, which must not be redacted: that could break its markers.
 func Read(t thread.Thread, pack *specpack.Pack, trust Trust) *State {
 	s := &State{
 		issue: t.Issue, pack: pack, trust: trust,
-		byLogin: map[string]*Participant{}, speakers: map[string]string{}, posted: map[string]bool{},
+		byLogin: map[string]*Participant{}, speakers: map[string]string{}, posted: map[string]bool{}, claimed: map[int64]bool{},
 	}
 	s.hear(t.Title + "\n" + t.Body)
 	s.join(t.Author.Login).pending = []thread.Comment{{Author: t.Author, Body: t.Body}}
 	for _, c := range t.Comments {
 		s.speakers[strings.ToLower(c.Author.Login)] = c.Author.Login
-		if !s.readPost(c) && !c.Author.Bot && !c.Author.Is(thread.Ghost) {
+		if s.readPost(c) || c.Author.Bot || c.Author.Is(thread.Ghost) {
+			continue
+		}
+		if s.FromParticipant(c) || !ByMachine(c, t, pack) {
 			s.readComment(c)
 		}
 	}
@@ -170,7 +178,8 @@ func (s *State) record(c thread.Comment, text, category string, score int) {
 
 func (s *State) readComment(c thread.Comment) {
 	author, p := s.Participants[0], s.participant(c.Author.Login)
-	switch cmd := commandIn(c.Body); {
+	cmd := commandIn(c.Body)
+	switch {
 	case cmd == stop && p != nil:
 		p.stage = max(p.stage, stopped)
 		return
@@ -193,16 +202,29 @@ func (s *State) readComment(c thread.Comment) {
 		if p.stage == open {
 			s.invite()
 		}
+	case p == nil && c.Author.Maintainer:
+		s.takenOver = s.takenOver || !c.Author.Is(s.trust.Bot)
+		return
 	case p == nil:
-		s.takenOver = s.takenOver || (c.Author.Maintainer && !c.Author.Is(s.trust.Bot))
+		s.overhear(c)
 		return
 	}
-	p.speak(c)
-	s.hear(c.Body)
-	s.Replies = append(s.Replies, Reply{c, p.asked, p.prompt})
-	if p == author {
+	s.readReply(p, c, cmd)
+}
+
+// readReply takes a participant's turn, unless a question is open and they only hold it.
+func (s *State) readReply(p *Participant, c thread.Comment, cmd command) {
+	pointed := false
+	if p == s.Participants[0] {
+		pointed = s.claim(c.Body)
 		s.Solved = solvedAfter(s.Solved, c.Body)
 	}
+	waiting := p.stage == open && p.last == card.Ask && cmd == ""
+	if pointed || !waiting || !extract.OnlyHolds(c.Body) {
+		p.speak(c)
+	}
+	s.hear(c.Body)
+	s.Replies = append(s.Replies, Reply{c, p.asked, p.prompt})
 }
 
 func (s *State) invite() { s.invited, s.takenOver, s.Solved = true, false, false }
@@ -243,13 +265,15 @@ func (s *State) knownFields(names []string) []string {
 	return known
 }
 
-// FromParticipant reports whether a participant wrote the comment.
-func (s *State) FromParticipant(c thread.Comment) bool { return s.participant(c.Author.Login) != nil }
+// FromParticipant reports whether a participant wrote the comment, or the author pointed to it.
+func (s *State) FromParticipant(c thread.Comment) bool {
+	return s.participant(c.Author.Login) != nil || s.claimed[c.ID]
+}
 
 // Matters reports whether a change to this comment makes a draft stale: it is
 // a participant's, a maintainer's or docket's.
 func (s *State) Matters(c thread.Comment) bool {
-	if s.FromParticipant(c) || (c.Author.Maintainer && !c.Author.Bot) {
+	if s.FromParticipant(c) || (c.Author.Maintainer && !IsMachine(c.Author, s.pack)) {
 		return true
 	}
 	return slices.ContainsFunc(s.Posts, func(p Post) bool { return p.ID == c.ID })

@@ -1,0 +1,87 @@
+package conversation
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/docket/docket/triage/markdown"
+	"github.com/docket/docket/triage/phrase"
+	"github.com/docket/docket/triage/snip"
+	"github.com/docket/docket/triage/thread"
+)
+
+// maxUnclaimed is how many of the bystanders' latest comments the author can point to.
+const maxUnclaimed = 20
+
+// pointer is what a comment by the author says of other people's comments.
+type pointer struct {
+	said   string // their own words, in lower case
+	quoted string
+	cues   phrase.Cues
+}
+
+func pointerIn(comment string) pointer {
+	comment = snip.Head(markdown.Newest(comment), maxSolvedText)
+	said := markdown.Only(comment, markdown.Prose)
+	return pointer{strings.ToLower(said), markdown.Only(comment, markdown.Quote), book.Says(said)}
+}
+
+// names reports whether the author mentions a login, with or without its "@".
+func (p pointer) names(login string) bool {
+	const shortestBare = 4 // a shorter login may as well be a word
+	login = strings.ToLower(login)
+	words := strings.FieldsFunc(p.said, func(r rune) bool { return !phrase.InWord(r) && r != '-' && r != '_' && r != '@' })
+	return slices.Contains(words, "@"+login) || len(login) >= shortestBare && slices.Contains(words, login)
+}
+
+// cites reports whether the author names a comment's writer, links to it or quotes it.
+func (p pointer) cites(c thread.Comment) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(p.quoted, "> \n"), "\n")
+	quotes := strings.Contains(first, " ") && strings.Contains(c.Body, first)
+	return quotes || p.names(c.Author.Login) || strings.Contains(p.said, "#issuecomment-"+strconv.FormatInt(c.ID, 10))
+}
+
+// chosen returns the comments that the author points to. "What he said" means
+// whoever spoke last.
+func (p pointer) chosen(comments []thread.Comment) []thread.Comment {
+	if len(comments) == 0 || p.cues.Has(disowns) {
+		return nil
+	}
+	chosen := slices.DeleteFunc(slices.Clone(comments), func(c thread.Comment) bool { return !p.cites(c) })
+	if len(chosen) > 0 || !p.cues.Has(pointsBack) {
+		return chosen
+	}
+	last := comments[len(comments)-1].Author
+	return slices.DeleteFunc(slices.Clone(comments), func(c thread.Comment) bool { return !c.Author.Is(last.Login) })
+}
+
+// overhear keeps a bystander's comment until the author points to it. If they
+// just have, as in "@tom will send the steps", it counts at once, and takes their turn.
+func (s *State) overhear(c thread.Comment) {
+	author := s.Participants[0]
+	if author.stage == open && s.pointer.names(c.Author.Login) && !s.pointer.cues.Has(disowns) {
+		s.count(c)
+		author.speak(c)
+		return
+	}
+	s.unclaimed = append(s.unclaimed[max(0, len(s.unclaimed)-maxUnclaimed+1):], c)
+}
+
+// claim counts the bystanders' comments that the author's comment points to, and reports whether there are any.
+func (s *State) claim(comment string) bool {
+	s.pointer = pointerIn(comment)
+	chosen := s.pointer.chosen(s.unclaimed)
+	for _, c := range chosen {
+		s.count(c)
+	}
+	s.unclaimed = slices.DeleteFunc(s.unclaimed, func(c thread.Comment) bool { return s.claimed[c.ID] })
+	return len(chosen) > 0
+}
+
+// count takes a bystander's comment for the author's answer.
+func (s *State) count(c thread.Comment) {
+	author := s.Participants[0]
+	s.claimed[c.ID] = true
+	s.Replies = append(s.Replies, Reply{c, author.asked, author.prompt})
+}
