@@ -5,73 +5,71 @@ import (
 	"strings"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/field"
 	"github.com/docket/docket/triage/phrase"
 )
 
-// bareAnswer gives what is left of a reply to the only open question that it fits.
+// bareAnswer gives what is left of a reply to the only open question that it
+// fits. A reply to a question is its answer, unless it plainly is not.
 func (c *reply) bareAnswer(open []*want, given []card.Field, topic string) (*want, card.Field, bool) {
 	if len(open) == 0 || len(c.answers) > 0 {
 		return nil, card.Field{}, false
 	}
 	rest := c.withoutChatter(given)
-	// Words with no cue are no answer to one question while another, as open to words, goes unanswered.
-	wordy := slices.DeleteFunc(slices.Clone(open), func(w *want) bool { return w.Kind.Terse() || w.Kind.Pasted() })
-	if len(rest.pastes()) == 0 && (len(wordy) > 1 || len(wordy) == len(open) && open[0].Kind != Other && rest.strays(topic)) {
+	fitting := slices.DeleteFunc(slices.Clone(open), func(w *want) bool { return !rest.couldAnswer(w, open, topic) })
+	if len(fitting) != 1 {
 		return nil, card.Field{}, false
 	}
-	only := len(open) == 1
-	open = slices.DeleteFunc(open, func(w *want) bool { return !rest.couldAnswer(w, only) })
-	if len(open) != 1 {
-		return nil, card.Field{}, false
-	}
-	found, ok := open[0].accept(answer(rest, open[0], true))
-	return open[0], found, ok
+	found, ok := fitting[0].accept(answer(rest, fitting[0], true))
+	return fitting[0], found, ok
 }
 
-// strays reports whether t only makes statements about something that the
-// topic, in lower case, does not name: "The weather is lovely here."
-func (t *text) strays(topic string) bool {
-	const stem = 4
-	shared := func(w phrase.Word) bool {
-		return w.Code || w.Text == "it" || len(w.Text) >= stem && !smallWords.Has(w.Text) && strings.Contains(topic, w.Text[:stem])
-	}
-	return !slices.ContainsFunc(t.prose(), func(s sentence) bool {
-		states := slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return beWords.Has(w.Text) })
-		return !states || s.cues.Has(action|fails) || slices.ContainsFunc(s.Words, shared)
-	})
-}
-
-// couldAnswer reports whether a text with no cue for a field may still be its value.
-func (t *text) couldAnswer(w *want, onlyQuestion bool) bool {
-	words := 0
+// couldAnswer reports whether a text with no cue for a field may still be its value, given all the open questions.
+func (t *text) couldAnswer(w *want, open []*want, topic string) bool {
+	const fewWords = 8
+	var words []phrase.Word
 	for _, s := range t.prose() {
-		words += len(s.Words)
+		words = append(words, s.Words...)
 	}
-	pastes := len(t.pastes()) > 0
+	hasPaste, only := len(t.pastes()) > 0, len(open) == 1
+	// Words with no cue are no answer to one question while another, as open to words, goes unanswered.
+	rivalled := slices.ContainsFunc(open, func(other *want) bool { return other != w && !other.Kind.Terse() && !other.Kind.Pasted() })
 	switch {
-	case w.isVersion():
-		return onlyQuestion && words > 0 && words <= 2 && (strings.ContainsFunc(t.lines[0].text, isDigit) || channels.Has(strings.ToLower(firstField(t.lines[0].text))))
 	case w.Kind.Terse():
-		return onlyQuestion && words > 0 && words <= 4 && (words == 1 && !t.says(fails|worksFine|corrects) || strings.ContainsFunc(t.lines[0].text, isDigit) || words > 1 && looksLikeName(t.lines[0].text))
-	case w.Kind == Error:
-		return pastes || onlyQuestion && words > 1 && soundsLikeError(t.lines[0].text) && !t.says(vague)
-	case w.Kind == Trace:
-		return pastes && onlyQuestion
+		named := w.isVersion() && channels.In(words) || !w.isVersion() && len(substanceOf(words)) > 0 && !t.says(personal)
+		numbered := len(words) > 0 && strings.ContainsFunc(t.lines[0].text, isDigit) && !t.hasFigure(words)
+		return only && len(words) <= fewWords && (named || numbered) && !t.says(fails|worksFine|action)
+	case w.Kind == field.Error && !hasPaste:
+		return only && len(words) > 1 && t.says(errorText) && !t.says(vague)
 	case w.Kind.Pasted():
-		return pastes
-	case w.Kind == Steps:
-		shown := exists(t.firstSentence(func(s sentence) bool {
-			return slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return w.Code || w.Text == phrase.Link })
-		}))
-		return onlyQuestion && (shown || t.says(action) && !t.onlyGivesNews()) || pastes && !slices.ContainsFunc(t.pastes(), block.isOutput)
-	case w.Kind == Expected && t.says(personal|fails):
+		return hasPaste && (only || w.Kind != field.Trace)
+	case hasPaste:
+		return w.Kind != field.Steps || !slices.ContainsFunc(t.pastes(), block.isOutput)
+	case rivalled || t.says(vague) && !slices.ContainsFunc(t.prose(), sentence.isSpecific):
 		return false
-	case t.says(vague) && !slices.ContainsFunc(t.prose(), sentence.isSpecific):
+	case w.Kind == field.Steps:
+		remarks := t.onlyGivesNews() || t.says(fails|worksFine|personal|expects) && !t.says(action)
+		return !remarks && len(words) > 1 && (slices.ContainsFunc(words, isDeed) || touches(words, topic))
+	case w.Kind == field.Other:
+		return len(words) > 0 && (only || !t.says(fails))
+	case w.Kind == field.Expected && t.says(personal|fails):
 		return false
-	case w.Kind == Other:
-		return pastes || words > 0 && (onlyQuestion || !t.says(fails))
 	}
-	return words >= 3
+	// "The weather is lovely here" is a statement about something else.
+	return len(words) >= 3 && (!beWords.In(words) || words[0].Text == "it" || t.says(action|fails) || touches(words, topic))
+}
+
+func isDeed(w phrase.Word) bool { return w.Code || verbs.Has(w.Text) && hasSubstance(w) }
+
+// touches reports whether any of the words is about the topic, which is in lower case.
+func touches(words []phrase.Word, topic string) bool {
+	const stem = 4
+	for w := range substanceOf(words) {
+		if len(w) >= stem && strings.Contains(topic, w[:stem]) {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutChatter drops greetings, promises, questions and quotations, and the sentences that gave other fields.
@@ -110,6 +108,6 @@ func (t *text) withoutChatter(given []card.Field) *text {
 
 func (s sentence) isChatter() bool {
 	const longest = 16
-	telling := s.cues.Has(unreproducible|noError|noTrace|noLog|expects) || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) || systems.Has(w.Text) })
+	telling := s.cues.Has(denies|expects) || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) || systems.Has(w.Text) })
 	return (s.cues.Has(idle|delays|keepsAlive) && len(s.Words) <= longest || s.IsQuestion()) && !telling
 }

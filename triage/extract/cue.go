@@ -46,6 +46,12 @@ var (
 	corrects       = book.Group("corrects")
 	chatter        = book.Group("chatter")
 	promises       = book.Group("promises")
+	none           = book.Group("none")
+	allowsNone     = book.Group("allowsNone")
+	forbids        = book.Group("forbids")
+	requests       = book.Group("requests")
+	erratic        = book.Group("erratic")
+	circumstance   = book.Group("circumstance")
 	delays         = book.Group("delays")
 	keepsAlive     = book.Group("keepsAlive")
 	evades         = book.Group("evades")
@@ -58,9 +64,18 @@ var (
 // idle is the groups that tell nothing about the problem.
 var idle = chatter | evades | promises
 
+// denies is the groups that settle a field by saying that there is none to give.
+var denies = unreproducible | noError | noTrace | noLog
+
 // The classes of cues.txt that the code looks words up in.
 var (
 	atVersionWords     = book.Class("$at_version")
+	emptyWords         = book.Class("$empty")
+	reportingWords     = book.Class("$reporting")
+	yesOrNo            = book.Class("$yes_or_no")
+	branches           = book.Class("$branch")
+	verbs              = book.Class("$verb")
+	projectWords       = book.Class("$project")
 	beWords            = book.Class("$be")
 	beforeMessageWords = book.Class("$before_message")
 	browsers           = book.Class("$browser")
@@ -75,7 +90,6 @@ var (
 	incidentalCommands = book.Class("$incidental")
 	languages          = book.Class("$language")
 	machineWords       = book.Class("$machine")
-	noneWords          = book.Class("$none")
 	numberedThings     = book.Class("$numbered")
 	ofPlatformWords    = book.Class("$of_platform")
 	onWords            = book.Class("$on")

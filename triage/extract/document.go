@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,7 +19,8 @@ const example = "[e.g"
 // document is a title, a body or a reply, with its labelled passages.
 type document struct {
 	*text
-	passages []passage
+	passages  []passage
+	wholeForm bool // it has all the headings of a form, so no other heading ends an answer
 }
 
 // passage is a label and the lines that it names.
@@ -58,14 +60,14 @@ func Sections(body string) (sections []Section) {
 	return sections
 }
 
-func newDocument(source string, lines []line) *document {
+func newDocument(source string, lines []line, wholeForm bool) *document {
 	for i, l := range lines {
 		if l.role == prose && strings.HasSuffix(l.text, "]") && strings.Contains(l.text, example) {
 			lines[i] = l.from(len(l.text))
 		}
 	}
 	markPastes(source, lines)
-	d := &document{text: &text{source: source, lines: lines}, passages: findLabels(lines)}
+	d := &document{text: &text{source: source, lines: lines}, passages: findLabels(lines), wholeForm: wholeForm}
 	for i := range lines {
 		if l := &lines[i]; l.role != heading && (l.stock || l.role == prose && isFiller(*l)) {
 			l.text = ""
@@ -86,20 +88,31 @@ func newDocument(source string, lines []line) *document {
 		}
 		p.upTo = d.endOf(i)
 	}
+	for _, p := range d.passages {
+		// An answer may look like a label, as the option "Package manager" does.
+		if under := trimBlank(lines[p.at+1 : p.upTo]); lines[p.at].opensAnswer && len(under) == 1 && under[0].role == heading && !under[0].stock {
+			under[0].role = prose
+		}
+	}
 	return d
 }
 
-// asWritten reads a title or a body. There a quotation is something pasted, not an earlier comment.
-func asWritten(source string, stock stockLines) *document {
-	lines := visibleLines(source, stock)
+// asWritten reads a text that follows no form and answers no comment.
+func asWritten(source string) *document {
+	return newDocument(source, quotesAsPastes(visibleLines(source, nil)), false)
+}
+
+// quotesAsPastes is for a report, where a quotation is something pasted and not an earlier comment.
+func quotesAsPastes(lines []line) []line {
 	for i, l := range lines {
 		if l.role == quoted {
-			if lines[i] = unquote(l); lines[i].text != "" {
+			lines[i] = unquote(l)
+			if lines[i].text != "" {
 				lines[i].role = pasted
 			}
 		}
 	}
-	return newDocument(source, lines)
+	return lines
 }
 
 func unquote(l line) line {
@@ -111,6 +124,10 @@ func unquote(l line) line {
 func findLabels(lines []line) (passages []passage) {
 	for i := range lines {
 		switch l := &lines[i]; {
+		case l.opensAnswer:
+			name, rank := headingAt(lines[i : i+1])
+			passages = append(passages, passage{label: newLabel(cmp.Or(name, l.text), cmp.Or(rank, boldRank), 2, line{}), at: i})
+			l.role = heading
 		case l.role != prose || checkbox(l.text) != "":
 		case isRule(l.text):
 			l.text, l.role = "", blank
@@ -134,7 +151,7 @@ func findLabels(lines []line) (passages []passage) {
 func isFiller(l line) bool {
 	text := l.item().text
 	switch {
-	case text == noResponse, checkbox(l.text) == "[ ]", strings.HasPrefix(text, "(e.g"):
+	case text == noResponse, checkbox(l.text) == "[ ]" && !isTask(l), strings.HasPrefix(text, "(e.g"):
 		return true
 	case strings.HasPrefix(text, "<"):
 		return withoutTags(text) == "" && !containsAny(text, "<img", "<video", "<http", "=")
@@ -146,6 +163,11 @@ func isFiller(l line) bool {
 	return ok && m.From == 0
 }
 
+// isTask tells a task list in an answer from the options that a template left unticked.
+func isTask(l line) bool {
+	return l.inAnswer && len(strings.Fields(l.item().from(len("[ ]")).text)) > 1
+}
+
 // endOf returns the index of the line after a passage's last.
 func (d *document) endOf(n int) int {
 	p := d.passages[n]
@@ -154,7 +176,7 @@ func (d *document) endOf(n int) int {
 	}
 	end := len(d.lines)
 	for _, next := range d.passages[n+1:] {
-		if next.at > p.at && p.yieldsTo(next.label) {
+		if next.at > p.at && d.ends(p, next) {
 			end = next.at
 			break
 		}
@@ -163,6 +185,18 @@ func (d *document) endOf(n int) int {
 		return end
 	}
 	return p.at + 1 + paragraphLength(d.lines[p.at+1:end], p.value.text == "" || strings.HasSuffix(p.value.text, ":"))
+}
+
+// ends reports whether a later label ends a passage. A form's headings are the
+// truth about its answers, whatever lies between them.
+func (d *document) ends(p, next passage) bool {
+	switch {
+	case d.lines[next.at].opensAnswer:
+		return true
+	case d.lines[p.at].opensAnswer:
+		return !d.wholeForm && next.rank == p.rank
+	}
+	return p.yieldsTo(next.label)
 }
 
 // yieldsTo reports whether a later label ends a passage, and is not part of it.

@@ -2,7 +2,7 @@
 // scores how complete the report is.
 //
 // A field is looked for under its own name, then under any label that means
-// the same (labels.txt), then in what the report says and pastes (cues.txt).
+// the same (package field), then in what the report says and pastes (cues.txt).
 package extract
 
 import (
@@ -37,8 +37,8 @@ func Fields(r Report, list specpack.Checklist, pack *specpack.Pack) map[string]c
 	if len(list.Fields) == 0 {
 		return fields
 	}
-	stock := stockOf(pack)
-	body, title := asWritten(r.Body, stock), asWritten(r.Title, nil)
+	body, title := readBody(r.Body, pack), asWritten(r.Title)
+	body.dropNonAnswers(r.Title, r.Product)
 	body.markCalls(r.Product)
 	wants := wantsOf(list, setting{r.Product, title.text, pack})
 	searches := []search{
@@ -54,6 +54,7 @@ func Fields(r Report, list specpack.Checklist, pack *specpack.Pack) map[string]c
 		}
 	}
 	topic := strings.ToLower(r.Title + " " + snip.Words(r.Body, maxValue))
+	stock := stockOf(pack)
 	for _, reply := range r.Replies {
 		newReply(reply, wants, stock).addTo(fields, topic)
 	}
@@ -64,8 +65,8 @@ func Fields(r Report, list specpack.Checklist, pack *specpack.Pack) map[string]c
 type want struct {
 	specpack.Field
 	field.Meaning
-	names    []string // its name, label and aliases, as specpack.Key has them
-	loose    []string // and as meaning.Key has them
+	names    []string
+	loose    []string // its names, as Meaning.Key has them
 	subject  subject  // for a version
 	siblings []*want  // the earlier and later fields of its kind
 	first    bool     // none of its siblings is earlier
@@ -82,12 +83,9 @@ type setting struct {
 func wantsOf(list specpack.Checklist, in setting) []*want {
 	wants := make([]*want, len(list.Fields))
 	for i, f := range list.Fields {
-		w := &want{Field: f, Meaning: meaningOf(f), setting: in}
+		w := &want{Field: f, Meaning: meaningOf(f), names: namesOf(f), setting: in}
 		for _, name := range append([]string{f.Name, f.Label}, f.Aliases...) {
-			if key := specpack.Key(name); key != "" && !slices.Contains(w.names, key) {
-				w.names = append(w.names, key)
-				w.loose = append(w.loose, field.Read(strings.ReplaceAll(name, "_", " ")).Key)
-			}
+			w.loose = append(w.loose, field.Read(strings.ReplaceAll(name, "_", " ")).Key)
 		}
 		for _, earlier := range wants[:i] {
 			if earlier.Kind == w.Kind && w.Kind != Other {
@@ -103,7 +101,19 @@ func wantsOf(list specpack.Checklist, in setting) []*want {
 	return wants
 }
 
-func (w *want) isVersion() bool { return w.Kind == Version || w.Kind == ToolVersion }
+// namesOf returns a field's name, label and aliases, as specpack.Key has them.
+func namesOf(f specpack.Field) (names []string) {
+	for _, name := range append([]string{f.Name, f.Label}, f.Aliases...) {
+		if key := specpack.Key(name); key != "" {
+			names = append(names, key)
+		}
+	}
+	return names
+}
+
+func (w *want) isVersion() bool { return isVersionKind(w.Kind) }
+
+func isVersionKind(k field.Kind) bool { return k == field.Version || k == field.ToolVersion }
 
 func (w *want) isNamedBy(l label) bool {
 	if l.rank == leadInRank {

@@ -10,7 +10,7 @@ import (
 // alive: it does one of those, is short, and gives no detail.
 func OnlyHolds(comment string) bool {
 	const longest = 600 // bytes
-	d := newDocument(comment, commentLines(comment, nil))
+	d := newDocument(comment, commentLines(comment, nil), false)
 	said := d.prose()
 	if len(said) == 0 || said[len(said)-1].End-said[0].Start > longest || len(d.pastes()) > 0 || len(d.numberedList()) > 0 {
 		return false

@@ -28,6 +28,9 @@ type line struct {
 	shape  shape
 	fenced bool
 	stock  bool // the template's own text
+
+	opensAnswer bool // a heading of the form that the text follows
+	inAnswer    bool // under one
 }
 
 func (l line) end() int { return l.start + len(l.text) }

@@ -104,7 +104,7 @@ func findProgram(t *text) (card.Field, bool) {
 	if programs := slices.DeleteFunc(slices.Clone(t.pastes()), func(b block) bool { return !b.isProgram() }); len(programs) > 0 {
 		return t.excerpt(longest(programs).lines)
 	}
-	return t.firstLink(isPlayground)
+	return findLinkedReproducer(t)
 }
 
 func longest(blocks []block) block {

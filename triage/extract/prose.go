@@ -74,7 +74,11 @@ func (t *text) denial(c phrase.Cues) (card.Field, bool) {
 // Denies reports whether a field's value only says that there is none to give,
 // as "there is no error message" does. That settles the field, but is not evidence.
 func Denies(value string) bool {
-	return !Verbatim(value) && !strings.Contains(value, "\n") && book.Says(value).Has(unreproducible|noError|noTrace|noLog)
+	if Verbatim(value) || strings.Contains(value, "\n") {
+		return false
+	}
+	cues := book.Says(value)
+	return cues.Has(denies) || cues.Has(erratic) && !cues.Has(instructs)
 }
 
 // Complains reports whether a title says that something goes wrong.

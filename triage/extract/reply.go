@@ -60,7 +60,7 @@ func newReply(r Reply, wants []*want, stock stockLines) *reply {
 			lines[i] = l.from(len(firstField(l.text)))
 		}
 	}
-	c.document = newDocument(r.Text, lines)
+	c.document = newDocument(r.Text, lines, false)
 	c.markCalls(wants[0].product)
 	for _, q := range questions {
 		c.answers[q.want] = c.part(trimBlank(lines[q.from:q.to]))
@@ -77,7 +77,7 @@ func (c *reply) answerTo(w *want) (card.Field, bool) {
 	if t == nil {
 		return card.Field{}, false
 	}
-	if said, ok := t.excerpt(t.lines); ok && w.Kind == Error && noneWords.Has(strings.ToLower(plainText(said.Value))) {
+	if said, ok := t.excerpt(t.lines); ok && w.Kind == Error && hasPrefix(strings.ToLower(said.Value), "no") && len(said.Value) <= len("nope.") {
 		return said, true // to "Does it print an error?"
 	}
 	t = t.withoutChatter(nil)
@@ -122,11 +122,10 @@ func (c *reply) mentioned(w *want, asked bool) (card.Field, bool) {
 		return found, ok
 	}
 	// We can't open what is attached or linked, but must not ask for it again.
-	// An uploaded video has an address like an image's, but no markup around it.
-	images := containsAny(c.source, "![", "<img")
 	return c.firstLink(func(url string) bool {
-		video := isRecording(url) || !images && strings.Contains(url, "/assets/")
-		return w.Kind == Error && isLog(url) || w.Kind == Steps && (isProject(url) || video)
+		// An uploaded video has an address like an image's, but no markup around it.
+		isImage := containsAny(c.source, "![", "<img") && !isRecording(url)
+		return w.Kind == Error && isLog(url) || w.Kind == Steps && !isLog(url) && !isImage && !leadsNowhere(url) && !isDiscussion(url)
 	})
 }
 
@@ -150,6 +149,6 @@ func (c *reply) improvement(w *want, old card.Field) (card.Field, bool) {
 
 // areWeakSteps reports whether steps are a line of prose that would not have passed for steps without its label.
 func areWeakSteps(value string) bool {
-	t := asWritten(value, nil)
+	t := asWritten(value)
 	return len(t.lines) == 1 && len(t.pastes()) == 0 && t.evidenceOfSteps() < enough
 }

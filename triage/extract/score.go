@@ -9,6 +9,7 @@ import (
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/field"
 )
 
 // Score weighs the fields that Fields or Accept gave against a checklist. A
@@ -29,9 +30,8 @@ func Score(r Report, list specpack.Checklist, pack *specpack.Pack, fields map[st
 		if present {
 			c.Fields[f.Name] = found
 		}
-		isWaived := slices.ContainsFunc(waived, func(name string) bool { return specpack.Key(name) == specpack.Key(f.Name) })
 		switch {
-		case isWaived, present && !found.Invalid:
+		case isWaived(f, waived), present && !found.Invalid:
 			earned += f.Weight
 		case !f.Optional:
 			c.Missing = append(c.Missing, f.Name)
@@ -40,8 +40,34 @@ func Score(r Report, list specpack.Checklist, pack *specpack.Pack, fields map[st
 			}
 		}
 	}
+	// A form that requires nothing does not make an empty report complete.
+	for _, f := range lackingAccount(r, list, fields, waived) {
+		c.Missing, total = append(c.Missing, f.Name), total+max(total, 1)
+	}
 	c.Score = percent(earned, total)
 	return c, contradictions(pack.Contradictions, fields)
+}
+
+func isWaived(f specpack.Field, waived []string) bool {
+	return slices.ContainsFunc(waived, func(name string) bool { return specpack.Key(name) == specpack.Key(f.Name) })
+}
+
+// lackingAccount returns the optional fields that would say what is wrong and how to
+// see it, if the checklist requires no such field and the report's body fills none.
+func lackingAccount(r Report, list specpack.Checklist, fields map[string]card.Field, waived []string) (lacking []specpack.Field) {
+	for _, f := range list.Fields {
+		kind := KindOf(f)
+		found, present := fields[f.Name]
+		present = present && !strings.Contains(r.Title, found.Quote)
+		switch {
+		case kind.Terse() || kind == field.Environment || kind == field.Other && (!present || len(found.Value) <= maxTerse):
+		case present || isWaived(f, waived) || kind.Told() && !f.Optional:
+			return nil
+		case kind.Told() && kind != field.Expected:
+			lacking = append(lacking, f)
+		}
+	}
+	return lacking
 }
 
 // percent rounds halves to even. With nothing to earn, nothing is lacking.

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/docket/docket/triage/card"
-	"github.com/docket/docket/triage/phrase"
 	"github.com/docket/docket/triage/snip"
 )
 
@@ -19,7 +18,12 @@ func (d *document) labelled(w *want) (card.Field, bool) {
 		if w.isNamedBy(p.label) {
 			// An alias such as "system" may head something wider than the field.
 			trusted := p.Kind == w.Kind || p.Kind == Other || w.isVersion() && p.Kind == Version
-			if found, ok := w.accept(answer(d.content(p), w, trusted)); ok {
+			t := d.content(p)
+			found, ok := answer(t, w, trusted)
+			if !ok && trusted && d.lines[p.at].opensAnswer {
+				found, ok = t.excerpt(t.lines) // under its own heading, it need not look the part
+			}
+			if found, ok := w.accept(found, ok); ok {
 				return found, true
 			}
 		}
@@ -41,15 +45,12 @@ func (d *document) labelled(w *want) (card.Field, bool) {
 // be that, it must also look the part.
 func answer(t *text, w *want, trusted bool) (card.Field, bool) {
 	whole, ok := t.excerpt(t.lines)
-	if !ok || isJunk(whole.Value, w.pack) || t.isEvasive() {
-		return card.Field{}, false
-	}
 	switch {
+	case !ok || isJunk(whole.Value, w.pack):
+		return whole, ok // for Accept to refuse, unless it is invited
 	case w.Kind.Terse():
 		return terseAnswer(t, w, whole, trusted)
-	case (w.Kind == Steps || w.Kind == Error) && !strings.ContainsFunc(whole.Value, unicode.IsLetter),
-		w.Kind == Steps && !strings.ContainsFunc(whole.Value, func(r rune) bool { return !isLower(r | 0x20) }), // one word
-		w.Kind == Error && hasPrefix(whole.Value, "![", "<img", "- ["):
+	case w.Kind == Error && (!strings.ContainsFunc(whole.Value, unicode.IsLetter) || hasPrefix(whole.Value, "![", "<img", "- [")):
 		return card.Field{}, false
 	case w.Kind == Error && (strings.Contains(whole.Value, "\n") || slices.ContainsFunc(t.pastes(), func(b block) bool { return b.count[source] > 0 })):
 		if found, ok := findError(t); ok || slices.ContainsFunc(t.pastes(), block.isProgram) {
@@ -92,14 +93,6 @@ func terseAnswer(t *text, w *want, whole card.Field, trusted bool) (card.Field, 
 	}
 	whole.Value = snip.Shorten(whole.Value, 2*maxTerse)
 	return whole, trusted && (short || w.Kind == Install)
-}
-
-// isEvasive reports whether a short text only says "see above", "not sure" or the like.
-func (t *text) isEvasive() bool {
-	const fewWords = 12
-	return len(t.lines) == 1 && len(t.prose()) > 0 && !slices.ContainsFunc(t.prose(), func(s sentence) bool {
-		return !s.cues.Has(evades|promises|delays) || s.cues.Has(unreproducible) || len(s.Words) > fewWords || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) })
-	})
 }
 
 // inferred looks for the field in what a document says and pastes.

@@ -48,10 +48,11 @@ func findSteps(t, title *text, asked bool) (card.Field, bool) {
 	if !asked && title.says(conditional|gerund) {
 		evidence += forTitle
 	}
-	answered := asked && (len(numbered) > 0 || evidence >= enoughIfAsked && !t.onlyGivesNews())
+	told := evidence >= enoughIfAsked && !t.onlyGivesNews() || exists(t.firstSentence(sentence.givesCircumstance))
+	answered := asked && (len(numbered) > 0 || told)
 	switch {
 	case evidence < enough && !answered:
-		return t.saying(unreproducible)
+		return findNoSteps(t, title)
 	case asked && len(numbered) > 0, slices.ContainsFunc(numbered, func(s sentence) bool { return s.cues.Has(action) }):
 		return t.retell(numbered)
 	}
@@ -59,6 +60,24 @@ func findSteps(t, title *text, asked bool) (card.Field, bool) {
 		return reproducer, true
 	}
 	return t.retell(t.story())
+}
+
+// findNoSteps finds where a report says that it has no steps to give: outright,
+// or by showing a failure that it calls a race or rare.
+func findNoSteps(t, title *text) (card.Field, bool) {
+	if found, ok := t.saying(unreproducible); ok || !slices.ContainsFunc(t.pastes(), block.isOutput) {
+		return found, ok
+	}
+	if found, ok := t.saying(erratic); ok {
+		return found, true
+	}
+	return title.saying(erratic)
+}
+
+// givesCircumstance reports whether a sentence is the short answer of someone
+// for whom it always happens: "just export", "any file will do".
+func (s sentence) givesCircumstance() bool {
+	return s.cues.Has(circumstance) && !s.isChatter() && !s.cues.Has(givesNews|expects)
 }
 
 func (t *text) evidenceOfSteps() (evidence int) {
@@ -108,7 +127,7 @@ func (t *text) namesInput(s sentence) bool {
 
 // offersReproducer reports whether t has a program, a shell transcript or a playground that is meant to be run.
 func (t *text) offersReproducer() bool {
-	return slices.ContainsFunc(t.pastes(), block.standsAlone) || t.showsCodeAndResult() || exists(t.firstLink(isPlayground)) || exists(findFailingCall(t))
+	return slices.ContainsFunc(t.pastes(), block.standsAlone) || t.showsCodeAndResult() || exists(findLinkedReproducer(t)) || exists(findFailingCall(t))
 }
 
 // findReproducer finds something that a maintainer can run.
@@ -175,7 +194,7 @@ func (t *text) story() (best []sentence) {
 	sentences := t.prose()
 	from, last, actions, most := 0, 0, 0, 0
 	for i, s := range sentences {
-		if !s.cues.Has(action | reproduces | showsExample) {
+		if !s.cues.Has(action|reproduces|showsExample) && !s.givesCircumstance() {
 			continue
 		}
 		if actions == 0 || i-last-1 > longestPause {

@@ -104,6 +104,11 @@ func findVersion(t *text, s subject, about bool) (card.Field, bool) {
 			best, bestRank = m.field, rank
 		}
 	}
+	if bestRank == 0 && about {
+		if found, ok := findRevision(t); ok {
+			return found, true
+		}
+	}
 	if bestRank == 0 && s.isProduct {
 		return findLoosely(t, s)
 	}
@@ -168,6 +173,19 @@ func findLoosely(t *text, s subject) (card.Field, bool) {
 	return findUnnumbered(t)
 }
 
+// findRevision finds a commit's hash, or else a branch, in a text that is about the version.
+func findRevision(t *text) (card.Field, bool) {
+	for _, fits := range []func(string) bool{isCommit, branches.Has} {
+		for s := range t.statements {
+			i := slices.IndexFunc(s.Words, func(w phrase.Word) bool { return fits(w.Text) })
+			if i >= 0 && (isCommit(s.Words[i].Text) || wordAt(s.Words, i+1) == "branch" || len(s.Words) <= 4) {
+				return t.inContext(s, i, i+1), true
+			}
+		}
+	}
+	return card.Field{}, false
+}
+
 // findUnnumbered finds "the latest release" or "on master".
 func findUnnumbered(t *text) (card.Field, bool) {
 	for _, s := range t.prose() {
@@ -187,7 +205,7 @@ func findUnnumbered(t *text) (card.Field, bool) {
 
 // WorksIn returns a version of the product that the report says is free of the problem, or "".
 func WorksIn(r Report) string {
-	t, product := asWritten(r.Body, nil), subject{isProduct: true, product: r.Product}
+	t, product := asWritten(r.Body), subject{isProduct: true, product: r.Product}
 	for _, s := range t.prose() {
 		for i, w := range s.Words {
 			if !isVersion(w.Text) || clauseAt(s.Words, i)&(worksFine|fails|vague|notHere|expects) != worksFine || s.IsQuestion() {

@@ -44,6 +44,9 @@ func (k Kind) Terse() bool {
 	return k == OS || k == Version || k == ToolVersion || k == Browser || k == Install
 }
 
+// Told reports whether a kind's value is the reporter's own account of the problem.
+func (k Kind) Told() bool { return k == Steps || k == Expected || k == Actual || k == Description }
+
 // Pasted reports whether a kind's value is something that people paste rather than write.
 func (k Kind) Pasted() bool {
 	return slices.Contains([]Kind{Error, Trace, Log, Command, Config, Sample, Screenshot}, k)

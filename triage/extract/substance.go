@@ -1,0 +1,133 @@
+package extract
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/docket/docket/triage/field"
+	"github.com/docket/docket/triage/phrase"
+)
+
+// An answer must say something. The ways of saying nothing are endless, but
+// the words are few: those of grammar and of evasion ($empty), and those about
+// the report itself ($reporting). Any other word is taken for substance.
+
+func isEmpty(w phrase.Word) bool {
+	return !w.Code && (w.IsMark() || emptyWords.Has(w.Text) || isKana(w.Text))
+}
+
+func hasSubstance(w phrase.Word) bool { return !isEmpty(w) && (w.Code || !reportingWords.Has(w.Text)) }
+
+func substanceOf(words []phrase.Word) map[string]bool {
+	found := map[string]bool{}
+	for _, w := range words {
+		if hasSubstance(w) {
+			found[w.Text] = true
+		}
+	}
+	return found
+}
+
+// isKana reports whether a word is a sign of the syllabary in which Japanese writes its grammar.
+func isKana(word string) bool { return "ぁ" <= word && word <= "ゖ" }
+
+// saysNothing reports whether a value given for a field is filler, such as "see
+// title", "will add later" or "should work", or only a link that leads nowhere.
+func saysNothing(value string, kind field.Kind) bool {
+	const longest = 300 // bytes
+	if len(value) > longest {
+		return false
+	}
+	if kind == field.Steps || kind == field.Sample {
+		value = strings.Join(slices.DeleteFunc(strings.Fields(value), leadsNowhere), " ")
+	}
+	words := phrase.Split(value)
+	cues := book.Cues(words)
+	const fewWords = 12
+	switch {
+	case cues.Has(denies):
+		return false
+	case cues.Has(evades|promises) && len(words) <= fewWords && !cues.Has(fails|conditional) && !slices.ContainsFunc(words, isFact):
+		return true
+	case kind == field.Steps: // one word, or a list's numbers, are no way to do anything
+		distinct := substanceOf(slices.DeleteFunc(words, func(w phrase.Word) bool { return isMajor(w.Text) }))
+		return len(distinct) == 0 || len(distinct) == 1 && !strings.ContainsFunc(value, func(r rune) bool { return !isLower(r | 0x20) })
+	case kind.Told():
+		return len(words) > 0 && len(substanceOf(words)) == 0
+	case len(words) == 1 && yesOrNo.Has(words[0].Text):
+		return kind != field.Other && kind != field.Error
+	}
+	return len(words) > 0 && !slices.ContainsFunc(words, func(w phrase.Word) bool { return !isEmpty(w) })
+}
+
+// dropNonAnswers blanks what stands under a label but is no answer to it: a
+// template's own words, the title again, or a text that another label has too.
+func (d *document) dropNonAnswers(title, product string) {
+	inTitle := substanceOf(phrase.Split(title))
+	repeats := map[string][]*passage{}
+	for i := range d.passages {
+		p := &d.passages[i]
+		if p.rank > inlineRank || p.Kind == field.Other {
+			continue
+		}
+		t := d.content(*p)
+		said, ok := t.excerpt(t.lines)
+		switch {
+		case !ok:
+		case t.isTemplateText() && !strings.Contains(strings.ToLower(title), "import") || isHomePage(said.Value, product):
+			d.blank(p)
+		case !p.Kind.Told():
+		case len(inTitle) > 1 && len(said.Value) <= 2*len(title) && maps.Equal(substanceOf(phrase.Split(said.Value)), inTitle):
+			d.blank(p)
+		default:
+			repeats[said.Value] = append(repeats[said.Value], p)
+		}
+	}
+	for value, passages := range repeats {
+		// The first may be meant, unless one line has been pasted everywhere.
+		if len(passages) < 3 || strings.Contains(value, "\n") {
+			passages = passages[1:]
+		}
+		for _, p := range passages {
+			d.blank(p)
+		}
+	}
+}
+
+func (d *document) blank(p *passage) {
+	d.lines[p.at].role, p.value = heading, line{}
+	for i := p.at + 1; i < p.upTo; i++ {
+		d.lines[i].text, d.lines[i].role = "", blank
+	}
+}
+
+// isTemplateText reports whether all of t is what a template would put there:
+// requests to the reporter, and a block of code that is yet to be written.
+func (t *text) isTemplateText() bool {
+	for _, b := range t.pastes() {
+		if slices.ContainsFunc(b.lines, isWritten) {
+			return false
+		}
+	}
+	return len(t.pastes())+len(t.prose()) > 0 && !slices.ContainsFunc(t.prose(), func(s sentence) bool { return !s.isRequest() })
+}
+
+// isWritten reports whether a pasted line is more than an import or a hint such as "// your code here".
+func isWritten(l line) bool {
+	text := strings.TrimSpace(l.text)
+	imports := hasPrefix(text, "import ", "#include", "package ", "using ", "use ") || strings.HasPrefix(text, "from ") && strings.Contains(text, " import ")
+	return !imports && len(substanceOf(phrase.Split(text))) > 0
+}
+
+// isRequest reports whether a sentence tells the reporter what to write, and says little else.
+func (s sentence) isRequest() bool {
+	own := len(substanceOf(s.Words))
+	switch {
+	case s.cues.Has(requests):
+		return 2*own <= len(s.Words) && !s.cues.Has(narrates)
+	case s.cues.Has(addresses):
+		return 4*own <= len(s.Words) && reportingWords.In(s.Words) && !s.cues.Has(denies|conditional|fails)
+	}
+	return own == 0 && !s.cues.Has(denies) && reportingWords.In(s.Words) && len(s.Words) > 2
+}
