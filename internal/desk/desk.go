@@ -74,7 +74,7 @@ type Desk struct {
 // Open opens a source. It never waits for the network.
 func Open(ctx context.Context, opts Options) (*Desk, error) {
 	d := &Desk{opts: opts, status: statusFeed{changed: make(chan struct{}, 1)}}
-	src, err := source.Open(ctx, d.sourceOptions())
+	src, err := source.Open(ctx, d.sourceOptions(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func Open(ctx context.Context, opts Options) (*Desk, error) {
 	return d, nil
 }
 
-func (d *Desk) sourceOptions() source.Options {
+func (d *Desk) sourceOptions(ctx context.Context) source.Options {
 	o := d.opts
 	opts := source.Options{
 		Paths: o.Paths, Demo: o.Demo, Fixtures: o.Fixtures, GitHub: o.GitHub,
@@ -101,13 +101,16 @@ func (d *Desk) sourceOptions() source.Options {
 		d.status.update(func(s *Status) { s.WaitUntil, s.WaitReason = until, why })
 	}
 	if o.RedactMirror {
-		opts.Filter = func(text string) string { return d.current().redactor().Text(text) }
+		opts.Filter = func(text string) string { return d.current().redactor().WithContext(ctx).Text(text) }
 	}
 	return opts
 }
 
 func (d *Desk) load(ctx context.Context) error {
-	if err := errors.Join(d.reload(ctx), d.noteRedaction(ctx)); err != nil {
+	if err := d.reload(ctx); err != nil {
+		return err
+	}
+	if _, err := d.keepRedacted(ctx); err != nil {
 		return err
 	}
 	// A pack that came from GitHub may have been mended since; one on disk has not.

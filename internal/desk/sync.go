@@ -52,6 +52,13 @@ func (d *Desk) Sync(ctx context.Context, scope mirror.Scope) error {
 	if d.source.Facts() != old.facts {
 		err = cmp.Or(err, d.reload(ctx))
 	}
+	if d.opts.RedactMirror && d.current().pack != old.pack {
+		emptied, cleanErr := d.keepRedacted(ctx)
+		if emptied && cleanErr == nil {
+			return d.Sync(ctx, scope)
+		}
+		err = cmp.Or(cleanErr, err)
+	}
 	after, _ := d.mirror.Revision(ctx)
 	d.status.update(func(s *Status) {
 		s.Progress, s.Unreachable, s.Problem = Progress{}, errors.Is(err, ghclient.ErrUnreachable), ""
