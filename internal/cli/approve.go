@@ -69,7 +69,7 @@ func (a *app) approve(ctx context.Context, d *desk.Desk, numbers []int, request 
 	all := make([]approving, len(numbers))
 	for i, number := range numbers {
 		preview, err := d.Outbox.PreviewRequest(ctx, number, request)
-		if ctx.Err() != nil || errors.Is(err, desk.ErrRebuilt) {
+		if ctx.Err() != nil || errors.Is(err, desk.ErrRebuilt) || errors.Is(err, desk.ErrReplaced) {
 			return errors.Join(ctx.Err(), err)
 		}
 		all[i] = approving{number: number, preview: preview, err: err}

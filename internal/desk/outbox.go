@@ -97,7 +97,7 @@ func (o Outbox) Flush(ctx context.Context) (sent []Approval, err error) {
 
 // StopsSending reports whether the error of one approval would be that of the next too.
 func StopsSending(err error) bool {
-	causes := []error{ghclient.ErrUnreachable, ghclient.ErrUnauthorized, ghclient.ErrRateLimited, context.Canceled}
+	causes := []error{ghclient.ErrUnreachable, ghclient.ErrUnauthorized, ghclient.ErrRateLimited, ErrReplaced, context.Canceled}
 	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 }
 

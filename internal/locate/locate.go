@@ -65,13 +65,17 @@ func (p *Place) GitHub(named thread.Repo, flag string) (ghclient.Options, error)
 		}
 		repo = p.remotes()[i]
 	}
-	if repo.Host = auth.NormalizeHostname(cmp.Or(repo.Host, host)); !p.known(repo.Host) {
+	repo.Host = auth.NormalizeHostname(cmp.Or(repo.Host, host))
+	if !p.known(repo.Host) {
 		// A pasted link must not be able to send a token to a host of its choosing.
 		return ghclient.Options{}, fmt.Errorf("you are not logged in to %[1]s: run `gh auth login -h %[1]s`, or set GH_HOST", repo.Host)
 	}
-	opts := ghclient.Options{Repo: repo, BaseURL: cmp.Or(p.getenv("GITHUB_API_URL"), ghclient.BaseURL(repo.Host))}
-	if opts.Token, _ = auth.TokenForHost(repo.Host); opts.Token == "" && p.getenv("GITHUB_API_URL") != "" {
-		opts.Token = cmp.Or(p.getenv("GH_TOKEN"), p.getenv("GITHUB_TOKEN")) // Actions on Enterprise Server
+	opts := ghclient.Options{Repo: repo, BaseURL: ghclient.BaseURL(repo.Host)}
+	opts.Token, _ = auth.TokenForHost(repo.Host)
+	// GITHUB_API_URL is the API of one host. Another's token must not go there.
+	if api := p.getenv("GITHUB_API_URL"); api != "" && repo.Host == cmp.Or(p.namedHost(), github) {
+		opts.BaseURL = api
+		opts.Token = cmp.Or(opts.Token, p.getenv("GH_TOKEN"), p.getenv("GITHUB_TOKEN")) // Actions on Enterprise Server
 	}
 	return opts, nil
 }
@@ -85,12 +89,18 @@ func (p *Place) Checkout(repo thread.Repo) string {
 	return ""
 }
 
-func (p *Place) defaultHost() string {
-	if server, err := url.Parse(p.getenv("GITHUB_SERVER_URL")); err == nil && server.Host != "" && p.getenv("GH_HOST") == "" {
-		return server.Host
+// namedHost is the host that the variables name, or "".
+func (p *Place) namedHost() string {
+	host := p.getenv("GH_HOST")
+	if server, err := url.Parse(p.getenv("GITHUB_SERVER_URL")); err == nil && host == "" {
+		host = server.Host
 	}
-	host, _ := auth.DefaultHost()
-	return host
+	return auth.NormalizeHostname(host)
+}
+
+func (p *Place) defaultHost() string {
+	loggedInTo, _ := auth.DefaultHost()
+	return cmp.Or(p.namedHost(), loggedInTo)
 }
 
 func (p *Place) known(host string) bool {
@@ -104,6 +114,7 @@ func (p *Place) parseRemotes(settings string) []thread.Repo {
 		repo thread.Repo
 		rank int
 	}
+	const chosenRank = 3
 	var remotes []remote
 	for line := range strings.Lines(settings) {
 		key, address, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -116,8 +127,15 @@ func (p *Place) parseRemotes(settings string) []thread.Repo {
 		if !p.known(r.repo.Host) && !strings.HasPrefix(address, "http") { // perhaps an alias in ~/.ssh/config
 			r.repo.Host = ssh.NewTranslator().Translate(&url.URL{Scheme: "ssh", Host: parsed.Host}).Hostname()
 		}
-		if r.rank = slices.Index([]string{"remote.origin", "remote.github", "remote.upstream"}, name); strings.Contains(settings, name+".gh-resolved base") {
-			r.rank = 3
+		r.rank = slices.Index([]string{"remote.origin", "remote.github", "remote.upstream"}, name)
+		// gh stores "base" for the remote itself, and OWNER/REPO for a parent that is no remote.
+		if _, chosen, found := strings.Cut(settings, name+".gh-resolved "); found {
+			chosen, _, _ = strings.Cut(chosen, "\n")
+			if parent, err := repository.ParseWithHost(chosen, r.repo.Host); err == nil {
+				remotes = append(remotes, remote{thread.Repo{Host: r.repo.Host, Owner: parent.Owner, Name: parent.Name}, chosenRank})
+			} else if chosen == "base" {
+				r.rank = chosenRank
+			}
 		}
 		remotes = append(remotes, r)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -20,9 +21,10 @@ import (
 // closed, and every fifth that is open has a comment.
 type world struct {
 	*fake.Server
-	t      *testing.T
-	dir    string
-	issues int
+	t       *testing.T
+	dir     string
+	issues  int
+	timeout time.Duration
 }
 
 func newWorld(t *testing.T, issues int, seed fake.Seed) *world {
@@ -34,7 +36,7 @@ func newWorld(t *testing.T, issues int, seed fake.Seed) *world {
 		seed.Threads = append(seed.Threads, th)
 	}
 	seed.Pulls = []fake.Pull{{Number: 9000}}
-	w := &world{fake.Start(t, seed), t, t.TempDir(), issues}
+	w := &world{Server: fake.Start(t, seed), t: t, dir: t.TempDir(), issues: issues}
 	w.Comment(9000, "reporter", "On a pull request.")
 	return w
 }
@@ -42,7 +44,7 @@ func newWorld(t *testing.T, issues int, seed fake.Seed) *world {
 // process is what a new run of docket has.
 func (w *world) process(token string) *Syncer {
 	client, err := ghclient.New(ghclient.Options{
-		BaseURL: w.URL, Token: token, Repo: thread.Repo{Owner: "acme", Name: "widget"}, Backoff: time.Microsecond,
+		BaseURL: w.URL, Token: token, Repo: thread.Repo{Owner: "acme", Name: "widget"}, Backoff: time.Microsecond, Timeout: w.timeout,
 	})
 	must(w.t, err)
 	return NewSyncer(open(w.t, w.dir), client, SyncOptions{Paths: []string{".supportbot"}})
@@ -264,4 +266,101 @@ func TestAFullCacheIsAnErrorAndSyncResumes(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	w.sync()
+}
+
+func TestASlowlyFailingListOfCommentsIsNotRetried(t *testing.T) {
+	w := newWorld(t, 150, fake.Seed{})
+	w.timeout = 2 * time.Second
+	w.Hook(func(r fake.Request) (f fake.Fault) {
+		if strings.Contains(r.Query, "sort=created") {
+			f.Status, f.Delay = http.StatusBadGateway, w.timeout*2/3 // as GitHub's 10 s are to the usual timeout
+		}
+		return f
+	})
+	w.sync()
+	equal(t, w.count("sort=created"), 1)
+}
+
+func TestAFailingFeedOfCommentsStopsNothing(t *testing.T) {
+	w := newWorld(t, 250, fake.Seed{})
+	w.Hook(func(r fake.Request) (f fake.Fault) {
+		if strings.HasSuffix(r.Path, "/issues/comments") {
+			f.Status = http.StatusBadGateway
+		}
+		return f
+	})
+	w.sync()
+	w.Comment(1, "reporter", "Still broken.")
+	w.sync()
+}
+
+func TestALargeRepositoryIsSyncedInOrderOfUse(t *testing.T) {
+	// Its old threads lie behind many comments on a pull request.
+	seed := fake.Seed{Pulls: []fake.Pull{{Number: 9000}}}
+	for n := 1; n <= 900; n++ {
+		th := thread.Thread{Issue: issue(n), Comments: []thread.Comment{{ID: int64(n), Body: "Same here."}}}
+		th.Closed = n > 750
+		seed.Threads = append(seed.Threads, th)
+	}
+	w := &world{Server: fake.Start(t, seed), t: t, dir: t.TempDir()}
+	w.Comment(3, "reporter", "Still broken.")
+	for range 1000 {
+		w.Comment(9000, "reporter", "On a pull request.")
+	}
+	s := w.process(fake.Token)
+	must(t, s.Sync(t.Context(), Everything))
+
+	var order []string
+	for _, r := range w.Log() {
+		switch {
+		case strings.HasSuffix(r.Path, "/3/comments"):
+			order = append(order, "active")
+		case strings.Contains(r.Query, "state=closed"):
+			order = append(order, "closed")
+		case strings.HasSuffix(r.Path, "/comments") && !strings.HasSuffix(r.Path, "/issues/comments"):
+			order = append(order, "old")
+		}
+	}
+	equal(t, slices.Compact(order), []string{"active", "closed", "old"})
+	_, whole, err := s.mirror.Thread(t.Context(), 1)
+	equal(t, []any{whole, len(w.Log()) < 550, err}, []any{false, true, nil})
+
+	w.ClearLog()
+	must(t, s.Sync(t.Context(), Everything))
+	equal(t, w.count("/comments?per_page"), 0) // the day's budget is spent
+	must(t, s.Sync(t.Context(), OpenThreads))
+	_, whole, err = s.mirror.Thread(t.Context(), 1)
+	equal(t, []any{whole, err}, []any{true, nil})
+}
+
+func TestClosedThreadsEventsAndPullsArrive(t *testing.T) {
+	w := newWorld(t, 20, fake.Seed{})
+	w.Comment(4, fake.Login, "Set the flag.")
+	w.Edit(4, func(i *thread.Issue) { i.Closed, i.Labels = true, []string{"question"} })
+	w.sync()
+	w.Edit(4, func(i *thread.Issue) { i.Labels = nil })
+	w.Edit(9000, func(i *thread.Issue) { i.Body = "Closes #4" })
+	w.sync()
+	s := w.process(fake.Token)
+	must(t, s.FetchTimeline(t.Context(), 4)) // which has the same events
+	th, _, err := s.mirror.Thread(t.Context(), 4)
+	removal, _ := th.LastLabelEvent("Question")
+	equal(t, []any{len(th.Events), removal.Kind, th.Closer(), th.Pulls[0].Fixes(4), err}, []any{3, thread.Unlabeled, fake.Login, true, nil})
+
+	before, _ := s.mirror.Revision(t.Context())
+	w.Edit(9000, func(i *thread.Issue) { i.Body = "" })
+	w.sync()
+	th, _, _ = s.mirror.Thread(t.Context(), 4)
+	_, numbers := changed(t, s.mirror, before)
+	equal(t, []any{len(th.Pulls), numbers}, []any{0, []int{4}})
+}
+
+func TestOnlyAFirstIssueHasANewAuthor(t *testing.T) {
+	w := newWorld(t, 2, fake.Seed{})
+	w.sync()
+	m := open(t, w.dir)
+	for number, want := range map[int]bool{1: true, 2: false} {
+		th, _, err := m.Thread(t.Context(), number)
+		equal(t, []any{th.NewAuthor, err}, []any{want, nil})
+	}
 }

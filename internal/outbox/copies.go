@@ -26,8 +26,17 @@ func (p *pass) copies() []thread.Comment {
 	return slices.DeleteFunc(slices.Clone(p.live.Comments), func(c thread.Comment) bool {
 		_, m, marked := conversation.CutMarker(c.Body)
 		counts := p.Trust.Believes(c.Author) || c.Author.Bot || thread.Has(p.a.Posters, c.Author.Login)
-		return !marked || m.Post != p.a.PostID || !counts
+		return !marked || !counts || m.Post != p.a.PostID && !p.answersSameTurn(c, m)
 	})
+}
+
+// answersSameTurn recognises a copy whose post id differs, because its poster
+// knows the repository by another name. It came after the draft was written.
+func (p *pass) answersSameTurn(c thread.Comment, m conversation.Marker) bool {
+	d := p.a.Draft
+	seen := slices.ContainsFunc(d.Basis.Comments, func(seen thread.SeenComment) bool { return seen.ID == c.ID })
+	sameTurn := m.Turn != nil && *m.Turn == d.Card.Turn.Comment && strings.EqualFold(m.Participant, d.Card.Turn.Participant)
+	return !seen && sameTurn && (d.Card.Decision.Proposes() && m.Decision.Proposes() || p.saysTheSame(c))
 }
 
 // ours reports whether one of the copies is the approval's own.

@@ -9,6 +9,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,7 +96,7 @@ func (o *Outbox) finish(ctx context.Context, a store.Approval) (store.Approval, 
 	cause := o.inPasses(ctx, func() error { return o.advance(ctx, a) })
 	now, err := o.Store.Approval(context.WithoutCancel(ctx), a.ID) // another process may have done the work
 	if err != nil {
-		return a, err
+		return a, cmp.Or(cause, err)
 	}
 	return now, errorFor(now, cause)
 }

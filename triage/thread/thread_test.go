@@ -1,10 +1,12 @@
 package thread_test
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/docket/docket/triage/thread"
 )
@@ -71,5 +73,51 @@ func TestSnapshotNamesWhatChanged(t *testing.T) {
 		if got := base.Snapshot(matters).Changes(now, matters); strings.Join(got, "; ") != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestReferences(t *testing.T) {
+	repo := thread.Repo{Host: "github.com", Owner: "acme", Name: "widget"}
+	for text, want := range map[string]string{
+		"Fixes #1, #2. See (#3).":                                                  "[1 2 3] [1]",
+		"**Closes:** acme/widget#4 and other/widget#5":                             "[4] [4]",
+		"resolves https://github.com/acme/widget/issues/6":                         "[6] [6]",
+		"Fix:#7 GH-8 [it](https://github.com/acme/widget/issues/9#issuecomment-1)": "[7 8 9] [7]",
+		"<!-- Fixes #1 --> `#2`\n```\n#3 0x0 in main\n```\nit`s #4":                "[4] []",
+		`<a href="https://elsewhere.example">#1</a> #fff #1a prefixes #2`:          "[2] []",
+	} {
+		if got := fmt.Sprint(thread.References(text, repo)); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestAsOfKnowsNothingLater(t *testing.T) {
+	day := func(n int) time.Time { return time.Date(2026, 3, n, 0, 0, 0, 0, time.UTC) }
+	now := thread.Thread{
+		Issue: thread.Issue{Title: "New", Labels: []string{"bug", "ui"}, Type: "Bug", Closed: true, CreatedAt: day(1), ClosedAt: day(8)},
+		Events: []thread.Event{
+			{Kind: thread.Labeled, At: day(2), Name: "ui"}, {Kind: thread.Labeled, At: day(2), Name: "triage"},
+			{Kind: thread.Closed, At: day(3)}, {Kind: thread.Reopened, At: day(5)},
+			{Kind: thread.Unlabeled, At: day(6), Name: "triage"}, {Kind: thread.Labeled, At: day(6), Name: "bug"},
+			{Kind: thread.Renamed, At: day(6), Name: "New", Was: "Old"}, {Kind: thread.Typed, At: day(6), Name: "Bug"},
+			{Kind: thread.Closed, At: day(8)},
+		},
+		Pulls: []thread.Pull{{CreatedAt: day(3), Closed: true, ClosedAt: day(8), MergedAt: day(8)}},
+	}
+	for n, want := range map[int]string{
+		1: "Old [] open 0", 4: "Old [ui triage] closed 3 open", 6: "Old [ui triage] open 4 open", 9: "NewBug [bug ui] closed 9 merged",
+	} {
+		then := now.AsOf(day(n))
+		got := fmt.Sprint(then.Title+then.Type+" ", then.Labels, " "+then.State()+" ", len(then.Events))
+		for _, p := range then.Pulls {
+			got += " " + p.State()
+		}
+		if got != want {
+			t.Errorf("on day %d: got %q, want %q", n, got, want)
+		}
+	}
+	if title := now.AsOpened().Title; title != "Old" {
+		t.Errorf("opened as %q", title)
 	}
 }

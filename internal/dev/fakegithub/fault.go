@@ -23,8 +23,9 @@ type Fault struct {
 	Status  int // answer with this status
 	Message string
 	Header  http.Header
-	Drop    bool // close the connection without an answer
-	Hang    bool // stay silent until the client gives up
+	Drop    bool          // close the connection without an answer
+	Delay   time.Duration // before the answer
+	Hang    bool          // stay silent until the client gives up
 
 	Stored bool          // the request takes effect all the same
 	After  time.Duration // but only this much later

@@ -43,7 +43,10 @@ func (s *Server) onIssue(h issueRoute) route {
 		if len(c.body) > 0 && !isLabelList && json.Unmarshal(c.body, &asked) != nil {
 			return refuse(http.StatusBadRequest)
 		}
-		return h(c, th, asked)
+		var status int
+		var answer any
+		recording(th, c.login, func() { status, answer = h(c, th, asked) })
+		return status, answer
 	}
 }
 
@@ -54,8 +57,12 @@ func foreignIssue(c *call) (int, any) {
 func (s *Server) wireIssue(th *thread.Thread) rest.Issue {
 	wire := rest.FromIssue(th.Issue)
 	wire.URL = cmp.Or(wire.URL, s.webURL(th.Number))
-	if slices.ContainsFunc(s.seed.Pulls, func(p Pull) bool { return p.Number == th.Number }) {
+	wire.RepositoryURL = "https://api.github.com/repos/" + s.seed.Repo.String()
+	if i := slices.IndexFunc(s.seed.Pulls, func(p Pull) bool { return p.Number == th.Number }); i >= 0 {
 		wire.PullRequest = &rest.PullRequest{}
+		if s.seed.Pulls[i].Closes != 0 {
+			wire.PullRequest.MergedAt = th.UpdatedAt
+		}
 	}
 	return wire
 }
@@ -103,11 +110,17 @@ func (s *Server) listComments(c *call) (int, any) {
 	return paged(c, all, s.wireComment, nil)
 }
 
-// search matches any of the quoted words.
+// search matches all of the quoted words, or with OR any of them.
 func (s *Server) search(c *call) (int, any) {
 	terms := strings.Fields(strings.NewReplacer("(", "", ")", "").Replace(c.URL.Query().Get("q")))
 	if !slices.Contains(terms, "is:issue") || !slices.Contains(terms, "repo:"+s.seed.Repo.String()) {
 		return refuse(http.StatusUnprocessableEntity)
+	}
+	var strays []rest.Issue
+	if slices.Contains(terms, "OR") { // the qualifiers may be taken to bind to the first word alone
+		stray := rest.Issue{Number: 1, Title: "In another repository", State: "open", UpdatedAt: now().Add(time.Hour)}
+		stray.RepositoryURL = "https://api.github.com/repos/elsewhere/widget"
+		strays = append(strays, stray)
 	}
 	words := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return term[0] != '"' })
 	found := s.newestIssues(func(th *thread.Thread) bool {
@@ -119,7 +132,7 @@ func (s *Server) search(c *call) (int, any) {
 		}
 		return s.wireIssue(th).PullRequest == nil && (held == len(words) || held > 0 && slices.Contains(terms, "OR"))
 	})
-	return http.StatusOK, map[string][]rest.Issue{"items": each(found[:min(len(found), 30)], s.wireIssue)}
+	return http.StatusOK, map[string][]rest.Issue{"items": append(each(found[:min(len(found), 30)], s.wireIssue), strays...)}
 }
 
 func (s *Server) getIssue(_ *call, th *thread.Thread, _ change) (int, any) {

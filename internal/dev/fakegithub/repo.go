@@ -43,14 +43,16 @@ func (s *Server) viewer(c *call) (int, any) {
 
 func (s *Server) repository(c *call) (int, any) {
 	return http.StatusOK, object{
-		"id": 42, "full_name": s.seed.Repo.String(), "private": s.seed.Private, "default_branch": "main",
+		"id": s.id, "full_name": s.seed.Repo.String(), "private": s.seed.Private, "default_branch": "main",
 		"permissions":       object{"pull": true, "triage": s.assignable(c.login)},
 		"open_issues_count": len(s.newestIssues(func(th *thread.Thread) bool { return !th.Closed })),
 	}
 }
 
 func (s *Server) labels(c *call) (int, any) {
-	return paged(c, s.seed.Labels, func(name string) rest.Named { return rest.Named{Name: name} }, nil)
+	return paged(c, s.seed.Labels, func(name string) rest.Label {
+		return rest.FromLabel(thread.Label{Name: name, Archived: thread.Has(s.seed.Archived, name)})
+	}, nil)
 }
 
 func (s *Server) milestones(c *call) (int, any) {
@@ -83,21 +85,7 @@ func (s *Server) permission(c *call) (int, any) {
 	return http.StatusOK, object{"role_name": role, "permission": strings.Replace(role, "triage", "read", 1)}
 }
 
-func (s *Server) timeline(c *call, th *thread.Thread, _ change) (int, any) {
-	events := []object{}
-	for _, pull := range s.seed.Pulls {
-		if pull.Closes == th.Number {
-			events = append(events, object{"event": "cross-referenced", "source": object{"issue": object{
-				"number": pull.Number, "repository_url": "http://" + c.Host + "/repos/" + s.seed.Repo.String(),
-				"pull_request": object{"merged_at": th.ClosedAt},
-			}}})
-		}
-	}
-	if th.Closed {
-		events = append(events, object{"event": "closed", "created_at": th.ClosedAt})
-	}
-	return http.StatusOK, events
-}
+func mergeCommit(pull int) string { return fmt.Sprintf("%040d", pull) }
 
 func (s *Server) pull(c *call) (int, any) {
 	i := slices.IndexFunc(s.seed.Pulls, func(p Pull) bool { return p.Number == c.number() })
@@ -107,7 +95,9 @@ func (s *Server) pull(c *call) (int, any) {
 	case path.Base(c.URL.Path) == "files":
 		return paged(c, s.seed.Pulls[i].Files, func(name string) object { return object{"filename": name, "status": "modified"} }, nil)
 	}
-	return http.StatusOK, object{"base": object{"sha": s.seed.Pulls[i].Base}}
+	return http.StatusOK, object{
+		"base": object{"sha": s.seed.Pulls[i].Base}, "merged": s.seed.Pulls[i].Closes != 0, "merge_commit_sha": mergeCommit(c.number()),
+	}
 }
 
 func (s *Server) onCode(h route) route {

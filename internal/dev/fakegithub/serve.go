@@ -18,6 +18,7 @@ import (
 )
 
 // repoByID is the path that GitHub gives the repository in links and redirects.
+// It is the same for every repository, whatever id its record has.
 const repoByID = "/repositories/42"
 
 // call is a request on its way to a route.
@@ -97,6 +98,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-RateLimit-Remaining", strconv.Itoa(s.remaining))
 		w.Header().Set("X-RateLimit-Reset", strconv.FormatInt(time.Now().Add(time.Hour).Unix(), 10))
 	})
+	select {
+	case <-time.After(fault.Delay):
+	case <-r.Context().Done():
+	}
 	if fault.Hang {
 		<-r.Context().Done()
 	}
@@ -138,6 +143,9 @@ func (s *Server) admit(r *http.Request, c *call) http.Handler {
 	case c.login == "" && s.seed.Private:
 		return only(http.StatusNotFound, "Not Found")
 	}
+	if _, ok := under("/repos/" + s.seed.Repo.Owner + "/.github"); ok && s.shared != nil {
+		return s.shared.admit(r, c)
+	}
 	if rest, ok := under("/repos/" + s.oldName); ok && s.oldName != "" {
 		return http.RedirectHandler("http://"+r.Host+repoByID+rest+strings.TrimSuffix("?"+r.URL.RawQuery, "?"), http.StatusMovedPermanently)
 	}
@@ -163,6 +171,9 @@ func (s *Server) newRoutes() *http.ServeMux {
 		"GET ~/assignees/{login}":                s.assignee,
 		"GET ~/collaborators/{login}/permission": s.permission,
 		"GET ~/issues":                           s.listIssues,
+		"GET ~/issues/events":                    s.listEvents,
+		"GET ~/releases":                         s.releases,
+		"GET ~/compare/{range}":                  s.compare,
 		"GET ~/issues/comments":                  s.listComments,
 		"DELETE ~/issues/comments/{id}":          s.removeComment,
 		"GET ~/issues/{n}":                       s.onIssue(s.getIssue),

@@ -4,6 +4,7 @@ package fakegithub
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -36,6 +37,8 @@ type Seed struct {
 	Roles             map[string]string // login to "read", "triage", "write" or "admin"; Login is an admin
 	Tokens            map[string]string // token to login; a login that ends in "[bot]" is an app's
 	Code              fs.FS             // nil for a repository with no commit
+	Inherited         fs.FS             // the code of the owner's ".github" repository; nil if they have none
+	Releases          []Release         // oldest first
 	Quota             int               // requests in an hour; default 5000
 }
 
@@ -54,7 +57,9 @@ type Server struct {
 
 	mu        sync.Mutex
 	seed      Seed
-	oldName   string // "owner/name" before Rename
+	id        int64
+	shared    *Server // the owner's ".github" repository
+	oldName   string  // "owner/name" before Rename
 	threads   map[int]*thread.Thread
 	gone      map[int]int // the status that a deleted or transferred issue answers
 	lastID    int64
@@ -73,13 +78,20 @@ func New(seed Seed) *Server {
 	maps.Copy(roles, seed.Roles)
 	maps.Copy(tokens, seed.Tokens)
 	seed.Roles, seed.Tokens = roles, tokens
-	s := &Server{seed: seed, threads: map[int]*thread.Thread{}, gone: map[int]int{}, remaining: seed.Quota}
+	s := &Server{id: 42, seed: seed, threads: map[int]*thread.Thread{}, gone: map[int]int{}, remaining: seed.Quota}
 	s.routes = s.newRoutes()
+	if seed.Inherited != nil {
+		s.shared = New(Seed{Repo: thread.Repo{Owner: seed.Repo.Owner, Name: ".github"}, Code: seed.Inherited})
+	}
 	for _, th := range seed.Threads {
 		s.Add(th)
 	}
 	for _, pull := range seed.Pulls {
-		s.Add(thread.Thread{Issue: thread.Issue{Number: pull.Number, Title: "A pull request", Closed: pull.Closes != 0}})
+		body := ""
+		if pull.Closes != 0 {
+			body = fmt.Sprintf("Fixes #%d", pull.Closes)
+		}
+		s.Add(thread.Thread{Issue: thread.Issue{Number: pull.Number, Title: "A pull request", Body: body, Closed: pull.Closes != 0}})
 	}
 	return s
 }
@@ -121,7 +133,7 @@ func (s *Server) Add(th thread.Thread) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	th = clone(th)
-	th.ID = cmp.Or(th.ID, 7_000_000+int64(th.Number))
+	th.ID = cmp.Or(th.ID, 7_000_000+(s.id-42)*1_000_000+int64(th.Number))
 	th.Author.Login = cmp.Or(th.Author.Login, "reporter")
 	th.CreatedAt = cmp.Or(th.CreatedAt, th.UpdatedAt, now())
 	th.UpdatedAt = cmp.Or(th.UpdatedAt, th.CreatedAt)
@@ -138,6 +150,7 @@ func (s *Server) Add(th thread.Thread) {
 
 func clone(th thread.Thread) thread.Thread {
 	th.Labels, th.Assignees, th.Comments = slices.Clone(th.Labels), slices.Clone(th.Assignees), slices.Clone(th.Comments)
+	th.Events = slices.Clone(th.Events)
 	return th
 }
 
@@ -160,11 +173,11 @@ func (s *Server) Thread(number int) (th thread.Thread) {
 	return th
 }
 
-// Edit changes an issue, as when somebody edits, labels, closes or locks it.
+// Edit changes an issue, as when Login edits, labels, closes or locks it.
 func (s *Server) Edit(number int, change func(*thread.Issue)) {
 	s.locked(func() {
 		th := s.threads[number]
-		change(&th.Issue)
+		recording(th, Login, func() { change(&th.Issue) })
 		s.touch(th)
 	})
 }
@@ -241,6 +254,26 @@ func (s *Server) remove(number, status int) {
 // Rename renames the repository. Its old name then redirects.
 func (s *Server) Rename(name string) {
 	s.locked(func() { s.oldName, s.seed.Repo.Name = s.seed.Repo.String(), name })
+}
+
+// Reuse gives the repository's name to a new one, which has no issues yet.
+func (s *Server) Reuse() {
+	s.locked(func() { s.id, s.threads, s.seed.Pulls = s.id+2, map[int]*thread.Thread{}, nil })
+}
+
+// RenameLabel renames a label, and leaves the dates of its issues alone.
+func (s *Server) RenameLabel(from, to string) {
+	rename := func(names []string) {
+		if i := slices.Index(names, from); i >= 0 {
+			names[i] = to
+		}
+	}
+	s.locked(func() {
+		rename(s.seed.Labels)
+		for _, th := range s.threads {
+			rename(th.Labels)
+		}
+	})
 }
 
 // Push replaces the code.
