@@ -3,6 +3,8 @@ package propose
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
@@ -56,7 +58,17 @@ func (c Case) routedBefore() bool {
 
 func (c Case) personRemoved(label string) bool {
 	e, ok := c.Thread.LastLabelEvent(label)
-	return ok && e.Kind == thread.Unlabeled && !e.Actor.Bot
+	byDocket := e.Actor.Bot || strings.EqualFold(label, c.Pack.NeedsInfoLabel) && c.cameWithPost(e)
+	return ok && e.Kind == thread.Unlabeled && !byDocket
+}
+
+// cameWithPost reports whether an event was part of an approved draft that asked
+// nothing. That takes needs-info off under the approver's name, and settles nothing.
+func (c Case) cameWithPost(e thread.Event) bool {
+	return slices.ContainsFunc(c.Earlier, func(post conversation.Post) bool {
+		_, m, _ := conversation.CutMarker(post.Body)
+		return m.Decision.Proposes() && m.Decision != card.Ask && post.Author.Is(e.Actor.Login) && e.At.Sub(post.CreatedAt).Abs() < time.Minute
+	})
 }
 
 func (c Case) personUnassigned(login string) bool {
