@@ -28,8 +28,8 @@ type sense struct {
 var senses = sync.OnceValue(func() map[string]sense {
 	all := map[string]sense{}
 	for _, m := range labelWords() {
-		if m.name == "family" || m.name == "stock" {
-			continue
+		if m.name == "family" { // the lists from here on are not roles
+			break
 		}
 		for rank, phrase := range m.phrases {
 			all[Key(phrase)] = sense{m.name, rank * 100}
@@ -53,12 +53,26 @@ func senseOf(label string) sense {
 		return sense{}
 	}
 	family := slices.Index(labelWords().phrases("family"), strings.ToLower(parts[0]))
-	if family < 0 {
+	if s, ok := senses()[Key(strings.Join(parts[1:], ""))]; ok && family >= 0 {
+		return sense{s.role, s.rank + 1 + family}
+	}
+	return needsInfoSense(parts)
+}
+
+// needsInfoSense recognises the many other ways to say "needs more info". They
+// rank below the listed names, and a request for anything above one for a reproduction.
+func needsInfoSense(parts []string) sense {
+	const unlisted = 100_000
+	has := func(list string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return listed(list, strings.ToLower(part)) })
+	}
+	if !has("lacking") || !has("lacked") || has("not_the_reporter") {
 		return sense{}
 	}
-	s := senses()[Key(strings.Join(parts[1:], ""))]
-	s.rank += 1 + family
-	return s
+	inName := func(word string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, word) })
+	}
+	return sense{roleNeedsInfo, unlisted + slices.IndexFunc(labelWords().phrases("lacked"), inName)}
 }
 
 // labelSet is the labels that a repository has.
@@ -96,6 +110,13 @@ func newLabelSet(labels []string, templates []template) labelSet {
 }
 
 func (s labelSet) has(label string) bool { return s.spelling[strings.ToLower(label)] != "" }
+
+// prefer makes a label the best for a role, if the repository has it.
+func (s labelSet) prefer(role, label string) {
+	if s.has(label) {
+		s.byRole[role] = slices.Insert(s.byRole[role], 0, label)
+	}
+}
 
 // equivalents returns the repository's best label for the role of each of labels.
 func (s labelSet) equivalents(labels []string) []string {
@@ -149,6 +170,12 @@ func (p *Pack) setLabels(own spec, labels labelSet) {
 	p.EscalationLabel = cmp.Or(special(own.escalation, roleEscalation)...)
 	p.UntriagedLabels = special(own.untriaged, roleUntriaged)
 	p.SkipLabels = special(own.skip, roleSkip)
+	p.Learning = LabelPolicy{Precision: cmp.Or(own.precision, defaultPrecision), Excluded: own.excluded}
+	for _, label := range slices.Concat(p.UntriagedLabels, p.SkipLabels, []string{p.NeedsInfoLabel, p.EscalationLabel}) {
+		if label != "" {
+			p.Learning.Excluded = append(slices.Clip(p.Learning.Excluded), label)
+		}
+	}
 }
 
 // setSynonyms covers repositories that keep GitHub's "bug" beside a "C-bug" of their own.

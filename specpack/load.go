@@ -23,6 +23,8 @@ type Sources struct {
 	Name   string   // how to name Pack in problems and in Origin
 	Repo   fs.FS    // the repository's root; may be nil
 	Labels []string // the repository's labels; nil when unknown
+	// NeedsInfo is the label that maintainers use as a needs-info label, whatever its name says.
+	NeedsInfo string
 }
 
 // Load reads a pack and fits it to the repository. Its error is Problems.
@@ -86,6 +88,7 @@ func build(own spec, origin string, src Sources, problems *Problems) *Pack {
 	pack := &Pack{Replies: own.replies}
 	templates := pack.readRepository(src.Repo, problems)
 	labels := newLabelSet(src.Labels, templates)
+	labels.prefer(roleNeedsInfo, src.NeedsInfo)
 	defaults := defaultSpec(own, problems)
 	for i, route := range defaults.routes {
 		defaults.routes[i].item.Labels = labels.equivalents(route.item.Labels)

@@ -34,6 +34,7 @@ type Pack struct {
 	NeedsInfoLabel     string
 	EscalationLabel    string
 	UntriagedLabels    []string
+	Learning           LabelPolicy
 	SkipLabels         []string
 	// Synonyms maps a label, in lower case, to the route's label that means the
 	// same: "c-bug" to "bug". A label that the pack itself names has none.

@@ -37,6 +37,8 @@ func (s *spec) readRouting(file value) int {
 		"needs_info_label":    to(&s.needsInfo, s.readLabel),
 		"escalation_label":    to(&s.escalation, s.readLabel),
 		"untriaged_labels":    to(&s.untriaged, s.readLabels),
+		"label_precision":     to(&s.precision, value.precision),
+		"exclude_labels":      to(&s.excluded, value.strings),
 		"skip_labels":         to(&s.skip, s.readLabels),
 	})
 }

@@ -35,6 +35,9 @@ type spec struct {
 	ask   AskPolicy
 	brief BriefPolicy
 
+	precision float64
+	excluded  []string
+
 	mentions, machines                     []string
 	needsInfo, escalation, untriaged, skip []string
 	labels                                 []placed[struct{}] // each label named anywhere

@@ -149,7 +149,7 @@ func (r *run) proposalCase() propose.Case {
 			Repo: r.Repo, Issue: r.thread.Issue, Pack: r.Pack, Card: r.finished(),
 			Outcome: r.outcome, Earlier: r.talk.Posts, Versions: r.versions, Reply: r.reply,
 		},
-		Thread: r.thread, Report: r.report, Talk: r.talk, Answered: r.answered, Form: r.opts.Choice.Form,
+		Thread: r.thread, Report: r.report, Talk: r.talk, Answered: r.answered, Form: r.opts.Choice.Form, Stock: r.stock,
 		Sensitive: r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure,
 	}
 	pending := r.talk.Pending()

@@ -79,7 +79,6 @@ func (r *run) classify() {
 	r.verdict.Vulnerability = r.verdict.Vulnerability || r.opts.Choice.Category == "" && r.disclosure == classify.SureDisclosure
 	r.card.Category, r.card.CategorySure = r.verdict.Category, r.verdict.Sure
 	r.card.Severity = classify.Severity(r.thread.Issue, r.card.Category)
-	r.card.AreaLabels = classify.AreaLabels(r.thread.Issue, r.Pack, r.History, r.opts.Replay)
 
 	result := r.card.Category
 	if !r.verdict.Sure {

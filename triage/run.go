@@ -7,6 +7,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/classify"
+	"github.com/docket/docket/triage/evidence/learn"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/redact"
 	"github.com/docket/docket/triage/release"
@@ -28,6 +29,8 @@ type run struct {
 	outcome  conversation.Outcome
 	card     card.Card
 	versions release.Versions
+	topics   []card.Suggestion
+	stock    []learn.StockReply
 	reply    card.Reply // a model's
 
 	disclosure classify.Disclosure // by the report, or by a reply that is owed an answer
@@ -54,12 +57,13 @@ func (r *run) finished() card.Card {
 	c.Usage = r.steps.Usage()
 	c.Warnings = card.List(slices.Concat(r.Warnings, r.contradictions, c.Warnings))
 	if r.verdict.Vulnerability { // leads would help an attacker as much as an engineer
-		c.Similar, c.Files, c.Owners = nil, nil, nil
+		c.Similar, c.Files, c.Owners, c.OwnerReasons = nil, nil, nil, nil
 	}
 	r.warnOfDisclosure(&c)
 	c.Similar, c.Files, c.Secrets = card.List(c.Similar), card.List(c.Files), card.List(c.Secrets)
 	c.Moves, c.PullRequests = card.List(c.Moves), card.List(c.PullRequests)
-	c.AreaLabels, c.Owners = card.List(c.AreaLabels), card.List(c.Owners)
+	c.AreaLabels, c.Owners = card.List(r.suggestedLabels(c.Draft)), card.List(c.Owners)
+	c.LabelReasons, c.OwnerReasons = card.List(c.LabelReasons), card.List(c.OwnerReasons)
 	c.Turn.Asked, c.Turn.Waived = card.List(c.Turn.Asked), card.List(c.Turn.Waived)
 	c.Completeness.Missing = card.List(c.Completeness.Missing)
 	if c.Completeness.Fields == nil {

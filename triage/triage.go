@@ -14,6 +14,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/history"
+	"github.com/docket/docket/triage/evidence/learn"
 	"github.com/docket/docket/triage/release"
 	"github.com/docket/docket/triage/thread"
 )
@@ -38,6 +39,8 @@ type Pipeline struct {
 	Pack     *specpack.Pack
 	Trust    conversation.Trust
 	History  *history.Index
+	Learned  *learn.Model   // nil to do without learned labels, owners and replies
+	Labels   []thread.Label // the repository's; nil if they are not known
 	Threads  Threads
 	Code     Code     // nil if there is none
 	Warnings []string // about the evidence as a whole; each card repeats them
@@ -77,6 +80,7 @@ func (p *Pipeline) Run(ctx context.Context, t thread.Thread, opts Options) (card
 	r.classify()
 	r.findSimilar()
 	r.findFiles(ctx)
+	r.recall()
 	r.findReleases(ctx)
 	r.score()
 	r.compareVersions(ctx)

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/docket/docket/internal/config"
@@ -23,21 +22,14 @@ import (
 // pack's of other names. Add one to a draft with Draft.With.
 func (ds Drafts) Replies(issue thread.Issue) []card.Move {
 	s, own := ds.desk.current(), ds.desk.opts.Config.Replies
-	placeholders := strings.NewReplacer(
-		"{author}", issue.Author.Login, "{number}", strconv.Itoa(issue.Number),
-		"{title}", compose.Text(s.redactor().Text(issue.Title)), "{repo}", s.name)
+	issue.Title = s.redactor().Text(issue.Title)
 	var moves []card.Move
 	for i, r := range slices.Concat(own, s.pack.Replies) {
 		if i >= len(own) && slices.ContainsFunc(own, func(mine specpack.Reply) bool { return mine.Is(r.Name) }) {
 			continue
 		}
-		p := card.Proposal{
-			Body: placeholders.Replace(r.Body), Purpose: card.Own,
-			AddLabels: r.Labels, RemoveLabels: r.RemoveLabels, Assignees: withoutAt(r.Assignees, s.facts.Viewer),
-		}
-		if r.Close != "" {
-			p.Close = &card.Close{Reason: thread.Reason(r.Close)}
-		}
+		p := compose.SavedReply(r, issue, s.name)
+		p.Assignees = withoutAt(p.Assignees, s.facts.Viewer)
 		moves = append(moves, card.Move{Name: r.Name, Why: p.Summary(), Draft: p})
 	}
 	return moves

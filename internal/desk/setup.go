@@ -17,6 +17,8 @@ type setup struct {
 	facts *mirror.Facts
 	trust conversation.Trust
 
+	usedNeedsInfo string // the label that is used as a needs-info label, if that was learned
+
 	pack        *specpack.Pack // the default one, for the queues alone, if packErr is set
 	packErr     error
 	packFetched bool // it is read from what the last sync fetched
@@ -25,7 +27,7 @@ type setup struct {
 func (d *Desk) current() *setup { return d.setup.Load() }
 
 // reload takes the source's facts, and loads the pack that they imply.
-func (d *Desk) reload(ctx context.Context) (err error) {
+func (d *Desk) reload(ctx context.Context) error {
 	d.reloading.Lock() // or the slower of two would put older facts back
 	defer d.reloading.Unlock()
 	info, facts := d.source.Info(), d.source.Facts()
@@ -34,7 +36,13 @@ func (d *Desk) reload(ctx context.Context) (err error) {
 		trust:       conversation.Trust{Bot: d.opts.Env.Bot, Viewer: facts.Viewer},
 		packFetched: !info.Local && info.Checkout == "" && d.opts.Env.SpecDir == "",
 	}
+	learned, err := d.mirror.Memo(ctx, needsInfoMemo)
+	if err != nil {
+		return err
+	}
+	s.usedNeedsInfo = string(learned)
 	s.packErr = d.WithPackSources(ctx, func(sources specpack.Sources) (err error) {
+		sources.NeedsInfo = s.usedNeedsInfo
 		s.pack, err = specpack.Load(sources)
 		return err
 	})

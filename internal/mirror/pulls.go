@@ -65,7 +65,10 @@ func (t *txn) putPulls(pulls []thread.Pull) error {
 			changed = append(changed, p.Number)
 		}
 	}
-	return t.relink(changed)
+	if err := t.relink(changed); err != nil || len(changed) == 0 {
+		return err
+	}
+	return t.exec("UPDATE pulls SET revision = ? WHERE number IN (SELECT value FROM json_each(?))", t.revision, jsonList(changed))
 }
 
 // keepPulls removes the pull requests that are not in a list.
@@ -78,13 +81,19 @@ func (t *txn) keepPulls(pulls []thread.Pull) error {
 	if err != nil {
 		return err
 	}
-	return t.relink(removed)
+	if err := t.relink(removed); err != nil {
+		return err
+	}
+	return t.exec("REPLACE INTO removed SELECT value, ?, ? FROM json_each(?)", t.readAt.UnixMicro(), t.revision, jsonList(removed))
 }
 
-// relink makes the links of some pull requests agree with their rows.
+// relink makes the links of some pull requests agree with their rows, which have changed.
 func (t *txn) relink(pulls []int) error {
 	if len(pulls) == 0 {
 		return nil
+	}
+	if err := t.raise(); err != nil {
+		return err
 	}
 	before, err := t.numbers("DELETE FROM links WHERE pull IN (SELECT value FROM json_each(?)) RETURNING issue", jsonList(pulls))
 	if err != nil {

@@ -156,6 +156,7 @@ type Changes struct {
 	Revision int64
 	// Threads streams the changed threads in order of number. They may be newer than Revision.
 	Threads iter.Seq2[thread.Thread, error]
+	Pulls   iter.Seq2[thread.Pull, error] // likewise, without their bodies
 	Removed []int
 	// Reset says that the revision asked about is not from this mirror. Threads
 	// then holds every thread: forget the rest and start again.
@@ -179,6 +180,9 @@ func (m *Mirror) Changes(ctx context.Context, since int64) (changes Changes, err
 	})
 	changes.Threads = stream(ctx, m, func(t *txn, yield func(thread.Thread) bool) error {
 		return t.threads("number IN (SELECT number FROM issues WHERE revision > ?)", since, func(th thread.Thread, _ bool) bool { return yield(th) })
+	})
+	changes.Pulls = stream(ctx, m, func(t *txn, yield func(thread.Pull) bool) error {
+		return t.pulls(yield, "SELECT "+pullColumns+", '' FROM pulls WHERE revision > ? ORDER BY number", since)
 	})
 	return changes, err
 }

@@ -85,8 +85,10 @@ CREATE TABLE pulls (
     merged_at    INTEGER NOT NULL,
     names        TEXT    NOT NULL, -- numbers, joined by commas
     closes       TEXT    NOT NULL,
+    revision     INTEGER NOT NULL DEFAULT 0,
     body         TEXT    NOT NULL
 );
+CREATE INDEX pulls_by_revision ON pulls (revision);
 CREATE INDEX pulls_by_login ON pulls (substr(author, 2));
 
 -- Derived from pulls.names.

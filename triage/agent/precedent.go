@@ -2,11 +2,8 @@ package agent
 
 import (
 	"context"
-	"slices"
-	"strings"
 
-	"github.com/docket/docket/triage/conversation"
-	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/evidence/learn"
 )
 
 // Precedent is a similar issue, with the first thing that a maintainer said on it.
@@ -21,14 +18,11 @@ func (r *reader) precedents(ctx context.Context) (found []Precedent) {
 		if err != nil || t.Author.Maintainer || r.mayDisclose(t.Title, t.Body) {
 			continue
 		}
-		first := slices.IndexFunc(t.Comments, func(c thread.Comment) bool {
-			_, _, isDockets := conversation.CutMarker(c.Body)
-			return !isDockets && strings.TrimSpace(maintainersWords(c)) != ""
-		})
-		if first < 0 || r.mayDisclose("", t.Comments[first].Body) {
+		first, _, ok := learn.FirstReply(t)
+		if !ok || r.mayDisclose("", first.Body) {
 			continue
 		}
-		found = append(found, Precedent{oneLine(r.clean(t.Title), titleBytes), oneLine(r.clean(maintainersWords(t.Comments[first])), replyBytes)})
+		found = append(found, Precedent{oneLine(r.clean(t.Title), titleBytes), oneLine(r.clean(maintainersWords(first)), replyBytes)})
 		if len(found) == most {
 			break
 		}

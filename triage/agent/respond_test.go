@@ -76,7 +76,7 @@ func TestNoQuestionIsAskedTwice(t *testing.T) {
 }
 
 func TestMaintainersEarlierRepliesAreShownAndBelieved(t *testing.T) {
-	s, maintainer := newScene(t, script{"response": {saying("Does `zorb reset` help?")}}), thread.Author{Maintainer: true}
+	s, maintainer := newScene(t, script{"response": {saying("Does `zorb reset` help?")}}), thread.Author{Login: "max", Maintainer: true}
 	posted := conversation.MarkerOf(card.Card{}, "id").AppendTo("A brief.")
 	for number, comments := range map[int][]thread.Comment{
 		10: {{Body: "Me too"}, {Body: posted, Author: maintainer}, {Body: "Try `zorb reset`, " + token, Author: maintainer}, {Body: "Later words", Author: maintainer}},

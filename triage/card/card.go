@@ -34,10 +34,14 @@ type Card struct {
 	Turn       Turn     `json:"turn"`
 	Secrets    []string `json:"secrets"`          // the kinds of secret that the thread leaks
 	Solved     bool     `json:"solved"`           // the reporter says so: suggest closing
-	AreaLabels []string `json:"suggested_labels"` // from history; never added unasked
-	Owners     []string `json:"suggested_owners"` // likewise
-	Commit     string   `json:"commit,omitempty"` // what Files were ranked against
-	Model      string   `json:"model,omitempty"`
+	AreaLabels []string `json:"suggested_labels"` // the best topics that the draft does not add
+	Owners     []string `json:"suggested_owners"` // never assigned unasked
+	// LabelReasons has the learned labels, in the draft or not, and OwnerReasons the owners. Both have the best first.
+	LabelReasons []Suggestion `json:"label_reasons"`
+	OwnerReasons []Suggestion `json:"owner_reasons"`
+	Type         *Suggestion  `json:"suggested_type,omitempty"` // GitHub's issue type
+	Commit       string       `json:"commit,omitempty"`         // what Files were ranked against
+	Model        string       `json:"model,omitempty"`
 }
 
 // Decision is what to do about an issue now.

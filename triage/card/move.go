@@ -23,7 +23,9 @@ type Move struct {
 	Name  string   `json:"name"` // a few words for a list: "duplicate of #12"
 	Why   string   `json:"why"`
 	Draft Proposal `json:"draft"`
-	Asked []string `json:"asked,omitempty"` // the fields that its comment asks for
+	// Template is the text of a stock reply that is not in the pack yet, as it would be saved.
+	Template string   `json:"template,omitempty"`
+	Asked    []string `json:"asked,omitempty"` // the fields that its comment asks for
 }
 
 // PullRequest is a pull request that names the issue.

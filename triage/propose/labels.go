@@ -17,8 +17,9 @@ func (c Case) labels(purpose card.Purpose) card.Proposal {
 	if c.Card.CategorySure && !vulnerability && !c.routedBefore() {
 		add = route.Labels
 	}
-	if c.Card.Decision != card.Redirect && !c.Sensitive && purpose != card.ToRedirect {
-		add = thread.Union(add, c.Topics...)
+	stays := c.Card.Decision != card.Redirect && !c.Sensitive && purpose != card.ToRedirect
+	if stays {
+		add = thread.Union(add, c.Card.SureLabels()...)
 	}
 	switch purpose {
 	case card.ToEscalate:
@@ -43,7 +44,11 @@ func (c Case) labels(purpose card.Purpose) card.Proposal {
 	remove, _ = thread.Split(remove, c.Issue.Labels)
 	_, add = thread.Split(add, c.Pack.Implied(c.Issue.Labels))
 	_, assign = thread.Split(assign, c.Issue.Assignees)
-	return card.Proposal{AddLabels: card.List(add), RemoveLabels: card.List(remove), Assignees: card.List(assign)}
+	p := card.Proposal{AddLabels: card.List(add), RemoveLabels: card.List(remove), Assignees: card.List(assign)}
+	if stays && c.Card.Type != nil && c.Card.Type.Sure {
+		p.Type = c.Card.Type.Name
+	}
+	return p
 }
 
 // labelMoves offers the labels without the draft's comment, and the labels that docket is not sure of.
@@ -55,7 +60,11 @@ func (c Case) labelMoves(drafted card.Purpose) (moves []card.Move) {
 	if drafted != "" && !plain.IsEmpty() {
 		moves = append(moves, card.Move{Name: "labels only", Why: "Say nothing.", Draft: plain})
 	}
-	guesses := slices.Concat(c.Category().Route.Labels, c.Card.AreaLabels[:min(1, len(c.Card.AreaLabels))])
+	guesses := slices.Clone(c.Category().Route.Labels)
+	const worthOffering = 0.3
+	if i := slices.IndexFunc(c.Card.LabelReasons, func(l card.Suggestion) bool { return !l.Sure && l.Chance >= worthOffering }); i >= 0 {
+		guesses = thread.Union(guesses, c.Card.LabelReasons[i].Name)
+	}
 	_, guesses = thread.Split(slices.DeleteFunc(guesses, c.personRemoved), slices.Concat(plain.AddLabels, c.Pack.Implied(c.Issue.Labels)))
 	if len(guesses) > 0 {
 		plain.AddLabels = thread.Union(plain.AddLabels, guesses...)

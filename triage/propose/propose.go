@@ -10,6 +10,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/compose"
 	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/evidence/learn"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/thread"
 )
@@ -20,8 +21,8 @@ type Case struct {
 	Thread thread.Thread
 	Report extract.Report
 	Talk   *conversation.State
-	Topics []string      // the topic labels that docket is sure of
-	Form   card.Decision // Ask or Brief, if a maintainer chose one
+	Stock  []learn.StockReply // those that fit
+	Form   card.Decision      // Ask or Brief, if a maintainer chose one
 	// Answered says that the question which the needs-info label stands for has its answer.
 	Answered bool
 	// Sensitive says that the thread may describe a vulnerability, which a comment could quote.
@@ -65,7 +66,7 @@ func For(c Case) (r Result, err error) {
 		}
 		r.Moves = append(r.Moves, card.Move{Name: o.name, Why: o.why, Draft: draft, Asked: o.Asked})
 	}
-	r.Moves = append(r.Moves, c.labelMoves(chosen.Purpose)...)
+	r.Moves = slices.Concat(c.stockMoves(), r.Moves, c.labelMoves(chosen.Purpose))
 	return r, nil
 }
 

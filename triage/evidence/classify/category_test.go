@@ -172,18 +172,6 @@ func TestHistoryTeaches(t *testing.T) {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
-	for _, tc := range []struct {
-		issue thread.Issue
-		want  []string
-	}{
-		{report("Betrag doppelt abgebucht"), []string{"area/bank"}},
-		{report("Betrag doppelt abgebucht", "area/bank"), nil},
-		{report("Add a dark theme"), nil},
-	} {
-		if got := classify.AreaLabels(tc.issue, pack, ix, false); !slices.Equal(got, tc.want) {
-			t.Errorf("%q %v: got areas %v, want %v", tc.issue.Title, tc.issue.Labels, got, tc.want)
-		}
-	}
 }
 
 func TestLabellingHabitsDoNotLabelACrash(t *testing.T) {
@@ -225,9 +213,6 @@ func TestReplaySeesNothingLater(t *testing.T) {
 	}
 	if got := classify.Category(issue.AsOpened(), pack, today, false); got.Category != "wishlist" {
 		t.Errorf("the future changes nothing, so this test shows nothing: %+v", got)
-	}
-	if got := classify.AreaLabels(issue, pack, today, true); !slices.Equal(got, []string{"area/bank"}) {
-		t.Errorf("got areas %v", got)
 	}
 }
 

@@ -3,6 +3,7 @@
 package postings
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/docket/docket/triage/evidence/terms"
@@ -35,6 +36,17 @@ func (ix *Index) Lookup(term terms.Term) []Posting {
 		return ix.lists.At(i)
 	}
 	return nil
+}
+
+// All yields each term with its postings, in order of term.
+func (ix *Index) All() iter.Seq2[terms.Term, []Posting] {
+	return func(yield func(terms.Term, []Posting) bool) {
+		for i, term := range ix.terms {
+			if !yield(term, ix.lists.At(i)) {
+				return
+			}
+		}
+	}
 }
 
 // Lists is a list of lists in two flat arrays. Its zero value is empty.

@@ -1,0 +1,85 @@
+package specpack
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// LabelRole is what a label's name says that it is for.
+type LabelRole int
+
+// The roles.
+const (
+	UnknownLabel  LabelRole = iota // its name does not say
+	TopicLabel                     // what an issue is about
+	KindLabel                      // a bug, a request or a question
+	WorkflowLabel                  // where an issue stands, or how much it matters
+)
+
+// LabelName is a label's name, taken apart.
+type LabelName struct {
+	Family       string // "area" in "Area: parser" and "a" in "A-parser"; may be empty
+	Subject      string // the rest
+	Role         LabelRole
+	MentionsKind bool // as "possible bug" does
+}
+
+// ReadLabel takes a label's name apart.
+func ReadLabel(label string) LabelName {
+	var n LabelName
+	n.Family, n.Subject = splitFamily(label)
+	subject := strings.ToLower(strings.Join(words(n.Subject), " ")) + " "
+	opens := func(phrase string) bool { return strings.HasPrefix(subject, phrase) && subject[len(phrase)] == ' ' }
+	switch role := senseOf(label).role; {
+	case listed("topic_family", n.Family):
+		n.Role = TopicLabel
+	case isKind(role) && !listed("workflow_family", n.Family):
+		n.Role = KindLabel
+	case slices.Contains(workflowRoles, role), listed("workflow_family", n.Family), listed("workflow", Key(n.Subject)):
+		n.Role = WorkflowLabel
+	case slices.ContainsFunc(labelWords().phrases("workflow_opening"), opens):
+		n.Role = WorkflowLabel
+	case role != "":
+		n.Role = TopicLabel
+	}
+	n.MentionsKind = slices.ContainsFunc(words(n.Subject), func(word string) bool { return isKind(senses()[Key(word)].role) })
+	return n
+}
+
+var listedKeys = sync.OnceValue(func() map[[2]string]bool {
+	keys := map[[2]string]bool{}
+	for _, m := range labelWords() {
+		for _, phrase := range m.phrases {
+			keys[[2]string{m.name, Key(phrase)}] = true
+		}
+	}
+	return keys
+})
+
+// listed reports whether one of the word lists has a phrase with this Key.
+func listed(list, key string) bool { return listedKeys()[[2]string{list, key}] }
+
+var workflowRoles = []string{roleNeedsInfo, roleEscalation, roleUntriaged, roleSkip, roleAccepted, roleDeclined, OffTopic}
+
+func isKind(role string) bool { return role == "bug" || role == "feature" || role == "question" }
+
+// splitFamily cuts a name after a colon, a single slash, or one letter and a dash.
+func splitFamily(label string) (family, subject string) {
+	at := strings.Index(label, ":")
+	switch {
+	case at > 0:
+	case strings.Count(label, "/") == 1:
+		at = strings.Index(label, "/")
+	case strings.Index(label, "-") == 1:
+		at = 1
+	default:
+		if first, _, dashed := strings.Cut(label, "-"); dashed && listed("topic_family", Key(first)) {
+			at = len(first)
+		}
+	}
+	if at <= 0 || Key(label[at:]) == "" {
+		return "", label
+	}
+	return Key(label[:at]), strings.TrimLeft(label[at:], ":/- ")
+}
