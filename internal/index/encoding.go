@@ -28,7 +28,7 @@ func layout(t reflect.Type) string {
 		return "{" + fields + "}"
 	case t.Kind() == reflect.Slice:
 		return "[]" + layout(t.Elem())
-	case t.Kind() == reflect.Array && plain(t):
+	case t.Kind() == reflect.Array:
 		return fmt.Sprintf("[%d]%s", t.Len(), layout(t.Elem()))
 	case t.Kind() == reflect.String || plain(t):
 		return fmt.Sprintf("%s/%d", t.Kind(), t.Size())
@@ -81,15 +81,21 @@ func (e encoder) value(v reflect.Value) {
 		for i := range v.NumField() {
 			e.value(field(v, i))
 		}
+	case v.Kind() == reflect.Array:
+		e.elements(v)
 	case v.Kind() == reflect.String:
 		e.block([]byte(v.String()))
 	case v.Kind() == reflect.Slice && !plain(v.Type().Elem()):
 		e.block(binary.NativeEndian.AppendUint64(nil, uint64(v.Len())))
-		for i := range v.Len() {
-			e.value(v.Index(i))
-		}
+		e.elements(v)
 	default:
 		e.block(memory(v))
+	}
+}
+
+func (e encoder) elements(v reflect.Value) {
+	for i := range v.Len() {
+		e.value(v.Index(i))
 	}
 }
 
@@ -111,27 +117,38 @@ func (d *decoder) block() []byte {
 }
 
 func (d *decoder) value(v reflect.Value) {
-	if v.Kind() == reflect.Struct {
+	switch v.Kind() {
+	case reflect.Struct:
 		for i := range v.NumField() {
 			d.value(field(v, i))
 		}
-		return
+	case reflect.Array:
+		d.elements(v)
+	case reflect.String:
+		v.SetString(string(d.block()))
+	case reflect.Slice:
+		d.slice(v)
+	default:
+		copy(memory(v), d.block())
 	}
-	switch data := d.block(); {
-	case v.Kind() == reflect.String:
-		v.SetString(string(data))
-	case v.Kind() != reflect.Slice:
-		copy(memory(v), data)
+}
+
+func (d *decoder) slice(v reflect.Value) {
+	data, element := d.block(), v.Type().Elem()
+	switch {
 	case len(data) == 0:
 		v.SetZero()
-	case plain(v.Type().Elem()):
-		element := v.Type().Elem()
+	case plain(element):
 		v.Set(reflect.SliceAt(element, unsafe.Pointer(&data[0]), len(data)/int(element.Size())))
 	default:
 		n := int(binary.NativeEndian.Uint64(data))
 		v.Set(reflect.MakeSlice(v.Type(), n, n))
-		for i := range n {
-			d.value(v.Index(i))
-		}
+		d.elements(v)
+	}
+}
+
+func (d *decoder) elements(v reflect.Value) {
+	for i := range v.Len() {
+		d.value(v.Index(i))
 	}
 }

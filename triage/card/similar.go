@@ -25,8 +25,13 @@ type SimilarIssue struct {
 	Relevance Relevance     `json:"relevance"`
 	Chance    float64       `json:"chance,omitempty"` // that this issue repeats it
 	Why       string        `json:"why"`
-	ClosedAt  time.Time     `json:"closed_at,omitzero"`
-	Ending    string        `json:"ending,omitempty"` // the maintainer's words that ended or answered it
+	// SharedWords is set if Why does no more than list them.
+	SharedWords []string `json:"shared_words,omitempty"`
+	// Differs says why it is not the original, although it is the best match.
+	Differs  string    `json:"differs,omitempty"`
+	Cited    bool      `json:"cited,omitempty"` // by the reporter, who therefore knows of it
+	ClosedAt time.Time `json:"closed_at,omitzero"`
+	Ending   string    `json:"ending,omitempty"` // the maintainer's words that ended or answered it
 	Fix
 }
 

@@ -68,7 +68,7 @@ func (c *Case) lacks(names ...string) { c.Card.Turn.Asked, c.Card.Completeness.M
 func (c *Case) repeats(state string, reason thread.Reason) {
 	c.Card.Similar = []card.SimilarIssue{
 		{Number: 4, State: state, Reason: reason, Relevance: card.Duplicate, Why: "same error message"},
-		{Number: 5, State: "open", Relevance: card.Related, Why: "shares Cannot, already"},
+		{Number: 5, State: "open", Relevance: card.Related, Why: "shares Cannot, already", SharedWords: []string{"Cannot", "already"}},
 		{Number: 6, State: "open", Relevance: card.Weak, Why: "shares rows"},
 	}
 }

@@ -80,7 +80,7 @@ func fixInWords(f card.Fix) string {
 // Likeness says what the issues have in common. A list of shared words helps
 // a maintainer to judge a match, but reads as noise in public.
 func (m match) Likeness() string {
-	if strings.HasPrefix(m.Why, "shares ") {
+	if len(m.SharedWords) > 0 {
 		return "similar wording"
 	}
 	return Text(m.Why)

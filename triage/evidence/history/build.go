@@ -1,12 +1,16 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/docket/docket/triage/evidence/postings"
+	"github.com/docket/docket/triage/evidence/terms"
+	"github.com/docket/docket/triage/snip"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -17,8 +21,8 @@ const ownMarker = "<!-- SUPPORT_BOT_STATE"
 // builder makes a segment from threads.
 type builder struct {
 	Segment
-	reader  reader
-	indexes struct{ reports, sentences, discussions postings.Builder }
+	reader   reader
+	builders [fields]postings.Builder
 }
 
 func build(threads iter.Seq2[thread.Thread, error]) (Segment, error) {
@@ -44,49 +48,83 @@ func build(threads iter.Seq2[thread.Thread, error]) (Segment, error) {
 }
 
 func (b *builder) finish() Segment {
-	b.reports = b.indexes.reports.Index()
-	b.sentences = b.indexes.sentences.Index()
-	b.discussions = b.indexes.discussions.Index()
+	for f := range fields {
+		b.indexes[f] = b.builders[f].Index()
+	}
 	return b.Segment
 }
 
 func (b *builder) add(t thread.Thread) {
-	doc := len(b.records)
 	features := b.reader.read(t.Title, t.Body)
 	r := record{
-		created: momentOf(t.CreatedAt), ending: endingOf(t),
-		number: int32(t.Number), author: authorOf(t.Issue), scale: scaleOf(features), traced: traced(features),
+		created: momentOf(t.CreatedAt), ending: endingOf(t), number: int32(t.Number), author: authorOf(t.Issue),
+		scale: scaleOf(features), calls: b.reader.calls,
 	}
 	for _, f := range features {
-		b.indexes.reports.Add(f.term, postings.NewPosting(doc, uint8(f.stored)))
+		b.post(reportField, f.term, uint8(f.stored))
+		r.failed = r.failed || f.kind.isError()
+		if f.count[inTitle] > 0 {
+			b.post(titleField, f.term, 0)
+		}
 	}
 	title := uint8(digest(t.Title))
 	for _, sentence := range b.reader.sentences {
-		b.indexes.sentences.Add(sentence, postings.NewPosting(doc, title))
+		b.post(sentenceField, sentence, title)
 	}
+	b.addDiscussion(t)
 
-	// Each term that the discussion adds is posted once, with the comment that brought it.
-	var dates []moment
-	for _, c := range t.Comments {
-		if len(dates) == maxComments || c.Author.Bot || strings.Contains(c.Body, ownMarker) {
-			continue
-		}
-		for _, f := range b.reader.readMore(c.Body) {
-			if f.kind.discussed() {
-				b.indexes.discussions.Add(f.term, postings.NewPosting(doc, uint8(len(dates))))
-			}
-		}
-		dates = append(dates, momentOf(c.CreatedAt))
-	}
-
-	var labels, excerpt string
+	var words, commit, labels, excerpt string
+	r.answer, words, commit = answerOf(t)
+	b.answers.Append([]byte(words))
+	b.commits.Append([]byte(commit))
 	if len(t.Labels) > 0 {
 		labels, excerpt = strings.Join(t.Labels, "\n"), Excerpt(t.Body)
 		r.labelled, r.digest = true, digest(t.Title, excerpt)
 	}
-	b.records = append(b.records, r)
 	b.titles.Append([]byte(t.Title))
 	b.labels.Append([]byte(labels))
 	b.excerpts.Append([]byte(excerpt))
-	b.comments.Append(dates)
+	b.addRecord(r)
 }
+
+// post adds a term to the issue that is being added.
+func (b *builder) post(in field, term terms.Term, value uint8) {
+	b.builders[in].Add(term, postings.NewPosting(len(b.records), value))
+}
+
+// addDiscussion posts each term that people's comments add, once, with the
+// comment that brought it. It also notes the issues that the thread refers to.
+func (b *builder) addDiscussion(t thread.Thread) {
+	links := withLinks(nil, snip.Head(t.Body, maxBody), momentOf(t.CreatedAt), t.Issue)
+	var comments []comment
+	added := int32(0)
+	for _, c := range discussion(t) {
+		at := momentOf(c.CreatedAt)
+		for _, f := range b.reader.readMore(c.Body) {
+			if f.kind != numeral {
+				b.post(commentField, f.term, uint8(len(comments)))
+				added++
+			}
+		}
+		comments = append(comments, comment{at, discussionScale(added)})
+		links = withLinks(links, snip.Head(c.Body, maxComment), at, t.Issue)
+	}
+	for _, l := range links {
+		b.post(linkField, terms.Term(l.to), 0)
+	}
+	b.comments.Append(comments)
+	b.links.Append(links)
+}
+
+// discussion is what people wrote about an issue, in order of time: their first
+// comments, and the titles of the pull requests that name it.
+func discussion(t thread.Thread) []thread.Comment {
+	all := slices.DeleteFunc(slices.Clone(t.Comments), func(c thread.Comment) bool { return !byPerson(c) })
+	for _, p := range t.Pulls {
+		all = append(all, thread.Comment{Body: p.Title, CreatedAt: p.CreatedAt})
+	}
+	slices.SortStableFunc(all, func(a, b thread.Comment) int { return cmp.Compare(momentOf(a.CreatedAt), momentOf(b.CreatedAt)) })
+	return all[:min(len(all), maxComments)]
+}
+
+func byPerson(c thread.Comment) bool { return !c.Author.Bot && !strings.Contains(c.Body, ownMarker) }

@@ -32,6 +32,13 @@ func momentOf(t time.Time) moment {
 	return moment(t.Unix())
 }
 
+func (m moment) time() time.Time {
+	if m >= undated {
+		return time.Time{}
+	}
+	return time.Unix(int64(m), 0).UTC()
+}
+
 // ending is when an issue was closed, and when each reason for it became known.
 type ending struct {
 	closed    moment
@@ -75,7 +82,7 @@ func endingOf(t thread.Thread) ending {
 		}
 		// A passer-by's word counts only if someone acted on it.
 		trusted := c.Author.Maintainer || c.Author.Is(t.Author.Login) || reasons[e.reason] == thread.Duplicate
-		if !trusted && !nearClosing(c, t.Issue, 24*time.Hour) {
+		if !trusted && !nearClosing(c, t.Issue, day) {
 			continue
 		}
 		if number := originalIn(c.Body, t.Issue); number > 0 && number != t.Number {
@@ -123,10 +130,7 @@ func staleNotice(t thread.Thread) (notice thread.Comment, found bool) {
 
 // originalIn returns the number that a comment calls the issue a duplicate of, or 0.
 func originalIn(comment string, issue thread.Issue) int {
-	text := said(comment)
-	if at := strings.LastIndex(issue.URL, "/issues/"); at >= 0 {
-		text = strings.ReplaceAll(text, issue.URL[:at]+"/issues/", "#")
-	}
+	text := shortLinks(said(comment), issue)
 	if !strings.Contains(text, "of #") {
 		return 0
 	}
@@ -138,28 +142,37 @@ func originalIn(comment string, issue thread.Issue) int {
 	return number
 }
 
+// shortLinks writes links into an issue's own repository as numbers and commit ids.
+func shortLinks(text string, issue thread.Issue) string {
+	repo, _, ok := strings.Cut(issue.URL, "/issues/")
+	if !ok || !strings.Contains(text, repo) {
+		return text
+	}
+	return strings.NewReplacer(repo+"/issues/", "#", repo+"/pull/", "#", repo+"/commit/", "").Replace(text)
+}
+
 // said is the start of a comment, less what it quotes or pastes.
 func said(comment string) string {
 	return markdown.Only(snip.Head(comment, maxComment), markdown.Prose)
 }
 
 // at returns the state of the issue just before a moment.
-func (e ending) at(now moment) (o outcome) {
+func (e ending) at(now moment) (s status) {
 	if e.closed >= now {
-		return o
+		return s
 	}
-	o.closed, o.reason = true, reasons[e.reason]
+	s.closed, s.reason = true, reasons[e.reason]
 	// Bots and people close as "completed" what they did not fix.
 	if e.duplicate < now {
-		o.reason, o.original = thread.Duplicate, e.original
+		s.reason, s.original = thread.Duplicate, e.original
 	} else if e.stale < now {
-		o.reason, o.stale = thread.NotPlanned, true
+		s.reason, s.stale = thread.NotPlanned, true
 	}
-	return o
+	return s
 }
 
-// outcome is what had become of an issue at some moment.
-type outcome struct {
+// status is what had become of an issue at some moment.
+type status struct {
 	closed, stale bool
 	reason        thread.Reason
 	original      int32

@@ -2,7 +2,9 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"hash/crc32"
+	"slices"
 	"strings"
 
 	"github.com/docket/docket/triage/markdown"
@@ -30,7 +32,7 @@ func (ix *Index) Examples(issue thread.Issue, replay bool, wanted []string, clas
 	classes := map[string]int{"": -1}
 	var found []byte // this runs for each issue, so it allocates nothing
 	for doc, r := range v.newestFirst() {
-		if v.standing[doc] == hidden || !r.labelled {
+		if !r.labelled {
 			continue
 		}
 		found = found[:0]
@@ -96,28 +98,25 @@ func Excerpt(body string) string {
 
 func digest(texts ...string) uint32 { return crc32.ChecksumIEEE([]byte(strings.Join(texts, "\n"))) }
 
-// Neighbour is a labelled issue that resembles another.
+// Neighbour is an issue that resembles another.
 type Neighbour struct {
+	Number   int
 	Labels   []string
 	Likeness float64 // of their texts: about 1 for a copy
 }
 
-// Neighbours returns the labelled issues nearest to this one, nearest first.
+// Neighbours returns the issues nearest to this one, nearest first.
 func (ix *Index) Neighbours(issue thread.Issue, replay bool, limit int) []Neighbour {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
 	v := ix.view(issue, replay)
-	q := v.query(issue.Title, issue.Body)
-	overlap := v.overlap(q)
-	var nearest []candidate
-	for doc, r := range v.newestFirst() {
-		if overlap[doc] > 0 && r.labelled {
-			nearest = keepBest(nearest, limit, candidate{doc: doc, score: float64(overlap[doc]*r.scale) / q.self})
-		}
+	q := v.query(issue)
+	o := v.overlap(q)
+	defer o.release()
+	var neighbours []Neighbour
+	for _, m := range v.nearest(q, o, limit, func(int) float64 { return 1 }) {
+		neighbours = append(neighbours, Neighbour{int(v.record(m.doc).number), slices.Collect(v.eachLabel(m.doc)), m.text()})
 	}
-	neighbours := make([]Neighbour, len(nearest))
-	for i, c := range nearest {
-		neighbours[i] = Neighbour{strings.Split(string(v.labels(c.doc)), "\n"), c.score}
-	}
+	slices.SortStableFunc(neighbours, func(a, b Neighbour) int { return cmp.Compare(b.Likeness, a.Likeness) })
 	return neighbours
 }

@@ -15,18 +15,18 @@ import (
 
 // All the issues in these tests are invented.
 
-func day(n int) time.Time { return time.Date(2025, 1, 1+n, 12, 0, 0, 0, time.UTC) }
+func onDay(n int) time.Time { return time.Date(2025, 1, 1+n, 12, 0, 0, 0, time.UTC) }
 
 // filed makes an open issue whose number is also the day that it was filed.
 func filed(number int, title, body string) thread.Thread {
 	return thread.Thread{Issue: thread.Issue{
-		Number: number, Title: title, Body: body, CreatedAt: day(number),
+		Number: number, Title: title, Body: body, CreatedAt: onDay(number),
 		Author: thread.Author{Login: fmt.Sprint("user", number)},
 	}}
 }
 
 func closed(t thread.Thread, on int, reason thread.Reason, comments ...thread.Comment) thread.Thread {
-	t.Closed, t.ClosedAt, t.Reason, t.Comments = true, day(on), reason, comments
+	t.Closed, t.ClosedAt, t.Reason, t.Comments = true, onDay(on), reason, comments
 	return t
 }
 
@@ -37,7 +37,7 @@ var (
 )
 
 func comment(by thread.Author, on int, body string) thread.Comment {
-	return thread.Comment{Author: by, CreatedAt: day(on), Body: body}
+	return thread.Comment{Author: by, CreatedAt: onDay(on), Body: body}
 }
 
 // invent makes issues from 1 to n out of random words, some much more common than

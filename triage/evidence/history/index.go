@@ -17,7 +17,7 @@ import (
 
 // Version must change whenever the same issues would give different Contents,
 // as they do after a change to package terms.
-const Version = "history 6"
+const Version = "history 7"
 
 // maxRecent is how many changed issues are kept apart before all is merged.
 const maxRecent = 500
@@ -41,7 +41,7 @@ type Contents struct {
 // Recent is what changed since the base was built.
 type Recent struct {
 	delta    Segment
-	outdated []int32 // sorted numbers of the base's issues that changed or went
+	outdated []int32 // sorted positions of the base's issues that changed or went
 }
 
 // New returns an index of these threads, which are in order of number.
@@ -85,9 +85,9 @@ func (c Contents) With(changed iter.Seq2[thread.Thread, error], removed []int) (
 		gone = append(gone, r.number)
 	}
 	slices.Sort(gone)
-	c.delta = merge(&c.delta, gone, &fresh)
-	c.outdated = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.outdated, gone))))
-	if len(c.outdated) > maxRecent {
+	c.delta = merge(&c.delta, c.delta.positions(gone), &fresh)
+	c.outdated = union(c.outdated, c.Base.positions(gone))
+	if max(len(c.outdated), len(c.delta.records)) > maxRecent {
 		return Contents{Base: merge(&c.Base, c.outdated, &c.delta)}, true, nil
 	}
 	return c, false, nil

@@ -1,90 +1,85 @@
 package history
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 
 	"github.com/docket/docket/triage/evidence/terms"
+	"github.com/docket/docket/triage/snip"
+	"github.com/docket/docket/triage/thread"
 )
 
 // query is a report, weighed against the issues in view.
 type query struct {
-	clues  []clue
-	self   float64 // what a copy of the report would score
-	traced bool    // it has a stack trace
+	issue    thread.Issue
+	text     string             // as much of the title and body as is read
+	title    []terms.Term       // see titleTerms
+	clues    []clue             // in the order of the text
+	position map[terms.Term]int // in clues
+	byValue  []*clue            // the clues, most valuable first
+	errors   []*clue
+	calls    calls
+	cited    []int   // the issues that it refers to
+	self     float64 // what a copy of the report would score
 }
 
 // clue is one feature of a query.
 type clue struct {
 	feature
-	matches    matches
-	inComments matches // set by overlap, if they count
-	usage      usage
-	value      float64
+	matches       matches
+	inComments    matches // set by overlap, if they count
+	usage         usage
+	rarity, value float64
 }
 
-func (v *view) query(title, body string) *query {
-	reader := reader{boilerplate: v.boilerplate}
-	features := reader.read(title, body)
-	q := &query{clues: make([]clue, len(features)), traced: traced(features)}
-	for i, f := range features {
-		c := clue{feature: f, matches: v.lookup(f.term)}
-		c.usage = v.usage(c.matches)
-		c.value = f.worth(c.usage)
-		q.clues[i] = c
-		q.self += c.value * f.stored.weight()
+func (v *view) query(issue thread.Issue) *query {
+	if v.isReplay() {
+		issue = issue.AsOpened()
 	}
+	reader := reader{boilerplate: v.boilerplate}
+	features := reader.read(issue.Title, issue.Body)
+	q := &query{issue: issue, clues: make([]clue, len(features)), position: reader.position, calls: reader.calls}
+	q.text = snip.Head(issue.Title+"\n\n"+issue.Body, 2*maxBody) // with room for the replies after a long body
+	q.title, q.cited = titleTerms(snip.Head(issue.Title, maxComment)), citations(q.text, issue)
+	for i, f := range features {
+		c := &q.clues[i]
+		*c = clue{feature: f, matches: v.lookup(reportField, f.term)}
+		c.usage = usage{issues: v.count(c.matches), of: v.size}
+		if c.usage.issues > 0 {
+			c.usage.titles = v.count(v.lookup(titleField, f.term))
+		}
+		c.rarity, c.value = c.usage.rarity(), f.worth(c.usage)
+		q.self += c.value * f.stored.weight()
+		q.byValue = append(q.byValue, c)
+		if f.kind.isError() {
+			q.errors = append(q.errors, c)
+		}
+	}
+	slices.SortStableFunc(q.byValue, func(a, b *clue) int { return cmp.Compare(b.value, a.value) })
 	q.self *= float64(scaleOf(features))
 	return q
 }
 
-func (v *view) usage(m matches) usage {
-	u := usage{of: v.size}
-	for _, value := range v.each(m) {
-		u.issues++
-		if stored(value).titled() {
-			u.titles++
-		}
+// clue returns the query's clue for a term, or nil.
+func (q *query) clue(term terms.Term) *clue {
+	if i, ok := q.position[term]; ok {
+		return &q.clues[i]
 	}
-	return u
+	return nil
 }
 
 // boilerplate reports whether this very line of prose is in so many issues that
 // it must come from a template. Copies of one report, by their title, count once.
 func (v *view) boilerplate(sentence terms.Term) bool {
 	titles := map[uint8]bool{}
-	for _, title := range v.each(matches{v.Base.sentences.Lookup(sentence), v.delta.sentences.Lookup(sentence)}) {
-		if titles[title] = true; len(titles) >= min(3+v.size/100, 10) {
+	for _, title := range v.each(v.lookup(sentenceField, sentence)) {
+		titles[title] = true
+		if len(titles) >= min(3+v.size/100, 10) {
 			return true
 		}
 	}
 	return false
-}
-
-// overlap returns, by document, the sum of what it shares with the query.
-func (v *view) overlap(q *query) []float32 {
-	sums := make([]float32, len(v.standing))
-	for i := range q.clues {
-		c := &q.clues[i]
-		for doc, value := range v.each(c.matches) {
-			sums[doc] += float32(c.value * stored(value).weight())
-		}
-		if !c.kind.discussed() || !c.usage.rare() {
-			continue
-		}
-		// A long discussion touches on everything, so only its rare terms count.
-		inComments, u := v.lookupInComments(c.term), c.usage
-		for range v.discussing(inComments) {
-			u.issues++
-		}
-		if u.issues > c.usage.issues && u.rare() {
-			c.inComments = inComments
-			value := float32(c.worth(u) * kindWeight[c.kind] * commentWeight)
-			for doc := range v.discussing(inComments) {
-				sums[doc] += value
-			}
-		}
-	}
-	return sums
 }
 
 // inReport reports whether a document's title or body has the clue.

@@ -7,87 +7,108 @@ import (
 	"time"
 )
 
-// The weights of the signals that rank candidates. A score is a log of odds, up
-// to a constant.
 const (
-	textWeight      = 4.4
-	titleWeight     = 1.8
-	ageWeight       = -0.21
-	closedWeight    = -0.53
-	closedForWeight = -0.52
+	shortlist    = 40 // matches that get a closer look
+	linksTakenOf = 10 // of those, the best bring in what they refer to
 )
-
-// shortlist is how many candidates get a closer look.
-const shortlist = 40
 
 // candidate is an issue that may be what a query describes.
 type candidate struct {
-	doc   int     // the issue to show
-	match int     // the one whose text matched: doc, or a duplicate of it
-	text  float64 // how alike the texts are: 1 for a copy
-	title float64 // the share of the query's title that the match covers
-	score float64
+	doc       int   // the issue to show: the head of a chain of duplicates
+	match     match // the best of that chain
+	sameTitle bool  // the match has the report's title, which is too long to be chance
+	signals   [signalCount]float64
+	score     float64 // a log of odds, up to a constant
 }
-
-func (c candidate) isCopy() bool { return c.text >= 0.95 }
 
 // rank returns the best candidates, best first.
 func (v *view) rank(q *query, limit int) []candidate {
-	found := v.shortlist(q, max(limit, shortlist))
+	o := v.overlap(q)
+	defer o.release()
+	nearest := v.nearest(q, o, max(limit, shortlist), v.timeliness)
+	var found []candidate
+	for _, m := range slices.Concat(nearest, v.referredTo(q, o, nearest)) {
+		head := v.canonical(m.doc)
+		i := slices.IndexFunc(found, func(c candidate) bool { return c.doc == head })
+		if i < 0 {
+			found = append(found, candidate{doc: head, match: m})
+		} else if m.text() > found[i].match.text() {
+			found[i].match = m
+		}
+	}
+	votes := v.votes(nearest)
 	for i := range found {
 		c := &found[i]
-		c.title = v.titleCovered(q, c.match)
-		c.score += titleWeight * c.title
+		v.setSignals(q, c, votes)
+		for s, w := range Weights {
+			c.score += w.Rank * c.signals[s]
+		}
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	shown := map[int]bool{}
-	return slices.DeleteFunc(found, func(c candidate) bool {
-		again := shown[c.doc]
-		shown[c.doc] = true
-		return again
-	})
+	return found
 }
 
-// shortlist returns the best candidates by text and dates alone, best first.
-func (v *view) shortlist(q *query, size int) (best []candidate) {
-	overlap := v.overlap(q)
-	// Dates only ever lower a score, so a text below the floor cannot get in.
-	floor := 0.0
-	for doc, r := range v.newestFirst() {
-		if overlap[doc] == 0 {
-			continue
-		}
-		c := candidate{match: doc, text: float64(overlap[doc]*r.scale) / q.self}
-		if c.text <= floor {
-			continue
-		}
-		c.doc = v.canonical(doc)
-		c.score = textWeight*math.Log(c.text) + v.timeliness(c)
-		if best = keepBest(best, size, c); len(best) == size {
-			floor = math.Exp(best[size-1].score / textWeight)
+// referredTo returns the issues that the report or its best matches refer to,
+// if they have anything in common with it.
+func (v *view) referredTo(q *query, o *overlap, nearest []match) (found []match) {
+	var docs []int
+	for _, number := range q.cited[:min(len(q.cited), maxLinks)] {
+		if doc, ok := v.find(int32(number)); ok {
+			docs = append(docs, doc)
 		}
 	}
-	return best
+	for _, m := range nearest[:min(len(nearest), linksTakenOf)] {
+		docs = slices.AppendSeq(docs, v.linksFrom(m.doc))
+	}
+	for _, doc := range docs {
+		m := v.measure(q, o, doc)
+		if m.text() > 0 {
+			found = append(found, m)
+		}
+	}
+	return found
 }
 
-// keepBest adds to a list in order of score, after any equal, and cuts it to size.
-func keepBest(best []candidate, size int, c candidate) []candidate {
-	at := len(best)
-	for at > 0 && best[at-1].score < c.score {
-		at--
-	}
-	best = slices.Insert(best, at, c)
-	return best[:min(size, len(best))]
+// votes is what the nearest matches say together, each by its vote.
+type votes struct {
+	total  float64
+	chains map[int]float64 // by the head of the match's chain
+	links  map[int]float64 // by the head of what it refers to, or what refers to it
+	labels map[string]float64
 }
 
-// timeliness favours what was reported lately and was still open, since a
-// problem is reported again while it lasts.
-func (v *view) timeliness(c candidate) float64 {
-	score := ageWeight * math.Log1p(v.since(v.record(c.match).created).Hours()/24)
-	if closed := v.record(c.doc).ending.closed; v.closedFirst(c.doc) {
-		score += closedWeight + closedForWeight*math.Log1p(v.since(closed).Hours()/24)
+func (m match) vote() float64 { return m.text() * m.text() * m.text() }
+
+func (v *view) votes(nearest []match) *votes {
+	all := &votes{chains: map[int]float64{}, links: map[int]float64{}, labels: map[string]float64{}}
+	for _, m := range nearest {
+		head := v.canonical(m.doc)
+		all.total += m.vote()
+		all.chains[head] += m.vote()
+		for label := range v.eachLabel(m.doc) {
+			all.labels[label] += m.vote()
+		}
+		linked := slices.Collect(v.linksFrom(m.doc))
+		for from := range v.linksTo(m.doc) {
+			linked = append(linked, from)
+		}
+		for _, doc := range linked {
+			if other := v.canonical(doc); other != head {
+				all.links[other] += m.vote()
+			}
+		}
 	}
-	return score
+	return all
+}
+
+// timeliness is a factor that favours what was still open, since a problem is
+// reported again while it lasts.
+func (v *view) timeliness(doc int) float64 {
+	head := v.canonical(doc)
+	if !v.closedFirst(head) {
+		return 1
+	}
+	return math.Exp(Weights[closedFor].Rank / Weights[text].Rank * v.logDays(v.record(head).ending.closed))
 }
 
 // closedFirst reports whether a document was closed before the issue was filed.
@@ -97,22 +118,15 @@ func (v *view) closedFirst(doc int) bool {
 	return closed < v.now && (closed < v.filed || closed == undated)
 }
 
+const day = 24 * time.Hour
+
 // since is how long before or after the issue something happened.
 func (v *view) since(m moment) time.Duration {
-	const unknown = 30 * 24 * time.Hour
+	const unknown = 30 * day
 	if m == undated || v.filed == undated {
 		return unknown
 	}
-	return time.Unix(int64(v.filed), 0).Sub(time.Unix(int64(m), 0)).Abs()
+	return m.time().Sub(v.filed.time()).Abs()
 }
 
-// titleCovered is the share of the query's title, by rarity, that a document has.
-func (v *view) titleCovered(q *query, doc int) float64 {
-	covered, whole := 0.0, 1.0
-	for c := range q.titleWords() {
-		if whole += c.usage.rarity(); v.inReport(c, doc) {
-			covered += c.usage.rarity()
-		}
-	}
-	return covered / whole
-}
+func (v *view) logDays(m moment) float64 { return math.Log1p(float64(v.since(m)) / float64(day)) }

@@ -13,7 +13,7 @@ import (
 const (
 	maxBody     = 32 << 10 // bytes
 	maxComment  = 2 << 10  // bytes
-	maxComments = 10
+	maxComments = 40
 )
 
 // kind is what a term stands for.
@@ -25,13 +25,12 @@ const (
 	numeral         // starts with a digit
 	phrase          // two words in a row
 	errorLine       // a whole error message, less what varies
+	stockError      // one that any program might print
 	callChain       // a call and its caller, near the top of a stack trace
 )
 
-func (k kind) isSignature() bool { return k == errorLine || k == callChain }
-
-// discussed reports whether terms of this kind are indexed in comments too.
-func (k kind) discussed() bool { return k != phrase && k != numeral }
+func (k kind) isError() bool     { return k == errorLine || k == stockError }
+func (k kind) isSignature() bool { return k >= errorLine }
 
 // zone is a part of a report.
 type zone uint8
@@ -63,6 +62,7 @@ type reader struct {
 	// boilerplate, if set, says which sentences to skip.
 	boilerplate func(sentence terms.Term) bool
 
+	calls     calls
 	sentences []terms.Term // one for each whole line of prose
 	features  []feature
 	position  map[terms.Term]int  // in features
@@ -79,7 +79,7 @@ func (r *reader) read(title, body string) []feature {
 	clear(r.lines)
 	r.features, r.sentences, r.words = r.features[:0], r.sentences[:0], 0
 	r.line(snip.Head(title, maxComment), inTitle)
-	r.body(snip.Head(body, maxBody))
+	r.calls = innermostCalls(r.body(snip.Head(body, maxBody)))
 	for i := range r.features {
 		r.features[i].weigh()
 	}
@@ -93,8 +93,10 @@ func (r *reader) readMore(comment string) []feature {
 	return r.features[known:]
 }
 
-func (r *reader) body(text string) {
-	frames := stack.Frames(text)
+// body reads Markdown, and returns the stack frames in it.
+func (r *reader) body(text string) []stack.Frame {
+	all := stack.Frames(text)
+	frames := all
 	r.callChains(frames)
 	for line := range markdown.Lines(text) {
 		z := inProse
@@ -104,20 +106,22 @@ func (r *reader) body(text string) {
 		for ; len(frames) > 0 && frames[0].Offset < line.Offset+len(line.Text); frames = frames[1:] {
 			z = inTrace
 		}
-		if line.Kind == markdown.Hidden || line.Kind == markdown.Fence || scaffolding(line) {
+		if line.Kind == markdown.Hidden || line.Kind == markdown.Fence || isTemplate(line) {
 			continue
 		}
-		if signature, ok := errorSignature(line.Text); ok {
+		message := errorMessage(line.Text)
+		if signature, k, ok := errorSignature(message); ok {
 			z = inError
-			r.count(signature, errorLine, z, line.Text)
+			r.count(signature, k, z, message)
 		}
 		r.line(line.Text, z)
 	}
+	return all
 }
 
-// scaffolding reports whether a line is a short heading or a check box. Those
+// isTemplate reports whether a line is a short heading or a check box. Those
 // come from a template, which is plain before any history shows it.
-func scaffolding(line markdown.Line) bool {
+func isTemplate(line markdown.Line) bool {
 	if line.Kind != markdown.Prose {
 		return false
 	}
@@ -135,22 +139,22 @@ func isCheckBox(line string) bool {
 // the lines of a log do.
 func (r *reader) line(text string, z zone) {
 	r.tokens = r.tokens[:0]
-	gist := terms.Term(1 + z)
+	hash := terms.Term(1 + z)
 	for token := range terms.Tokens(text) {
 		r.tokens = append(r.tokens, token)
 		if kindOf(token) == word {
-			gist = terms.Pair(gist, token.Term)
+			hash = terms.Pair(hash, token.Term)
 		}
 	}
-	if r.lines[gist] {
+	if r.lines[hash] {
 		return
 	}
-	r.lines[gist] = true
+	r.lines[hash] = true
 	if z == inProse && len(r.tokens) > 0 {
-		if r.boilerplate != nil && r.boilerplate(gist) {
+		if r.boilerplate != nil && r.boilerplate(hash) {
 			return
 		}
-		r.sentences = append(r.sentences, gist)
+		r.sentences = append(r.sentences, hash)
 	}
 	var previous terms.Term
 	for _, token := range r.tokens {

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/docket/docket/triage/card"
@@ -19,20 +20,28 @@ func (ix *Index) Similar(issue thread.Issue, replay bool) []card.SimilarIssue {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
 	v := ix.view(issue, replay)
-	q := v.query(issue.Title, issue.Body)
+	q := v.query(issue)
 	ranked := v.rank(q, card.MaxRanked)
+	i := v.judge(ranked)
 	found := v.describe(q, ranked, card.MaxRanked)
-
 	for i := range min(maxRelated, len(found)) {
-		if v.likeness(q, ranked[i], ranked[i+1:]) >= relatedOdds+v.doubt() {
+		if v.isRelated(ranked[i]) {
 			found[i].Relevance = card.Related
 		}
 	}
-	i := v.original(ranked[:len(found)])
-	if i >= 0 && v.likeness(q, ranked[i], ranked[i+1:])+v.circumstances(issue, ranked[i]) >= duplicateOdds {
-		original := found[i]
+	if i < 0 || i >= len(found) {
+		return found
+	}
+	original := &found[i]
+	original.Differs = v.difference(q, ranked[i])
+	if original.Differs != "" {
+		return found
+	}
+	chance := ranked[i].chance()
+	original.Chance = math.Round(100*chance) / 100
+	if chance >= DuplicateChance {
 		original.Relevance = card.Duplicate
-		found = slices.Insert(slices.Delete(found, i, i+1), 0, original)
+		moveUp(found, i, 0)
 	}
 	return found
 }
@@ -44,20 +53,18 @@ func (ix *Index) Search(words string, limit int, asOf *thread.Issue) []card.Simi
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
 	v := ix.view(*cmp.Or(asOf, &thread.Issue{}), asOf != nil)
-	q := v.query(words, "")
+	q := v.query(thread.Issue{Title: words})
 	return v.describe(q, v.rank(q, limit), limit)
 }
 
 func (v *view) describe(q *query, ranked []candidate, limit int) []card.SimilarIssue {
 	found := make([]card.SimilarIssue, max(0, min(limit, len(ranked))))
 	for i := range found {
-		c := ranked[i]
-		o := v.outcome(c.doc)
-		found[i] = card.SimilarIssue{
-			Number: int(v.record(c.doc).number), Title: v.title(c.doc),
-			State: thread.Issue{Closed: o.closed}.State(), Reason: o.reason,
-			Relevance: card.Weak, Why: v.why(q, c),
-		}
+		c, s := ranked[i], &found[i]
+		s.Number, s.Title, s.Relevance = int(v.record(c.doc).number), v.title(c.doc), card.Weak
+		s.Why, s.SharedWords = v.why(q, c)
+		s.Cited = slices.Contains(q.cited, s.Number)
+		v.setEnding(s, c.doc)
 	}
 	return found
 }

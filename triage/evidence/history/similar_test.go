@@ -1,6 +1,7 @@
 package history_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -215,4 +216,115 @@ func FuzzSimilar(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestDifferences(t *testing.T) {
+	const (
+		nilMap  = "\n```\npanic: assignment to entry in nil map\n\ngoroutine 1 [running]:\nruntime.gopanic(0x1)\n\t/go/src/runtime/panic.go:9\n"
+		inQueue = nilMap + "tune/queue.(*List).Push(...)\n\t/src/queue/list.go:14\n```"
+		inLyric = nilMap + "tune/lyric.Parse(...)\n\t/src/lyric/parse.go:70\n```"
+		reset   = "\n```\nError: connection reset by peer\n```"
+	)
+	for _, tc := range []struct{ oldTitle, oldBody, title, body, want string }{
+		{"Queueing a podcast panics", inQueue, "Panic on adding a podcast to the queue", inQueue, ""},
+		{"Queueing a podcast panics", inQueue, "Queueing a podcast panics", inLyric, "another function"},
+		{"Scrobbling stops", reset, "Artwork never loads", reset, "no subject"},
+		{"Sync to the phone fails", "```\nError: no space left on device\n```", "Sync to the phone fails", reset, "error is another"},
+		{"Support Android 14", "Please.", "Support Android 15", "Please.", "different things"},
+		{"Lyrics vanish before a pause", "Each time.", "Lyrics vanish after a pause", "Each time.", "different things"},
+		{"Port the vorbis decoder", "It buffers.", "Port the apple lossless decoder", "It buffers.", "different things"},
+		{"Player hangs on gapless albums", "At the second track.", "Player freezes on gapless albums", "At the second track.", ""},
+		{first.Title, first.Body, again.Title, "Unlike #100, this is on the phone.\n\n" + again.Body, "has seen it"},
+		{first.Title, first.Body, again.Title, "I read issue 100.\n\n" + again.Body, "has seen it"},
+		{first.Title, first.Body, again.Title, "This is not a duplicate of #100.\n\n" + again.Body, "has seen it"},
+		{first.Title, first.Body, again.Title, "Probably the same problem as #100.\n\n" + again.Body, ""},
+	} {
+		ix := history.New(append(invent(40), filed(100, tc.oldTitle, tc.oldBody))...)
+		got := ix.Similar(filed(110, tc.title, tc.body).Issue, false)[0]
+		if !strings.Contains(got.Differs, tc.want) || (got.Relevance == card.Duplicate) != (tc.want == "") {
+			t.Errorf("%q, %q: got %+v, want %q", tc.title, tc.body, got, tc.want)
+		}
+	}
+}
+
+func TestRecurringErrorIsOneProblem(t *testing.T) {
+	threads := invent(40)
+	report := func(number int) thread.Thread {
+		message := fmt.Sprintf(`Cannot queue track "%d" because a track with that id is already in the playlist`, number*7)
+		return filed(number, message, threads[number%40].Body+"\n"+message)
+	}
+	for number := 100; number < 126; number++ {
+		threads = append(threads, report(number))
+	}
+	if got := strong(history.New(threads...).Similar(report(130).Issue, false)); !strings.HasPrefix(got, "duplicate #100 ") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSecondTryIsNoDuplicate(t *testing.T) {
+	retry := filed(101, first.Title, first.Body)
+	retry.Author = first.Author
+	got := history.New(closed(first, 100, thread.NotPlanned)).Similar(retry.Issue, false)
+	if strong(got) != "related #100 closed not_planned" || got[0].Chance != 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestMatchSaysHowItEnded(t *testing.T) {
+	ended := func(comments ...thread.Comment) thread.Thread {
+		return closed(first, 150, thread.Completed, comments...)
+	}
+	merged := ended(comment(maintainer, 120, "I will look at this next week."))
+	merged.Pulls = []thread.Pull{{Number: 140, CreatedAt: onDay(140), MergedAt: onDay(150), Closes: []int{100}}}
+	committed := ended()
+	committed.Events = []thread.Event{{Kind: thread.Closed, At: onDay(150), Commit: "abc1234"}}
+	for name, tc := range map[string]struct {
+		thread thread.Thread
+		words  string
+		fix    card.Fix
+	}{
+		"an answer": {ended(
+			comment(maintainer, 101, "Thanks for the report! Add a track first: an empty list has no header."),
+			comment(passerBy, 102, "That did it for me as well."), comment(maintainer, 150, "Closing this for now."),
+		), "Add a track first: an empty list has no header.", card.Fix{}},
+		"a question":      {ended(comment(maintainer, 101, "Which version is this? I cannot see it.")), "", card.Fix{}},
+		"a fix, in words": {ended(comment(maintainer, 150, "Fixed by #141.")), "Fixed by #141.", card.Fix{FixedBy: 141}},
+		"no fix":          {ended(comment(maintainer, 150, "This is not fixed by #141.")), "This is not fixed by #141.", card.Fix{}},
+		"a pull request":  {merged, "", card.Fix{FixedBy: 140}},
+		"a commit":        {committed, "", card.Fix{FixCommit: "abc1234"}},
+	} {
+		ix := history.New(tc.thread)
+		got := ix.Similar(again.Issue, true)[0]
+		if got.Ending != tc.words || got.Fix != tc.fix || !got.ClosedAt.Equal(onDay(150)) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+		early := ix.Similar(filed(130, again.Title, again.Body).Issue, true)[0]
+		if early.Ending != "" || early.Fixed() || !early.ClosedAt.IsZero() {
+			t.Errorf("%s: a replay from before the closing got %+v", name, early)
+		}
+	}
+}
+
+func TestAnsweredMatchComesFirst(t *testing.T) {
+	answered := closed(first, 101, thread.Completed, comment(maintainer, 101, "Add a track first, and then export."))
+	silent := closed(filed(190, first.Title, first.Body), 195, thread.Completed)
+	if got := history.New(append(invent(40), answered, silent)...).Similar(again.Issue, false); got[0].Number != 100 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestLinksAndLabelsBreakATie(t *testing.T) {
+	plain, other := filed(100, "Volume drops", "It fades."), filed(100, "Volume drops", "It fades.")
+	other.Number = 101
+	near := filed(102, "Volume of podcasts", "")
+	near.Comments = []thread.Comment{comment(maintainer, 103, "See #100")}
+	labelled := plain
+	labelled.Labels = []string{"area: podcasts"}
+	for name, threads := range map[string][]thread.Thread{"a link": {plain, other, near}, "a label": {labelled, other}} {
+		found := history.New(threads...).Search("volume drops in podcasts", 3, nil)
+		found = slices.DeleteFunc(found, func(s card.SimilarIssue) bool { return s.Number == 102 })
+		if found[0].Number != 100 {
+			t.Errorf("%s: got %+v", name, found)
+		}
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/docket/docket/triage/evidence/terms"
@@ -17,29 +16,30 @@ var plainWord = regexp.MustCompile(`^(?:[A-Z]{0,5}[a-z]{2,14})?(?:(?:_|_?[A-Z])[
 
 const maxPlain = 28
 
-// why says what a candidate has in common with the query.
-func (v *view) why(q *query, c candidate) string {
-	reason := v.common(q, c.match)
-	if c.match != c.doc {
-		reason += fmt.Sprintf(", through its duplicate #%d", v.record(c.match).number)
+// why says what a candidate has in common with the query, and gives the words
+// if that is no more than a few of them.
+func (v *view) why(q *query, c candidate) (reason string, words []string) {
+	reason, words = v.common(q, c.match.doc)
+	if c.match.doc != c.doc {
+		reason += fmt.Sprintf(", through its duplicate #%d", v.record(c.match.doc).number)
 	}
-	return reason
+	return reason, words
 }
 
 // common names the most telling thing that a document shares with the query.
-func (v *view) common(q *query, doc int) string {
+func (v *view) common(q *query, doc int) (reason string, words []string) {
 	if s := v.signature(q, doc); s != nil {
 		if !v.inReport(s, doc) {
-			return "same " + s.noun() + " in its comments"
+			return "same " + s.noun() + " in its comments", nil
 		}
-		return "same " + s.noun()
+		return "same " + s.noun(), nil
 	}
 	title := terms.Set(v.title(doc))
 	if q.repeatsTitle(title) {
-		return "nearly the same title"
+		return "nearly the same title", nil
 	}
 	var titled []*clue
-	reason := "only general wording in common"
+	reason = "only general wording in common"
 	for i := range q.clues {
 		switch c := &q.clues[i]; {
 		case c.kind > numeral || !v.has(c, doc):
@@ -49,10 +49,11 @@ func (v *view) common(q *query, doc int) string {
 			reason = "similar wording" // the body is never repeated, since people paste secrets there
 		}
 	}
-	if words := mostTelling(titled); len(words) > 0 {
-		return "shares " + strings.Join(words, ", ")
+	words = mostTelling(titled)
+	if len(words) > 0 {
+		reason = `shares "` + strings.Join(words, `", "`) + `"`
 	}
-	return reason
+	return reason, words
 }
 
 // signature returns the rarest error message or chain of calls that a document
@@ -63,7 +64,7 @@ func (v *view) signature(q *query, doc int) (best *clue) {
 		c := &q.clues[i]
 		issues := c.usage.issues
 		if c.kind == callChain {
-			issues *= 4 // many failures take one road
+			issues *= 4 // many failures pass through the same calls
 		}
 		if c.kind.isSignature() && issues < fewest && v.has(c, doc) {
 			best, fewest = c, issues
@@ -87,7 +88,8 @@ func (c *clue) noun() string {
 func (q *query) repeatsTitle(title map[terms.Term]bool) bool {
 	own, shared := 0, 0
 	for c := range q.titleWords() {
-		if own++; title[c.term] {
+		own++
+		if title[c.term] {
 			shared++
 		}
 	}
@@ -100,7 +102,7 @@ func (c *clue) telling() bool {
 	return c.kind <= identifier && len(c.text) > 2 && !c.term.Everyday() && c.usage.issues <= 3+c.usage.of/8
 }
 
-// mostTelling quotes the rarest few clues that are fit to show, in their order.
+// mostTelling returns the rarest few clues that are fit to show, in their order.
 func mostTelling(clues []*clue) (words []string) {
 	const most = 3
 	var shown []*clue
@@ -117,7 +119,7 @@ func mostTelling(clues []*clue) (words []string) {
 	shown = shown[:min(len(shown), most)]
 	slices.SortStableFunc(shown, func(a, b *clue) int { return cmp.Compare(a.place, b.place) })
 	for _, c := range shown {
-		words = append(words, strconv.Quote(c.text))
+		words = append(words, c.text)
 	}
 	return words
 }

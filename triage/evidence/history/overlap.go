@@ -1,0 +1,157 @@
+package history
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+)
+
+// maxPostings is how many postings a query reads to find its candidates. It
+// keeps the cost of a query flat as the repository grows.
+const maxPostings = 20_000
+
+// shared is the sum of the values of the terms that a document shares with a query.
+type shared struct{ report, discussion float32 }
+
+// overlap is what each document shares with a query, among the terms that were read.
+type overlap struct {
+	sums   []shared // by document
+	docs   []int32  // those with a sum, hidden or not
+	unread []*clue  // too common to read
+}
+
+var overlaps = sync.Pool{New: func() any { return new(overlap) }}
+
+// overlap reads the query's most telling terms. The caller releases the result.
+func (v *view) overlap(q *query) *overlap {
+	o := overlaps.Get().(*overlap)
+	if docs := v.parts[1].first + v.parts[1].end; len(o.sums) < docs {
+		o.sums = make([]shared, docs)
+	}
+	clues := slices.Clone(q.byValue)
+	slices.SortStableFunc(clues, func(a, b *clue) int {
+		return cmp.Compare(b.value*float64(a.usage.issues), a.value*float64(b.usage.issues))
+	})
+	read := 0
+	for _, c := range clues {
+		if read > maxPostings {
+			o.unread = append(o.unread, c)
+			continue
+		}
+		read += c.usage.issues
+		for i, list := range c.matches {
+			for _, p := range list {
+				o.at(v.parts[i].first + p.Doc()).report += float32(c.value * stored(p.Value()).weight())
+			}
+		}
+		read += v.addDiscussions(o, c)
+	}
+	return o
+}
+
+// addDiscussions adds a term to the documents whose comments have it, and returns their number.
+func (v *view) addDiscussions(o *overlap, c *clue) int {
+	// A long discussion touches on everything, so its common terms do not count.
+	if c.kind == numeral || c.usage.issues > 3+c.usage.of/4 {
+		return 0
+	}
+	c.inComments = v.lookup(commentField, c.term)
+	var docs []int
+	for doc, comment := range v.each(c.inComments) {
+		if v.written(doc, comment) {
+			docs = append(docs, doc)
+		}
+	}
+	u := c.usage
+	u.issues += len(docs)
+	value := float32(c.worth(u) * kindWeight[c.kind])
+	for _, doc := range docs {
+		o.at(doc).discussion += value
+	}
+	return len(docs)
+}
+
+func (o *overlap) at(doc int) *shared {
+	if o.sums[doc] == (shared{}) {
+		o.docs = append(o.docs, int32(doc))
+	}
+	return &o.sums[doc]
+}
+
+func (o *overlap) release() {
+	for _, doc := range o.docs {
+		o.sums[doc] = shared{}
+	}
+	o.docs, o.unread = o.docs[:0], nil
+	overlaps.Put(o)
+}
+
+// match is how alike a document and a query are.
+type match struct {
+	doc        int
+	report     float64 // 1 for a copy
+	discussion float64
+}
+
+func (m match) text() float64 { return m.report + m.discussion }
+
+// estimate measures a document by the terms that were read.
+func (v *view) estimate(q *query, o *overlap, doc int) match {
+	sum, scale := o.sums[doc], float64(v.record(doc).scale)
+	m := match{doc: doc, report: float64(sum.report) * scale / q.self}
+	if sum.discussion > 0 {
+		comments := v.comments(doc)
+		m.discussion = float64(sum.discussion*comments[len(comments)-1].scale) * scale / q.self
+	}
+	return m
+}
+
+// measure is estimate, with the terms that were not read.
+func (v *view) measure(q *query, o *overlap, doc int) match {
+	m := v.estimate(q, o, doc)
+	for _, c := range o.unread {
+		if value, ok := v.value(c.matches, doc); ok {
+			m.report += c.value * stored(value).weight() * float64(v.record(doc).scale) / q.self
+		}
+	}
+	return m
+}
+
+// nearest returns the visible documents whose estimates are highest, best first.
+// Each is multiplied by a factor from 0 to 1.
+func (v *view) nearest(q *query, o *overlap, limit int, factor func(doc int) float64) []match {
+	type entry struct {
+		doc   int
+		score float64
+	}
+	// Of equals, the latest comes first.
+	order := func(a, b entry) int {
+		if a.score == b.score {
+			return cmp.Compare(v.record(b.doc).number, v.record(a.doc).number)
+		}
+		return cmp.Compare(b.score, a.score)
+	}
+	var best []entry
+	floor := math.SmallestNonzeroFloat64
+	for _, doc := range o.docs {
+		e := entry{int(doc), v.estimate(q, o, int(doc)).text()}
+		if e.score < floor || !v.visible(e.doc) {
+			continue
+		}
+		e.score *= factor(e.doc)
+		if e.score < floor {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(best, e, order)
+		best = slices.Insert(best, at, e)
+		if len(best) > limit {
+			best, floor = best[:limit], best[max(0, limit-1)].score
+		}
+	}
+	found := make([]match, len(best))
+	for i, e := range best {
+		found[i] = v.measure(q, o, e.doc)
+	}
+	return found
+}
