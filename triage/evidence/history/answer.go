@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/redact"
 	"github.com/docket/docket/triage/snip"
 	"github.com/docket/docket/triage/thread"
 )
@@ -95,7 +96,7 @@ func speaksForProject(who thread.Author, t thread.Thread) bool {
 
 // gist returns the first sentences of a comment after any courtesies, or "" if those are all that it has.
 func gist(comment string) string {
-	text := snip.Flat(said(comment))
+	text := snip.Flat(redact.Redactor{}.Text(said(comment))) // a secret that was cut would be past recognising
 	text = text[len(answering().courtesy.FindString(text)):]
 	if len(text) > maxAnswer {
 		text = cmp.Or(answering().sentenceEnd.FindString(snip.Head(text, maxAnswer)), snip.Shorten(text, maxAnswer))
