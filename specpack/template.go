@@ -101,10 +101,13 @@ func (t *template) readElement(element value) {
 	}
 	t.prompts = append(t.prompts, p)
 	t.Inputs = append(t.Inputs, Input{p.label, strings.TrimSpace(p.help + "\n" + placeholder), p.options})
-	for _, text := range []string{placeholder, prefilled} {
-		if !couldBeAnswer(text) {
-			t.addBoilerplate(text)
-		}
+	if !couldBeAnswer(prefilled) {
+		t.addBoilerplate(prefilled)
+	}
+	// A placeholder gets into a body only by being typed, and a line of it may well be meant.
+	placeholder = strings.TrimSpace(placeholder)
+	if placeholder != "" && !couldBeAnswer(placeholder) {
+		t.Boilerplate = append(t.Boilerplate, placeholder)
 	}
 }
 
@@ -121,13 +124,14 @@ func (v value) options() []string {
 }
 
 // couldBeAnswer reports whether a placeholder is a bare example, such as
-// "Firefox" or "macOS 14.2", that a reporter could also give in earnest.
+// "Firefox", "Mac App Store" or "macOS 14.2", that a reporter could also give in earnest.
 func couldBeAnswer(text string) bool {
 	parts := strings.Fields(text)
-	if len(parts) == 0 || len(parts) > 3 || slices.Contains([]string{"eg", "ex", "example"}, Key(parts[0])) {
+	if len(parts) == 0 || len(parts) > 4 || slices.Contains([]string{"eg", "ex", "example"}, Key(parts[0])) {
 		return false
 	}
-	return !strings.Contains(text, "\n") && (len(parts) == 1 || strings.ContainsAny(text, "0123456789"))
+	isName := !slices.ContainsFunc(parts, func(part string) bool { return part == strings.ToLower(part) })
+	return !strings.Contains(text, "\n") && (len(parts) == 1 || isName || strings.ContainsAny(text, "0123456789"))
 }
 
 func (t *template) addBoilerplate(text string) {

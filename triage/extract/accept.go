@@ -18,7 +18,8 @@ func Accept(f specpack.Field, found card.Field, pack *specpack.Pack) (card.Field
 	kind, bare := KindOf(f), unfenced(found.Value)
 	// To a question of the pack's own, "no, it does not" is an answer.
 	isOwnQuestion := kind == field.Other && slices.ContainsFunc(f.Aliases, func(label string) bool { return strings.Contains(label, "?") })
-	refused := isJunk(found.Value, pack) || !isOwnQuestion && saysNothing(bare, kind)
+	isCode := strings.Count(found.Value, "`") == 2 && unspan(found.Value) != found.Value
+	refused := isJunk(found.Value, pack) || !isOwnQuestion && !isCode && saysNothing(bare, kind)
 	found.Invalid = !refused && failsFormat(found.Value, f, kind, pack)
 	if (refused || found.Invalid) && isInvited(bare, f, pack) {
 		refused, found.Invalid = false, false

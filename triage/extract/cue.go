@@ -76,6 +76,7 @@ var (
 	branches           = book.Class("$branch")
 	verbs              = book.Class("$verb")
 	projectWords       = book.Class("$project")
+	readerWords        = book.Class("$reader")
 	beWords            = book.Class("$be")
 	beforeMessageWords = book.Class("$before_message")
 	browsers           = book.Class("$browser")

@@ -60,8 +60,8 @@ func formHeadings(body string, templates []specpack.Template) (offsets []int, co
 			offsets, most, complete = found, have, have == len(t.Headings)
 		}
 	}
-	// A form that docket cannot see still has the shape that GitHub gives it.
-	if offsets == nil && strings.HasPrefix(body, "### ") {
+	// A form that docket cannot see, or that has changed since, still has the shape that GitHub gives it.
+	if !complete && strings.HasPrefix(body, "### ") {
 		for _, c := range candidates {
 			spaced := c.offset == 0 || hasSuffix(body[:c.offset], "\n\n", "\n\r\n")
 			if spaced && strings.HasPrefix(c.name, "### ") && field.Read(c.name).Known {

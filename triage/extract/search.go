@@ -32,7 +32,7 @@ func (d *document) labelled(w *want) (card.Field, bool) {
 		return card.Field{}, false
 	}
 	for _, p := range d.passages {
-		if p.Kind == w.Kind && !w.isVersion() || p.Kind == Version && w.isVersion() && w.subject.isLabelledBy(p.Rest) {
+		if p.Kind == w.Kind && !w.isVersion() || p.Kind == Version && w.isVersion() && w.subject.isLabelledBy(p.label) {
 			if found, ok := w.accept(answer(d.content(p), w, len(p.Rest) == 0 || w.Kind != OS)); ok {
 				return found, true
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/field"
 	"github.com/docket/docket/triage/phrase"
 )
@@ -46,7 +47,7 @@ func saysNothing(value string, kind field.Kind) bool {
 	cues := book.Cues(words)
 	const fewWords = 12
 	switch {
-	case cues.Has(denies):
+	case cues.Has(denies | erratic):
 		return false
 	case cues.Has(evades|promises) && len(words) <= fewWords && !cues.Has(fails|conditional) && !slices.ContainsFunc(words, isFact):
 		return true
@@ -64,7 +65,7 @@ func saysNothing(value string, kind field.Kind) bool {
 // dropNonAnswers blanks what stands under a label but is no answer to it: a
 // template's own words, the title again, or a text that another label has too.
 func (d *document) dropNonAnswers(title, product string) {
-	inTitle := substanceOf(phrase.Split(title))
+	lastEnd := 0 // a label within an answer has the same text as that answer
 	repeats := map[string][]*passage{}
 	for i := range d.passages {
 		p := &d.passages[i]
@@ -77,11 +78,11 @@ func (d *document) dropNonAnswers(title, product string) {
 		case !ok:
 		case t.isTemplateText() && !strings.Contains(strings.ToLower(title), "import") || isHomePage(said.Value, product):
 			d.blank(p)
-		case !p.Kind.Told():
-		case len(inTitle) > 1 && len(said.Value) <= 2*len(title) && maps.Equal(substanceOf(phrase.Split(said.Value)), inTitle):
+		case !p.Kind.Told() || p.at < lastEnd:
+		case repeatsTitle(said.Value, title, p.Kind):
 			d.blank(p)
 		default:
-			repeats[said.Value] = append(repeats[said.Value], p)
+			repeats[said.Value], lastEnd = append(repeats[said.Value], p), p.upTo
 		}
 	}
 	for value, passages := range repeats {
@@ -93,6 +94,18 @@ func (d *document) dropNonAnswers(title, product string) {
 			d.blank(p)
 		}
 	}
+}
+
+// repeatsTitle allows for other small words, except in what is expected, where a "not" is the whole point.
+func repeatsTitle(value, title string, kind field.Kind) bool {
+	if len(value) > 2*len(title) {
+		return false
+	}
+	if kind == field.Expected {
+		return specpack.Key(value) == specpack.Key(title)
+	}
+	inTitle := substanceOf(phrase.Split(title))
+	return len(inTitle) > 1 && maps.Equal(substanceOf(phrase.Split(value)), inTitle)
 }
 
 func (d *document) blank(p *passage) {
@@ -126,7 +139,7 @@ func (s sentence) isRequest() bool {
 	switch {
 	case s.cues.Has(requests):
 		return 2*own <= len(s.Words) && !s.cues.Has(narrates)
-	case s.cues.Has(addresses):
+	case readerWords.In(s.Words):
 		return 4*own <= len(s.Words) && reportingWords.In(s.Words) && !s.cues.Has(denies|conditional|fails)
 	}
 	return own == 0 && !s.cues.Has(denies) && reportingWords.In(s.Words) && len(s.Words) > 2

@@ -71,12 +71,14 @@ func (s subject) isNamed(name string) bool {
 		s.isProduct && s.namesProduct(name)
 }
 
-// isLabelledBy reports whether "… version" is about the subject, given the words before "version".
-func (s subject) isLabelledBy(names []string) bool {
-	if slices.ContainsFunc(names, s.isNamed) {
+// isLabelledBy reports whether "… version" is about the subject.
+func (s subject) isLabelledBy(l label) bool {
+	// The name may stand in an aside: "Neovim version (nvim -v)".
+	inAside := slices.ContainsFunc(s.names, func(name string) bool { return strings.Contains(l.name, "("+name+" ") })
+	if inAside || slices.ContainsFunc(l.Rest, s.isNamed) {
 		return true
 	}
-	return s.isProduct && !slices.ContainsFunc(names, func(name string) bool {
+	return s.isProduct && !slices.ContainsFunc(l.Rest, func(name string) bool {
 		return !productWords.Has(name) && (s.product != "" || len(s.names) > 0 || isOtherSoftware(name))
 	})
 }

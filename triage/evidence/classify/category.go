@@ -68,11 +68,19 @@ type choice struct {
 	why         string
 }
 
-const byItsLabel = "by its label"
+const (
+	byItsLabel = "by its label"
+	byItsType  = "by the issue type"
+)
 
 // evident returns the category that takes no guessing, if there is one.
 func (r *rules) evident(g *reading, issue thread.Issue, guards Verdict) (choice, bool) {
-	labelled, sole := byLabels(r.pack.Implied(issue.Labels), r.pack)
+	stated, isStated := declared(issue, r.pack)
+	labels := issue.Labels
+	if isStated && stated.why != byItsType { // the form's own labels say no more than the form
+		labels = slices.DeleteFunc(slices.Clone(labels), r.pack.TemplateApplies)
+	}
+	labelled, sole := byLabels(r.pack.Implied(labels), r.pack)
 	if sole && len(labelled) == 1 {
 		return choice{labelled[0], true, true, byItsLabel}, true
 	}
@@ -82,14 +90,27 @@ func (r *rules) evident(g *reading, issue thread.Issue, guards Verdict) (choice,
 	if i := slices.Index(r.purposes, offTopic); i >= 0 && guards.OffTopic {
 		return choice{i, true, false, "it is not about the project"}, true
 	}
-	if c, ok := declared(issue, r.pack); ok {
-		return c, true
+	if i := r.plainest(question); i >= 0 && isStated && r.misfiled(g, stated) {
+		return choice{i, true, false, "it asks how to do something, though filed as a bug"}, true
+	}
+	if isStated {
+		return stated, true
 	}
 	if len(labelled) > 0 {
 		i := g.best(labelled)
 		return choice{i, true, false, "by its labels and " + g.grounds(i)}, true
 	}
 	return choice{}, false
+}
+
+// misfiled reports whether a report on the bug form is plainly a usage question.
+// The form's own headings, which speak of a bug, are no evidence either way.
+func (r *rules) misfiled(g *reading, stated choice) bool {
+	if stated.why == byItsType || r.purposes[stated.category] != problem || hasSymptom(g.signs) {
+		return false
+	}
+	own := strengthsOf(slices.DeleteFunc(slices.Clone(g.signs), func(s sign) bool { return s.zone == inHeading }))
+	return own[crash] == 0 && own[question] >= 2.5+1.5*max(0, own.failure()+own[build]) && own[question] > own[feature]
 }
 
 // guess picks the likeliest group, and the best category in it. Doubt within a

@@ -44,7 +44,7 @@ func byLabels(labels []string, pack *specpack.Pack) (categories []int, sole bool
 func declared(issue thread.Issue, pack *specpack.Pack) (choice, bool) {
 	sections := extract.Sections(issue.Body)
 	for _, source := range []struct{ name, why string }{
-		{issue.Type, "by the issue type"},
+		{issue.Type, byItsType},
 		{cmp.Or(tickedKind(issue.Body), statedKind(sections)), "by the Issue type field"},
 		{formUsed(issue.Title, sections, pack), "by the form used"},
 	} {
