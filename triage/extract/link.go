@@ -85,11 +85,11 @@ func isRecording(url string) bool {
 	return hasSuffix(url, ".gif", ".mp4", ".mov", ".webm") || containsAny(url, "asciinema.org/a/", "loom.com/share/")
 }
 
-func findScreenshot(t *text) (card.Field, bool) {
-	return t.firstLink(func(url string) bool {
-		return isRecording(url) || hasSuffix(url, ".png", ".jpg", ".jpeg", ".webp") || containsAny(url, "/assets/", "user-images.", "imgur.com/")
-	})
+func isPicture(url string) bool {
+	return isRecording(url) || hasSuffix(url, ".png", ".jpg", ".jpeg", ".webp") || containsAny(url, "/assets/", "user-images.", "imgur.com/")
 }
+
+func findScreenshot(t *text) (card.Field, bool) { return t.firstLink(isPicture) }
 
 // findLocation finds the page or file of the documentation that a report is about.
 func findLocation(t *text) (card.Field, bool) {

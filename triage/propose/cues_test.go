@@ -1,0 +1,18 @@
+package propose
+
+import (
+	"testing"
+
+	"github.com/docket/docket/triage/phrase"
+	"github.com/docket/docket/triage/phrase/phrasetest"
+)
+
+func TestCues(t *testing.T) {
+	phrasetest.Check(t, book, `
+[published]
+Typo on the login page ; The README is out of date ; It is not in the release notes
+Dead link in the footer ; The download links are broken
+A dependency is deprecated ; 2.1 wheels are missing ; 2.1 was not published
+! Saving crashes ; The linker fails
+`, phrase.Split)
+}
