@@ -56,8 +56,10 @@ func leadOf(c candidate, rivals []candidate) float64 {
 
 // repeats reports whether a candidate and the report are copies, or have the same long title.
 func (c candidate) repeats() bool {
-	return c.match.report >= 0.95 || c.sameTitle
+	return c.isCopy() || c.sameTitle
 }
+
+func (c candidate) isCopy() bool { return c.match.report >= 0.95 }
 
 // servesBetter reports whether a reporter is better sent to one candidate than
 // to another that ranks above it: to the oldest of open copies, and to one that

@@ -11,6 +11,9 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
+// fewTerms is as much as two people may write alike by chance: "It crashes now and then".
+const fewTerms = 20
+
 // difference says why a candidate is not the original however alike the two
 // are, or is empty if nothing says so.
 func (v *view) difference(q *query, c candidate) string {
@@ -27,7 +30,7 @@ func (v *view) difference(q *query, c candidate) string {
 		return "it fails in another function"
 	case !sameCall && v.isSibling(q, doc):
 		return "the titles name different things"
-	case sameCall || c.match.report >= 0.95:
+	case sameCall || c.isCopy() && len(q.clues) > fewTerms:
 		return ""
 	case v.failsOtherwise(q, doc):
 		return "its error is another"
