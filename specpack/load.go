@@ -19,10 +19,12 @@ var RepoPaths = slices.Concat([]string{Dir, templatesDir}, plainTemplates, secur
 type Sources struct {
 	// Pack is the pack's own folder. If it is nil the pack is Repo's
 	// .supportbot, else derived from Repo's issue templates, else the default.
-	Pack   fs.FS
-	Name   string   // how to name Pack in problems and in Origin
-	Repo   fs.FS    // the repository's root; may be nil
-	Labels []string // the repository's labels; nil when unknown
+	Pack fs.FS
+	Name string // how to name Pack in problems and in Origin
+	Repo fs.FS  // the repository's root; may be nil
+	// Inherited is the root of the owner's ".github" repository, for what Repo lacks; may be nil.
+	Inherited fs.FS
+	Labels    []string // the repository's labels; nil when unknown
 	// NeedsInfo is the label that maintainers use as a needs-info label, whatever its name says.
 	NeedsInfo string
 }
@@ -86,7 +88,7 @@ func findSpec(src Sources, problems *Problems) (own spec, origin string) {
 // build completes a pack from the repository and the default pack.
 func build(own spec, origin string, src Sources, problems *Problems) *Pack {
 	pack := &Pack{Replies: own.replies}
-	templates := pack.readRepository(src.Repo, problems)
+	templates := pack.readRepository(src, problems)
 	labels := newLabelSet(src.Labels, templates)
 	labels.prefer(roleNeedsInfo, src.NeedsInfo)
 	defaults := defaultSpec(own, problems)

@@ -18,14 +18,38 @@ var (
 	securityPolicies = []string{".github/SECURITY.md", "SECURITY.md", "docs/SECURITY.md"}
 )
 
+// InheritedPaths returns the paths that a repository takes from its owner's
+// ".github" repository: the templates and the security policy, if it has none of its own.
+func InheritedPaths(repo fs.FS) (paths []string) {
+	own := folder{fsys: repo, problems: new(Problems)}
+	if !hasTemplates(own) {
+		paths = append([]string{templatesDir}, plainTemplates...)
+	}
+	if firstThere(own, securityPolicies) == "" {
+		paths = append(paths, securityPolicies...)
+	}
+	return paths
+}
+
+func hasTemplates(repo folder) bool {
+	return firstThere(repo, append([]string{templatesDir}, plainTemplates...)) != ""
+}
+
 // readRepository fills in the pack's contacts, and returns the issue templates.
 // These files are not the pack's, so nothing wrong with them is fatal.
-func (p *Pack) readRepository(fsys fs.FS, problems *Problems) []template {
-	if fsys == nil {
+func (p *Pack) readRepository(src Sources, problems *Problems) []template {
+	if src.Repo == nil {
 		return nil
 	}
 	var found Problems
-	repo := folder{fsys: fsys, problems: &found}
+	repo := folder{fsys: src.Repo, problems: &found}
+	policies := repo
+	if src.Inherited != nil && firstThere(policies, securityPolicies) == "" {
+		policies.fsys = src.Inherited
+	}
+	if src.Inherited != nil && !hasTemplates(repo) {
+		repo.fsys = src.Inherited
+	}
 	var templates []template
 	if dir, ok := repo.sub(templatesDir); ok {
 		for _, name := range dir.list(".") {
@@ -42,8 +66,9 @@ func (p *Pack) readRepository(fsys fs.FS, problems *Problems) []template {
 		}
 	}
 	p.Support = supportAddress(p.Contacts, templates)
-	if p.SecurityPolicy = firstThere(repo, securityPolicies); p.SecurityPolicy != "" && p.SecurityContact == "" {
-		policy, _ := repo.read(p.SecurityPolicy)
+	p.SecurityPolicy = firstThere(policies, securityPolicies)
+	if p.SecurityPolicy != "" && p.SecurityContact == "" {
+		policy, _ := policies.read(p.SecurityPolicy)
 		p.SecurityContact = reportingAddress(policy)
 	}
 	for _, problem := range found {

@@ -61,7 +61,7 @@ func TestARenamedUntriagedLabelHidesNothing(t *testing.T) {
 	var seed fakegithub.Seed
 	for n := 1; n <= 300; n++ {
 		th := crash(n)
-		th.Labels = []string{"needs-triage"}
+		th.Labels, th.CreatedAt = []string{"needs-triage"}, th.CreatedAt.Add(time.Duration(-n)*time.Hour)
 		seed.Threads = append(seed.Threads, th)
 	}
 	server := fakegithub.Start(t, seed)
@@ -144,5 +144,28 @@ func TestSearchNeitherWaitsNorBringsStrays(t *testing.T) {
 	must(0, d.Prefetch(ctx, []int{400}))
 	if d.Status().WaitReason != "" {
 		t.Error("waited for a search")
+	}
+}
+
+func TestTheOwnersTemplatesAndPolicyAreInherited(t *testing.T) {
+	t.Parallel()
+	files := func(label, address string) fstest.MapFS {
+		return fstest.MapFS{
+			".github/ISSUE_TEMPLATE/" + label + ".md": {Data: []byte("---\nname: Bug\nlabels: " + label + "\n---\n### Steps\n")},
+			"SECURITY.md": {Data: []byte("Write to " + address)},
+		}
+	}
+	onlyPolicy := fstest.MapFS{"SECURITY.md": {Data: []byte("Write to security@own.example")}}
+	for want, own := range map[string]fstest.MapFS{
+		"true security@owner.example": {"main.go": {}},
+		"true security@own.example":   onlyPolicy,
+		"false security@own.example":  files("own", "security@own.example"),
+	} {
+		server := fakegithub.Start(t, fakegithub.Seed{Code: own, Labels: []string{"own", "shared"}, Inherited: files("shared", "security@owner.example")})
+		d := open(t, options(t, server, fakegithub.Token))
+		must(0, d.Refresh(t.Context()))
+		if got := fmt.Sprint(d.Pack().TemplateApplies("shared"), " ", d.Pack().SecurityContact); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

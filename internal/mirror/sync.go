@@ -33,8 +33,8 @@ type Progress struct {
 type SyncOptions struct {
 	// Paths are the repository's files and folders to keep in Facts.Files.
 	Paths []string
-	// InheritedPaths are those of the owner's ".github" repository, for Facts.Inherited.
-	InheritedPaths []string
+	// InheritedPaths returns those of the owner's ".github" repository to keep in Facts.Inherited.
+	InheritedPaths func(Facts) []string
 	// Filter is applied to titles and bodies before they are stored.
 	Filter func(string) string
 	// OnProgress is called after each stored page, from any goroutine.
@@ -85,8 +85,8 @@ type state struct {
 	NoPickers bool // the facts were read without those of Scope.pickers
 	NewLabel  bool // an issue has a label that Facts.Labels lacks
 
-	InheritedAt      time.Time
-	InheritedObjects map[string]string // of Facts.Inherited
+	InheritedAt    time.Time
+	InheritedPaths []string // that Facts.Inherited was fetched for
 }
 
 // Sync fetches what changed, then whatever the mirror lacks within the scope, the most

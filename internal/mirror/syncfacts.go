@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -24,8 +25,9 @@ func (s *Syncer) refreshFacts(ctx context.Context, pickers bool) error {
 	)
 	group.Go(func() error { return s.refreshRepo(ctx, 0) })
 	group.Go(func() error { return s.refreshLabels(ctx) })
-	group.Go(func() error { return s.refreshCode(ctx) })
-	group.Go(func() error { return s.refreshInherited(ctx) })
+	ownFiles := sync.OnceValue(func() error { return s.refreshCode(ctx) })
+	group.Go(ownFiles)
+	group.Go(func() error { return s.refreshInherited(ctx, ownFiles) })
 	group.Go(func() (err error) {
 		viewer, err = s.client.Viewer(ctx)
 		return err
@@ -185,25 +187,38 @@ func (s *Syncer) refreshCode(ctx context.Context) error {
 		func(now *state) { now.Head, now.Objects, now.Paths = head, files.Objects, len(s.Paths) })
 }
 
-// refreshInherited reads, once a day, the files that the owner's public ".github" repository offers to all of theirs.
-func (s *Syncer) refreshInherited(ctx context.Context) error {
+// refreshInherited reads, once a day, the files that the owner's public ".github"
+// repository offers to all of theirs. Which are wanted is known after ownFiles.
+func (s *Syncer) refreshInherited(ctx context.Context, ownFiles func() error) error {
 	const name = ".github"
 	repo := s.client.Repo()
 	st, facts, err := s.progress(ctx)
-	if err != nil || len(s.InheritedPaths) == 0 || strings.EqualFold(repo.Name, name) || time.Since(st.InheritedAt).Abs() < day {
+	if err != nil || s.InheritedPaths == nil || strings.EqualFold(repo.Name, name) {
 		return err
+	}
+	paths := s.InheritedPaths(facts)
+	if len(paths) == 0 || slices.Equal(paths, st.InheritedPaths) && time.Since(st.InheritedAt).Abs() < day {
+		return nil
 	}
 	repo.Name = name
 	shared := s.client.Client(repo)
-	var files ghclient.Files
-	record, err := shared.Repository(ctx, "")
-	if err == nil && !record.Private {
-		files, err = shared.Files(ctx, "", s.InheritedPaths, ghclient.Files{Data: facts.Inherited, Objects: st.InheritedObjects})
-	}
-	if err != nil && !notOffered(err) {
+	record, sharedErr := shared.Repository(ctx, "")
+	if err := ownFiles(); err != nil {
 		return err
+	}
+	_, facts, err = s.progress(ctx)
+	if err != nil {
+		return err
+	}
+	paths = s.InheritedPaths(facts)
+	var files ghclient.Files
+	if sharedErr == nil && !record.Private {
+		files, sharedErr = shared.Files(ctx, "", paths, ghclient.Files{})
+	}
+	if sharedErr != nil && !notOffered(sharedErr) {
+		return sharedErr
 	}
 	return s.storeFacts(ctx,
 		func(f *Facts) { f.Inherited = files.Data },
-		func(now *state) { now.InheritedAt, now.InheritedObjects = time.Now(), files.Objects })
+		func(now *state) { now.InheritedAt, now.InheritedPaths = time.Now(), paths })
 }

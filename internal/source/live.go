@@ -56,11 +56,14 @@ func openLive(ctx context.Context, opts Options) (Source, error) {
 
 func (l *live) syncOptions() mirror.SyncOptions {
 	opts := mirror.SyncOptions{
-		Paths:  specpack.RepoPaths,
+		Paths: specpack.RepoPaths, InheritedPaths: l.inheritedPaths,
 		Filter: l.opts.Filter, OnProgress: l.opts.OnProgress, OnProblem: l.opts.OnProblem,
 	}
 	if l.opts.FewRequests && (l.checkout != "" || l.opts.OwnPack) {
 		opts.Paths = nil
+	}
+	if opts.Paths == nil && l.checkout == "" { // nothing then tells what the repository has of its own
+		opts.InheritedPaths = nil
 	}
 	return opts
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"slices"
@@ -10,21 +11,35 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/docket/docket/internal/code"
+	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/specpack"
 )
 
 // WithPackSources reads a checkout from disk, so that an edit to the pack can be tried before it is committed.
-func (l *live) WithPackSources(_ context.Context, use func(specpack.Sources) error) (err error) {
-	facts := l.Facts()
-	sources := specpack.Sources{Labels: facts.Labels}
+func (l *live) WithPackSources(_ context.Context, use func(specpack.Sources) error) error {
+	return l.withPackSources(l.Facts(), use)
+}
+
+func (l *live) withPackSources(facts *mirror.Facts, use func(specpack.Sources) error) error {
+	fetched, fetchedErr := inMemory(facts.Files)
+	inherited, inheritedErr := inMemory(facts.Inherited)
+	if err := errors.Join(fetchedErr, inheritedErr); err != nil {
+		return err
+	}
+	sources := specpack.Sources{Repo: fetched, Inherited: inherited, Labels: facts.Labels}
 	if l.checkout != "" {
 		return WithWorkTree(l.checkout, sources, use)
 	}
-	sources.Repo, err = inMemory(facts.Files)
-	if err != nil {
-		return err
-	}
 	return use(sources)
+}
+
+// inheritedPaths returns what the repository lacks, and so takes from its owner's ".github" repository.
+func (l *live) inheritedPaths(facts mirror.Facts) (paths []string) {
+	_ = l.withPackSources(&facts, func(sources specpack.Sources) error { // loading the pack reports a failure
+		paths = specpack.InheritedPaths(sources.Repo)
+		return nil
+	})
+	return paths
 }
 
 func (o *offline) WithPackSources(ctx context.Context, use func(specpack.Sources) error) error {
