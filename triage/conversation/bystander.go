@@ -16,23 +16,31 @@ const maxUnclaimed = 20
 
 // pointer is what a comment by the author says of other people's comments.
 type pointer struct {
-	said   string // their own words, in lower case
-	quoted string
-	cues   phrase.Cues
+	written string // their own words
+	said    string // and in lower case
+	quoted  string
+	cues    phrase.Cues
 }
 
 func pointerIn(comment string) pointer {
 	comment = snip.Head(markdown.Newest(comment), maxSolvedText)
 	said := markdown.Only(comment, markdown.Prose)
-	return pointer{strings.ToLower(said), markdown.Only(comment, markdown.Quote), book.Says(said)}
+	cues := book.Says(said)
+	if strings.HasPrefix(said, "^") || strings.ContainsAny(said, "☝👆⬆") {
+		cues |= pointsBack
+	}
+	return pointer{said, strings.ToLower(said), markdown.Only(comment, markdown.Quote), cues}
 }
 
-// names reports whether the author mentions a login, with or without its "@".
+// names reports whether the author mentions a login, or the name that it starts with: "Tom" for "tom-k".
 func (p pointer) names(login string) bool {
-	const shortestBare = 4 // a shorter login may as well be a word
+	const shortestName = 3
 	login = strings.ToLower(login)
 	words := strings.FieldsFunc(p.said, func(r rune) bool { return !phrase.InWord(r) && r != '-' && r != '_' && r != '@' })
-	return slices.Contains(words, "@"+login) || len(login) >= shortestBare && slices.Contains(words, login)
+	name, _, _ := strings.Cut(strings.TrimRight(login, "0123456789"), "-")
+	// "the-fixer" and "test42" are not named by an ordinary word.
+	isName := len(name) >= shortestName && strings.Contains(p.written, strings.ToUpper(name[:1])+name[1:]) && !commonWords.Has(name)
+	return slices.Contains(words, "@"+login) || slices.Contains(words, login) || isName && slices.Contains(words, name)
 }
 
 // cites reports whether the author names a comment's writer, links to it or quotes it.

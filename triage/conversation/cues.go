@@ -28,6 +28,8 @@ var (
 	disputes    = book.Group("disputes")
 	triedBefore = book.Group("triedBefore")
 	accepts     = book.Group("accepts")
+
+	commonWords = book.Class("$common")
 )
 
 // How many bytes of a comment are read for cues: people say these things

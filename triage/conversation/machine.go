@@ -14,7 +14,7 @@ import (
 // machineName matches "acme-ci-robot", "rustbot" and "AcmeCI", but not "talbot" or "marci".
 var machineName = sync.OnceValue(func() *regexp.Regexp {
 	const role = `bots?|robot|ci|cicd|automation|automaton|automated|actions|jenkins|buildkite|prow|bors|svc|service-?account|machine|triager?`
-	return regexp.MustCompile(`(?i:(^|[-_])(` + role + `)\d*($|[-_]))|[a-z](CI|Bot)\d*$|(?i:[a-z]{4}(bot|machine|automation)\d*$)`)
+	return regexp.MustCompile(`(?i:(^|[-_])(` + role + `)\d*($|[-_]))|[a-z](CI|Bot)\d*$|(?i:([a-z]{4}|\d)(bot|machine|automation)\d*$)`)
 })
 
 // IsMachine reports whether an account is a bot: by GitHub's word, by the pack's, or by its name.

@@ -38,7 +38,7 @@ func (t *text) couldAnswer(w *want, open []*want, topic string) bool {
 	case w.Kind.Terse():
 		named := w.isVersion() && channels.In(words) || !w.isVersion() && len(substanceOf(words)) > 0 && !t.says(personal)
 		numbered := len(words) > 0 && strings.ContainsFunc(t.lines[0].text, isDigit) && !t.hasFigure(words)
-		return only && len(words) <= fewWords && (named || numbered) && !t.says(fails|worksFine|action)
+		return only && len(words) <= fewWords && (named || numbered) && !t.says(fails|worksFine|narrates|conditional)
 	case w.Kind == field.Error && !hasPaste:
 		return only && len(words) > 1 && t.says(errorText) && !t.says(vague)
 	case w.Kind.Pasted():

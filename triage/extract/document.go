@@ -90,8 +90,14 @@ func newDocument(source string, lines []line, wholeForm bool) *document {
 	}
 	for _, p := range d.passages {
 		// An answer may look like a label, as the option "Package manager" does.
-		if under := trimBlank(lines[p.at+1 : p.upTo]); lines[p.at].opensAnswer && len(under) == 1 && under[0].role == heading && !under[0].stock {
-			under[0].role = prose
+		under := lines[p.at+1 : p.upTo]
+		if !lines[p.at].opensAnswer || slices.ContainsFunc(under, line.says) {
+			continue
+		}
+		for i, l := range under {
+			if l.role == heading && !l.stock {
+				under[i].role = prose
+			}
 		}
 	}
 	return d
@@ -151,7 +157,7 @@ func findLabels(lines []line) (passages []passage) {
 func isFiller(l line) bool {
 	text := l.item().text
 	switch {
-	case text == noResponse, checkbox(l.text) == "[ ]" && !isTask(l), strings.HasPrefix(text, "(e.g"):
+	case text == noResponse, checkbox(l.text) == "[ ]" && !l.mayBeTask, strings.HasPrefix(text, "(e.g"):
 		return true
 	case strings.HasPrefix(text, "<"):
 		return withoutTags(text) == "" && !containsAny(text, "<img", "<video", "<http", "=")
@@ -161,11 +167,6 @@ func isFiller(l line) bool {
 	const opening = 50
 	m, ok := book.Find(placeholder, phrase.Split(snip.Words(text, opening)))
 	return ok && m.From == 0
-}
-
-// isTask tells a task list in an answer from the options that a template left unticked.
-func isTask(l line) bool {
-	return l.inAnswer && len(strings.Fields(l.item().from(len("[ ]")).text)) > 1
 }
 
 // endOf returns the index of the line after a passage's last.

@@ -19,13 +19,12 @@ const (
 
 // excerpt makes a field of some lines. A lone code block loses its fences.
 func (t *text) excerpt(lines []line) (card.Field, bool) {
-	says := func(l line) bool { return l.text != "" && l.role != fence && l.role != heading }
-	first := slices.IndexFunc(lines, says)
+	first := slices.IndexFunc(lines, line.says)
 	if first < 0 {
 		return card.Field{}, false
 	}
 	last := len(lines) - 1
-	for !says(lines[last]) {
+	for !lines[last].says() {
 		last--
 	}
 	if only := lines[first]; first == last && only.role == prose && checkbox(only.text) == "" && only.item().text != "" {

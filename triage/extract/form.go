@@ -18,9 +18,11 @@ func readBody(body string, pack *specpack.Pack) *document {
 	from := 0
 	for i, to := range append(headings, len(body)) {
 		answer := visibleLines(body[from:to], stock)
+		// Under "Platform", boxes are options. Under "Steps" they are the answer.
+		told := i > 0 && field.Read(answer[0].text).Kind.Told()
 		for n := range answer {
 			answer[n].start += from
-			answer[n].inAnswer = i > 0 && n > 0
+			answer[n].mayBeTask = told
 			answer[n].opensAnswer = i > 0 && n == 0
 		}
 		lines, from = append(lines, answer...), to

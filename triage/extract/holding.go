@@ -15,7 +15,14 @@ func OnlyHolds(comment string) bool {
 	if len(said) == 0 || said[len(said)-1].End-said[0].Start > longest || len(d.pastes()) > 0 || len(d.numberedList()) > 0 {
 		return false
 	}
-	return d.says(promises|delays|keepsAlive) && !slices.ContainsFunc(said, sentence.givesDetail)
+	return slices.ContainsFunc(said, sentence.holds) && !slices.ContainsFunc(said, sentence.givesDetail)
+}
+
+// holds reports whether a sentence asks for patience. A word about time will
+// do, unless the sentence is about the problem.
+func (s sentence) holds() bool {
+	aboutProblem := s.cues.Has(fails|erratic|instructs|conditional|evades) || s.IsQuestion()
+	return s.cues.Has(promises|delays|keepsAlive) || waitingWords.In(s.Words) && !aboutProblem
 }
 
 // givesDetail reports whether a sentence tells something of the problem. What
@@ -29,7 +36,7 @@ func (s sentence) givesDetail() bool {
 	holds := s.cues.Has(idle | keepsAlive)
 	acts := cues.Has(conditional) && !s.cues.Has(promises) || cues.Has(instructs) && !holds && !cues.Has(delays)
 	dated := cues.Has(delays) && cues.Has(fails) && !cues.Has(personal) && !holds // "It crashed on Monday."
-	return acts || dated || cues.Has(noError|unreproducible) || slices.ContainsFunc(words, isFact)
+	return acts || dated || s.givesCircumstance() && !s.holds() || cues.Has(noError|unreproducible) || slices.ContainsFunc(words, isFact)
 }
 
 // isFact reports whether a word is code, a link, a version or a system.

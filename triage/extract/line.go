@@ -30,10 +30,12 @@ type line struct {
 	stock  bool // the template's own text
 
 	opensAnswer bool // a heading of the form that the text follows
-	inAnswer    bool // under one
+	mayBeTask   bool // an empty check box here is an item of a task list
 }
 
 func (l line) end() int { return l.start + len(l.text) }
+
+func (l line) says() bool { return l.text != "" && l.role != fence && l.role != heading }
 
 // from returns the line from an offset in its text, less leading space.
 func (l line) from(offset int) line {

@@ -161,3 +161,42 @@ func TestBetterAnswersReplaceWeakOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplyToOurQuestionIsItsAnswer(t *testing.T) {
+	for field, replies := range map[string][]string{
+		steps: {
+			"merge two cells, that's it", "any file with a dot in front", "2.4.1, simply sync a hidden folder", "You only have to hit the sync button.",
+			"nothing fancy, default settings", "Hidden folder -> right click -> Sync", "happens as soon as the folder is hidden", "syncing is enough",
+			"I have a folder called .notes and I press the button", "widget sync .notes", "Ordner verstecken und dann synchronisieren",
+		},
+		version: {"the main branch at commit 8ec962d", "built from master this morning", "build 4512 from the store", "8ec962d", "v3", "nightly", "r1234, I think"},
+	} {
+		for _, reply := range replies {
+			r := Report{Title: formTitle, Product: "widget", Replies: []Reply{{Text: reply, Asked: []string{field}}}}
+			if found, ok := Fields(r, checklist(steps, version), defaultPack(t))[field]; !ok || found.Invalid {
+				t.Errorf("%q does not give the %s: %+v", reply, field, found)
+			}
+		}
+	}
+}
+
+func TestOnlyHolds(t *testing.T) {
+	for want, replies := range map[bool][]string{
+		true: {
+			"Will do, thanks!", "I'm off until the 12th, sorry.", "Give me a couple of days.", "Let me put a repro together.", "Still relevant.",
+			"Please don't close this", "Haven't had time yet, but I haven't forgotten.", "I'll test 2.5 on Linux when I get home.", "/remove-lifecycle stale",
+			"Need to ask our admin first, back soon", "On it!", "This is still an issue for us", "commenting to keep the bot away", "Ich melde mich morgen.",
+			"Sorry, busy week. More to come.", "I can check on Thursday", "Noted, I'm collecting the logs now.", "Waiting for my colleague to send me the file.",
+		},
+		false: {
+			"+1", "I don't know", "Still happening on 2.4.1", "It crashed on Monday.", "Open a folder and sync. I'll send the log later.",
+			"The window does not close.", "```\nskipped 3\n```\nMore tomorrow", "I leave it open overnight and it hangs", "> I will get back to you\n\nNo",
+		},
+	} {
+		for _, reply := range replies {
+			if OnlyHolds(reply) != want {
+				t.Errorf("OnlyHolds(%q) = %t", reply, !want)
+			}
+		}
+	}
+}

@@ -18,12 +18,7 @@ func (d *document) labelled(w *want) (card.Field, bool) {
 		if w.isNamedBy(p.label) {
 			// An alias such as "system" may head something wider than the field.
 			trusted := p.Kind == w.Kind || p.Kind == Other || w.isVersion() && p.Kind == Version
-			t := d.content(p)
-			found, ok := answer(t, w, trusted)
-			if !ok && trusted && d.lines[p.at].opensAnswer {
-				found, ok = t.excerpt(t.lines) // under its own heading, it need not look the part
-			}
-			if found, ok := w.accept(found, ok); ok {
+			if found, ok := d.answerUnder(p, w, trusted); ok {
 				return found, true
 			}
 		}
@@ -33,12 +28,22 @@ func (d *document) labelled(w *want) (card.Field, bool) {
 	}
 	for _, p := range d.passages {
 		if p.Kind == w.Kind && !w.isVersion() || p.Kind == Version && w.isVersion() && w.subject.isLabelledBy(p.label) {
-			if found, ok := w.accept(answer(d.content(p), w, len(p.Rest) == 0 || w.Kind != OS)); ok {
+			if found, ok := d.answerUnder(p, w, len(p.Rest) == 0 || w.Kind != OS); ok {
 				return found, true
 			}
 		}
 	}
 	return card.Field{}, false
+}
+
+// answerUnder reads a passage as the field's value. Under a form's own heading, it need not look the part.
+func (d *document) answerUnder(p passage, w *want, trusted bool) (card.Field, bool) {
+	t := d.content(p)
+	found, ok := w.accept(answer(t, w, trusted))
+	if !ok && trusted && d.lines[p.at].opensAnswer {
+		return w.accept(t.excerpt(t.lines))
+	}
+	return found, ok
 }
 
 // answer reads a text that was given for the field. Unless it is trusted to

@@ -41,7 +41,7 @@ func saysNothing(value string, kind field.Kind) bool {
 		return false
 	}
 	if kind == field.Steps || kind == field.Sample {
-		value = strings.Join(slices.DeleteFunc(strings.Fields(value), leadsNowhere), " ")
+		value = strings.Join(slices.DeleteFunc(strings.Fields(strings.ReplaceAll(value, "](", " ")), leadsNowhere), " ")
 	}
 	words := phrase.Split(value)
 	cues := book.Cues(words)
@@ -60,6 +60,19 @@ func saysNothing(value string, kind field.Kind) bool {
 		return kind != field.Other && kind != field.Error
 	}
 	return len(words) > 0 && !slices.ContainsFunc(words, func(w phrase.Word) bool { return !isEmpty(w) })
+}
+
+// Substance returns what a report's body says, less its labels, a template's text and what is no answer.
+func Substance(r Report, pack *specpack.Pack) string {
+	d := readBody(r.Body, pack)
+	d.dropNonAnswers(r.Title, r.Product)
+	var b strings.Builder
+	for _, l := range d.lines {
+		if l.role != heading {
+			b.WriteString(l.text + "\n")
+		}
+	}
+	return b.String()
 }
 
 // dropNonAnswers blanks what stands under a label but is no answer to it: a
@@ -123,7 +136,9 @@ func (t *text) isTemplateText() bool {
 			return false
 		}
 	}
-	return len(t.pastes())+len(t.prose()) > 0 && !slices.ContainsFunc(t.prose(), func(s sentence) bool { return !s.isRequest() })
+	says := func(s sentence) bool { return !s.isRequest() && (s.cues.Has(denies) || len(substanceOf(s.Words)) > 0) }
+	isSkeleton := len(t.pastes()) > 0 && len(t.prose()) == 0 && !book.Says(t.pastes()[0].lines[0].text).Has(none)
+	return isSkeleton || (len(t.prose()) > 1 || slices.ContainsFunc(t.prose(), sentence.isRequest)) && !slices.ContainsFunc(t.prose(), says)
 }
 
 // isWritten reports whether a pasted line is more than an import or a hint such as "// your code here".
@@ -138,8 +153,8 @@ func (s sentence) isRequest() bool {
 	own := len(substanceOf(s.Words))
 	switch {
 	case s.cues.Has(requests):
-		return 2*own <= len(s.Words) && !s.cues.Has(narrates)
-	case readerWords.In(s.Words):
+		return 3*own <= len(s.Words) || 2*own <= len(s.Words) && s.cues.Has(mayRequest)
+	case s.cues.Has(mayRequest):
 		return 4*own <= len(s.Words) && reportingWords.In(s.Words) && !s.cues.Has(denies|conditional|fails)
 	}
 	return own == 0 && !s.cues.Has(denies) && reportingWords.In(s.Words) && len(s.Words) > 2

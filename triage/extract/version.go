@@ -21,6 +21,7 @@ type subject struct {
 	names     []string      // "docker", for docker_version
 	class     *phrase.Class // or any of a class of tools
 	isProduct bool          // so a version with no name is its own
+	takesBare bool          // a label that is only "Version" is its own
 	product   string        // the repository's name
 }
 
@@ -36,6 +37,7 @@ func subjectOf(w *want) subject {
 	}
 	unnamed := len(s.names) == 0 && s.class == nil
 	s.isProduct = unnamed || slices.ContainsFunc(s.names, s.namesProduct) || w.product == "" && w.Kind == Version && w.first
+	s.takesBare = w.Kind == Version && w.first
 	return s
 }
 
@@ -75,7 +77,7 @@ func (s subject) isNamed(name string) bool {
 func (s subject) isLabelledBy(l label) bool {
 	// The name may stand in an aside: "Neovim version (nvim -v)".
 	inAside := slices.ContainsFunc(s.names, func(name string) bool { return strings.Contains(l.name, "("+name+" ") })
-	if inAside || slices.ContainsFunc(l.Rest, s.isNamed) {
+	if inAside || s.takesBare && len(l.Rest) == 0 && l.rank == inlineRank || slices.ContainsFunc(l.Rest, s.isNamed) {
 		return true
 	}
 	return s.isProduct && !slices.ContainsFunc(l.Rest, func(name string) bool {

@@ -104,13 +104,15 @@ func (r *rules) evident(g *reading, issue thread.Issue, guards Verdict) (choice,
 }
 
 // misfiled reports whether a report on the bug form is plainly a usage question.
-// The form's own headings, which speak of a bug, are no evidence either way.
+// The form's own headings and title, which speak of a bug, are no evidence either way.
 func (r *rules) misfiled(g *reading, stated choice) bool {
-	if stated.why == byItsType || r.purposes[stated.category] != problem || hasSymptom(g.signs) {
+	if stated.why == byItsType || r.purposes[stated.category] != problem {
 		return false
 	}
-	own := strengthsOf(slices.DeleteFunc(slices.Clone(g.signs), func(s sign) bool { return s.zone == inHeading }))
-	return own[crash] == 0 && own[question] >= 2.5+1.5*max(0, own.failure()+own[build]) && own[question] > own[feature]
+	own := strengthsOf(slices.DeleteFunc(slices.Clone(g.signs), func(s sign) bool { return s.zone == inHeading || s.isTag() }))
+	inTitle := slices.ContainsFunc(g.signs, func(s sign) bool { return s.group == howTo && s.zone == inTitle })
+	asks := inTitle || own[howTo] > 0 && !hasSymptom(g.signs)
+	return asks && own[crash] == 0 && own[question] >= max(1+1.5*max(0, own.failure()+own[build]), own[feature]/2)
 }
 
 // guess picks the likeliest group, and the best category in it. Doubt within a

@@ -134,6 +134,15 @@ func TestWhatIsDeclaredComesFirst(t *testing.T) {
 		{typed(report(crash), "Task"), "runtime"},
 		{report(crash + "### Issue Type\n\nBuild\n### Log"), "build fixed"},
 		{report(crash + "### Issue type\n- [ ] Bug\n- [x] Feature request"), "feature fixed"},
+		{report(crash + "Type: <b>Feature Request</b>"), "feature fixed"},
+		{report(crash + "### What kind of issue is this?\nQuestion"), "question fixed"},
+		{report(crash + "- [x] Feature request"), "feature fixed"},
+		{report(crash + "```\n[ ] Bug report <!-- search first -->\n[X] Support request => ask on the forum\n```"), "question fixed"},
+		{report(crash + "* [ ] I found a bug\n* [x] I have an idea for an improvement\n* [x] I searched the docs"), "feature fixed"},
+		{report(crash + "- [ ] 🐛 **Bug**\n- [x] 📚 **Documentation** (typos, gaps)"), "docs fixed"},
+		{report(crash + "- [x] I have read the documentation\n- [x] This is not a question"), "runtime"},
+		{report(crash + "Area:\n- [x] Docs\n- [ ] Installation"), "runtime"},
+		{report(crash + "- [x] Bug\n- [x] Question"), "runtime"},
 		{report(crash + "### Issue type\nBug / feature / question"), "runtime"},
 		{report(crash + "**Issue type:** documentation"), "docs fixed"},
 		{report(crash + "```\ntype: question\n```"), "runtime"},
@@ -144,6 +153,26 @@ func TestWhatIsDeclaredComesFirst(t *testing.T) {
 	} {
 		if got := describe(classify.Category(tc.issue, pack, index(t), false)); got != tc.want {
 			t.Errorf("%q %v %q: got %s, want %s", tc.issue.Body, tc.issue.Labels, tc.issue.Type, got, tc.want)
+		}
+	}
+}
+
+func TestAUsageQuestionOnTheBugForm(t *testing.T) {
+	pack := load(t, specpack.Sources{})
+	pack.Templates = []specpack.Template{{Category: "bug", Labels: []string{"bug"}, Headings: []string{"Describe the bug", "Steps to reproduce", "Expected behavior"}}}
+	for text, want := range map[string]string{
+		"How do I hide the warning banner?\nI looked in the settings.":                         "question",
+		"[Bug]: Two libraries\nNot really a bug. Is there a way to keep two libraries?":        "question",
+		"Sorting\nI'd like to know how to sort by year. Thanks in advance!":                    "question",
+		"Where are playlists stored\nI want to back them up.":                                  "question",
+		"Sorting is wrong\nYears come out in reverse. How can I fix it?":                       "bug fixed",
+		"How can the player crash on start?\nIt segfaults.":                                    "bug fixed",
+		"Dull colours\nI am not sure that this is intended. What do you think? Is this right?": "bug fixed",
+	} {
+		issue := report(text, "bug")
+		issue.Body = "### Describe the bug\n" + issue.Body + "\n### Steps to reproduce\nn/a\n### Expected behavior\nn/a"
+		if got := describe(classify.Category(issue, pack, index(t), false)); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
 }

@@ -27,6 +27,7 @@ var (
 	security    = purposeGroup(specpack.Security)
 	offTopic    = purposeGroup(specpack.OffTopic)
 
+	howTo      = book.Group("howTo")
 	flawName   = book.Group("flawName")
 	attack     = book.Group("attack")
 	known      = book.Group("known")
@@ -64,6 +65,9 @@ type sign struct {
 	zone  zone
 	group phrase.Cues // the phrase's, but security for the name of a flaw that is meant as one
 }
+
+// isTag reports whether the sign is only the word "bug", which forms put in titles.
+func (s sign) isTag() bool { return s.zone == inTitle && s.words[len(s.words)-1].Text == "bug" }
 
 // signs returns each of the text's signs once.
 func (t text) signs() (found []sign) {

@@ -60,6 +60,6 @@ func disclosureIn(signs []sign) Disclosure {
 func hasSymptom(signs []sign) bool {
 	return slices.ContainsFunc(signs, func(s sign) bool {
 		connective := slices.Contains([]string{"when", "after"}, s.words[0].Text)
-		return s.zone == inTitle && s.group.Has(problems|docs) && s.Weight > 0 && !connective && s.words[len(s.words)-1].Text != "bug"
+		return s.zone == inTitle && s.group.Has(problems|docs) && s.Weight > 0 && !connective && !s.isTag()
 	})
 }

@@ -1,6 +1,7 @@
 package classify_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/docket/docket/specpack"
@@ -27,6 +28,18 @@ func TestGuards(t *testing.T) {
 		"Grow your business\nWe offer SEO services and backlinks at the best prices. Contact us.":       offTopic,
 		"What is the best restaurant in town?":                                                          offTopic,
 		"Guest post editor crashes\nIt fails with an error when I save.":                                neither,
+		"Vulnerability report page is blank\nNothing shows.":                                            neither,
+		"SQL injection rule flags safe queries":                                                         neither,
+		"XSS lesson has no Next button":                                                                 neither,
+		"Path traversal check rejects symlinks\nIt says attack detected.":                               neither,
+		"Exploit list does not sort by date\nThe vulnerability table ignores the arrow.":                neither,
+		"Account takeover alerts arrive twice":                                                          neither,
+		"Wrong icon for open redirect":                                                                  neither,
+		"Malicious URL scanner times out\nThe payload is never sent.":                                   neither,
+		"Online casino theme fails to load":                                                             neither,
+		"Payday loan calculator rounds the wrong way":                                                   neither,
+		"Mail with 'buy followers' is not caught as spam":                                               neither,
+		"Guest post form\n### Steps to reproduce\n1. Click here\n2. Buy now":                            neither,
 		"Casino jackpot animation":                                                                      neither,
 		"Spam filter misses mail\n```\nonline casino, buy now\n```\nThis is not marked, which is wrong": neither,
 	} {
@@ -38,6 +51,26 @@ func TestGuards(t *testing.T) {
 			if pack == standard && (v.Category == specpack.Security && v.Sure) != v.Vulnerability || (v.Category == specpack.OffTopic) != (v.OffTopic && pack == standard) {
 				t.Errorf("%q: the category is at odds with the guards: %+v", text, v)
 			}
+		}
+	}
+}
+
+func TestDiscloses(t *testing.T) {
+	pack := load(t, specpack.Sources{})
+	for text, want := range map[string]classify.Disclosure{
+		"Stored XSS in comments":                                    classify.SureDisclosure,
+		"\nAlso, an attacker can use it for remote code execution.": classify.SureDisclosure,
+		"\nCould this be an SQL injection?":                         classify.UnclearDisclosure,
+		"Crash with path traversal":                                 classify.UnclearDisclosure,
+		"\n> An attacker gets remote code execution with this.":     classify.UnclearDisclosure,
+		"\n" + strings.Repeat("Some more background. ", 500) + "An attacker gets remote code execution.": classify.UnclearDisclosure,
+		"The vulnerability report page hangs":                                          classify.NoDisclosure,
+		"Bump libfoo for CVE-2020-0001\nIt has a remote code execution vulnerability.": classify.NoDisclosure,
+		"\nThe payload is empty.":                                                      classify.NoDisclosure,
+	} {
+		issue := report(text)
+		if got := classify.Discloses(issue.Title, issue.Body, pack); got != want {
+			t.Errorf("%.80q: got %d, want %d", text, got, want)
 		}
 	}
 }
