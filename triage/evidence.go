@@ -121,7 +121,7 @@ func (r *run) findSimilar() {
 // setSimilar redacts other issues' titles, which come from the mirror as they were written.
 func (r *run) setSimilar(similar []card.SimilarIssue) {
 	for i, s := range similar {
-		similar[i].Title = r.redactor().Text(s.Title)
+		similar[i].Title, similar[i].Ending = r.redactor().Text(s.Title), r.redactor().Text(s.Ending)
 		if s.Ending != "" && classify.Discloses(s.Title, s.Ending, r.Pack) != classify.NoDisclosure { // a comment may quote it
 			similar[i].Ending = ""
 		}

@@ -37,6 +37,9 @@ func (r *run) recall() {
 	}
 
 	similar := learn.Neighbours{}
+	for _, n := range r.History.Neighbours(r.thread.Issue, r.opts.Replay, neighbours) {
+		similar[n.Number] = n.Likeness
+	}
 	r.setOwners(r.Learned.Owners(q, similar))
 	r.setStock(r.Learned.StockReplies(q, similar))
 

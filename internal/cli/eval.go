@@ -86,7 +86,8 @@ func (o *evalOptions) check() (err error) {
 	}
 	o.bounds = map[string]float64{}
 	for name, value := range o.require {
-		if o.bounds[name], err = strconv.ParseFloat(value, 64); err != nil || !(o.bounds[name] >= 0) {
+		o.bounds[name], err = strconv.ParseFloat(value, 64)
+		if err != nil || !(o.bounds[name] >= 0) {
 			return fmt.Errorf("--require %s=%s: give a number, as in category_f1=0.7", name, value)
 		}
 	}
@@ -129,7 +130,12 @@ func (a *app) backtest(ctx context.Context, d *desk.Desk, opts evalOptions) erro
 	if err != nil {
 		return err
 	}
-	if opts.runner.Source = d.Status().Name; d.Past().HasCode() {
+	opts.runner.Reviews, err = d.Drafts.Reviews(ctx)
+	if err != nil {
+		return err
+	}
+	opts.runner.Source = d.Status().Name
+	if d.Past().HasCode() {
 		opts.runner.CodeAt = d.Past().CodeAt
 	}
 	return a.evaluate(ctx, p, cases, opts)

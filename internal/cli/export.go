@@ -105,7 +105,11 @@ func (a *app) syncTruth(ctx context.Context, d *desk.Desk, lookups int) (rows []
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, false, err
 	}
-	history := truth.History{Source: d.Past(), Lookups: lookups, OnProgress: func(done, total int) {
+	bot, err := d.Past().Bot(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	history := truth.History{Source: d.Past(), Bot: bot, Lookups: lookups, OnProgress: func(done, total int) {
 		a.out.status("finding fixes " + progressBar(done, total))
 	}}
 	if s := d.Status(); s.Local || s.Unreachable {

@@ -45,3 +45,9 @@ func (l learner) update(ctx context.Context) error {
 	}
 	return d.reload(ctx)
 }
+
+// Bot tells the labels that docket gave with no review from those that people chose.
+func (p Past) Bot(ctx context.Context) (learn.Bot, error) {
+	unreviewed, err := p.Outbox.UnreviewedLabels(ctx)
+	return learn.Bot{Login: p.opts.Env.Bot, Labels: unreviewed}, err
+}

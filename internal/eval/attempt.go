@@ -40,26 +40,41 @@ type Result struct {
 
 // Answer is what is marked of a case's last card.
 type Answer struct {
-	Category    string        `json:"category"`
-	Decision    card.Decision `json:"decision"`
-	Missing     []string      `json:"missing,omitempty"`
-	Duplicate   int           `json:"duplicate,omitempty"`
-	Issues      []int         `json:"issues,omitempty"`       // the whole ranking
-	ShownIssues []int         `json:"shown_issues,omitempty"` // those strong enough for a draft
-	Files       []string      `json:"files,omitempty"`
-	ShownFiles  []string      `json:"shown_files,omitempty"`
+	Category      string        `json:"category"`
+	Decision      card.Decision `json:"decision"`
+	Missing       []string      `json:"missing,omitempty"`
+	Purpose       card.Purpose  `json:"purpose,omitempty"` // of the draft's comment
+	Labels        []string      `json:"labels,omitempty"`  // the topics in the draft, and then those suggested
+	AppliedLabels []string      `json:"applied_labels,omitempty"`
+	Type          string        `json:"type,omitempty"`
+	Owners        []string      `json:"owners,omitempty"`
+	Duplicate     int           `json:"duplicate,omitempty"`
+	Issues        []int         `json:"issues,omitempty"`       // the whole ranking
+	ShownIssues   []int         `json:"shown_issues,omitempty"` // those strong enough for a draft
+	Files         []string      `json:"files,omitempty"`
+	ShownFiles    []string      `json:"shown_files,omitempty"`
 }
 
-func answerOf(c card.Card) Answer {
+func answerOf(c card.Card, topics []string) Answer {
 	original, _ := c.Duplicate()
-	a := Answer{Category: c.Category, Decision: c.Decision, Missing: c.Completeness.Missing, Duplicate: original.Number}
+	a := Answer{Category: c.Category, Decision: c.Decision, Missing: c.Completeness.Missing, Duplicate: original.Number, Owners: c.Owners}
+	if c.Draft != nil {
+		a.Purpose = c.Draft.Purpose
+		a.AppliedLabels, _ = thread.Split(c.Draft.AddLabels, topics)
+	}
+	a.Labels = thread.Union(a.AppliedLabels, c.AreaLabels...)
+	if c.Type != nil {
+		a.Type = c.Type.Name
+	}
 	for _, s := range c.Similar {
-		if a.Issues = append(a.Issues, s.Number); s.Relevance != card.Weak {
+		a.Issues = append(a.Issues, s.Number)
+		if s.Relevance != card.Weak {
 			a.ShownIssues = append(a.ShownIssues, s.Number)
 		}
 	}
 	for _, f := range c.Files {
-		if a.Files = append(a.Files, f.Path); f.Confidence != card.Low {
+		a.Files = append(a.Files, f.Path)
+		if f.Confidence != card.Low {
 			a.ShownFiles = append(a.ShownFiles, f.Path)
 		}
 	}
@@ -76,14 +91,15 @@ func (r *Runner) attempt(ctx context.Context, p *triage.Pipeline, judge agent.Mo
 		if err == nil {
 			err = agentFailure(turn.Run)
 		}
-		if turn.Run.Source = r.Source; r.OnRun != nil {
+		turn.Run.Source = r.Source
+		if r.OnRun != nil {
 			r.OnRun(turn.Run)
 		}
 	}
 	if err != nil {
 		result.Error, turns = err.Error(), nil
 	} else {
-		result.Answer = answerOf(turns[len(turns)-1].Card)
+		result.Answer = answerOf(turns[len(turns)-1].Card, r.topics)
 		review(ctx, p, judge, turns, &result)
 	}
 	if c.Scenario != nil {

@@ -5,25 +5,25 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/docket/docket/internal/eval/truth"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/evidence/learn"
 )
 
-// constant answers every case alike, without reading it: the commonest category,
-// the files that are fixed most often, every field missing, and no similar
-// issue. It chooses from the truth itself, so it is hard to beat by luck.
+// constant answers every case alike, without reading it: with whatever is most
+// often true, every field missing, and no similar issue. It chooses from the
+// truth itself, so it is hard to beat by luck.
 func constant(rs results) results {
-	categories, files := map[string]int{}, map[string]int{}
-	for _, r := range rs {
-		if r.Truth.Category != "" {
-			categories[r.Truth.Category]++
-		}
-		for _, path := range r.Truth.Files {
-			files[path]++
-		}
-	}
+	files := commonest(rs, card.MaxRanked, func(t truth.Row) []string { return t.Files })
+	labels := commonest(rs, firstOffered, func(t truth.Row) []string { return t.Labels })
 	answer := Answer{
-		Category: cmp.Or(commonest(categories, 1)...), Missing: markedFields(rs),
-		Files: commonest(files, card.MaxRanked), ShownFiles: commonest(files, 1),
+		Category: commonestOne(rs, func(t truth.Row) string { return t.Category }),
+		Type:     commonestOne(rs, func(t truth.Row) string { return t.Type }),
+		Purpose:  card.Purpose(commonestOne(rs, commentPurpose)),
+		Owners:   commonest(rs, firstOffered, func(t truth.Row) []string { return t.Owners }),
+		Missing:  markedFields(rs),
+		Files:    files, ShownFiles: first(files, 1),
+		Labels: labels, AppliedLabels: first(labels, 1),
 	}
 	answered := make(results, len(rs))
 	for i, r := range rs {
@@ -32,7 +32,26 @@ func constant(rs results) results {
 	return answered
 }
 
-func commonest(counts map[string]int, limit int) []string {
+// commentPurpose is the purpose of a comment that would have agreed with the maintainers, if any would.
+func commentPurpose(t truth.Row) string {
+	if t.Move == learn.Accept {
+		return ""
+	}
+	return string(t.Move.Purpose())
+}
+
+func commonest(rs results, limit int, of func(truth.Row) []string) []string {
+	counts := map[string]int{}
+	for _, r := range rs {
+		for _, name := range of(r.Truth) {
+			counts[name]++
+		}
+	}
+	delete(counts, "")
 	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	return names[:min(limit, len(names))]
+	return first(names, limit)
+}
+
+func commonestOne(rs results, of func(truth.Row) string) string {
+	return cmp.Or(commonest(rs, 1, func(t truth.Row) []string { return []string{of(t)} })...)
 }

@@ -66,7 +66,8 @@ func (d Dir) History() (runs []Summary, err error) {
 // latest run, after the last one before it of the same kind and source.
 func (d Dir) Load(names ...string) (runs []Summary, err error) {
 	if len(names) == 0 {
-		if names, err = d.latestPair(); err != nil {
+		names, err = d.latestPair()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -115,7 +116,8 @@ func (d Dir) find(name string) (path string, err error) {
 }
 
 func parseSummary(data []byte) (s Summary, err error) {
-	if err = json.Unmarshal(data, &s); err == nil && len(s.Arms) < 2 {
+	err = json.Unmarshal(data, &s)
+	if err == nil && len(s.Arms) < 2 {
 		err = errors.New("not a summary that `docket eval` wrote")
 	}
 	return s, err

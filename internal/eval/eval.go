@@ -19,6 +19,8 @@ import (
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/agent"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/draft"
+	"github.com/docket/docket/triage/thread"
 )
 
 // Case is an issue to replay, or else a scenario to play.
@@ -40,6 +42,8 @@ type Runner struct {
 	// CodeAt opens the code at another commit. It is nil if there is no history to open.
 	CodeAt func(ctx context.Context, commit string) (code triage.Code, release func(), err error)
 
+	Reviews []draft.Review // of the user's own drafts
+
 	Source, Version string // what is evaluated, and by which docket
 	Dir             Dir
 	Fresh           bool // do not resume
@@ -49,6 +53,8 @@ type Runner struct {
 
 	OnProgress func(done, total int, spent card.Usage) // may be nil, as may OnRun
 	OnRun      func(card.Run)                          // called concurrently
+
+	topics []string // the labels that are marked
 }
 
 // Run evaluates the cases and saves the summary. If the budget stops it, the
@@ -56,6 +62,9 @@ type Runner struct {
 // model, the same run again does only the cases that are left.
 func (r *Runner) Run(ctx context.Context, cases []Case) (Summary, error) {
 	s := r.newSummary(cases)
+	if r.Pipeline.Learned != nil {
+		r.topics = r.Pipeline.Learned.Topics(r.Pipeline.Pack.Learning)
+	}
 	cases, s.Notes = r.measurable(cases)
 	journal, err := openJournal(r.Dir, fmt.Sprintln(s.Kind, s.Source, s.Model, s.Critic, s.Prompt, s.Pack, s.Docket, s.Commit, r.Judge), r.Fresh)
 	if err != nil {
@@ -83,7 +92,8 @@ func (r *Runner) Run(ctx context.Context, cases []Case) (Summary, error) {
 			if err := work.Err(); err != nil { // an interruption is not the case's failure
 				return errors.Join(err, journal.record(c, outcome{Spent: o.Spent}))
 			}
-			if p.add(i, o); outage {
+			p.add(i, o)
+			if outage {
 				outages.Add(1)
 				o.Results = nil
 			}
@@ -105,7 +115,7 @@ func (r *Runner) Run(ctx context.Context, cases []Case) (Summary, error) {
 func (r *Runner) newSummary(cases []Case) Summary {
 	s := Summary{
 		Kind: Backtest, Source: r.Source, Started: time.Now().UTC(), Docket: r.Version,
-		Prompt: r.Pipeline.Rubrics.Version(), Pack: r.Pipeline.Pack.Hash,
+		Prompt: r.Pipeline.Rubrics.Version(), Pack: r.Pipeline.Pack.Hash, Drafts: countDrafts(r.Reviews),
 	}
 	s.ID = s.Started.Format("20060102-150405.000")
 	if slices.ContainsFunc(cases, func(c Case) bool { return c.Scenario != nil }) {
@@ -127,6 +137,7 @@ func (r *Runner) measurable(cases []Case) ([]Case, []string) {
 	var noCode, todaysCode, strange int
 	for i := range cases {
 		row := &cases[i].Truth
+		row.Labels, _ = thread.Split(row.Labels, r.topics)
 		switch {
 		case len(row.Files) == 0:
 			row.Commit = ""
@@ -159,7 +170,8 @@ func (r *Runner) runCase(ctx context.Context, c Case) (o outcome, outage bool) {
 	var codeErr error
 	if c.Truth.Commit != "" {
 		var release func()
-		if p.Code, release, codeErr = r.CodeAt(ctx, c.Truth.Commit); codeErr == nil {
+		p.Code, release, codeErr = r.CodeAt(ctx, c.Truth.Commit)
+		if codeErr == nil {
 			defer release()
 			c.Truth.Files = existing(p.Code, c.Truth.Files)
 		}
@@ -174,7 +186,8 @@ func (r *Runner) runCase(ctx context.Context, c Case) (o outcome, outage bool) {
 	var judge agent.Model
 	if p.Model != nil {
 		p.Model, p.Critic = watched{p.Model, &unavailable}, watched{cmp.Or(p.Critic, p.Model), &unavailable}
-		if arms = append(arms, &p); r.Judge {
+		arms = append(arms, &p)
+		if r.Judge {
 			judge = p.Critic
 		}
 	}

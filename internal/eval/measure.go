@@ -34,7 +34,10 @@ func taken(measures []Measure) []Measure {
 // accuracy marks answers against the truth. A failed run has no answer, so it
 // finds nothing; where finding nothing would be right, it is marked wrong too.
 func accuracy(rs results) []Measure {
-	return taken(slices.Concat(categoryMeasures(rs), fileMeasures(rs), duplicateMeasures(rs), similarMeasures(rs), missingMeasures(rs)))
+	return taken(slices.Concat(
+		categoryMeasures(rs), labelMeasures(rs), ownerMeasures(rs), moveMeasures(rs),
+		fileMeasures(rs), duplicateMeasures(rs), similarMeasures(rs), missingMeasures(rs),
+	))
 }
 
 func categoryMeasures(rs results) []Measure {

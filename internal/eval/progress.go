@@ -34,7 +34,8 @@ type progress struct {
 func (p *progress) add(i int, o outcome) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.spent = p.spent.Plus(o.Spent); o.Results == nil {
+	p.spent = p.spent.Plus(o.Spent)
+	if o.Results == nil {
 		return
 	}
 	p.results[i] = o.Results

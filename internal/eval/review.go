@@ -29,7 +29,8 @@ func review(ctx context.Context, p *triage.Pipeline, judge agent.Model, turns []
 		team.Code = p.Code
 	}
 	// A scenario can expect this check, so no rubric may leave it out.
-	if checks := &team.Rubrics.Response.Checks; !slices.Contains(*checks, vet.Secrets) {
+	checks := &team.Rubrics.Response.Checks
+	if !slices.Contains(*checks, vet.Secrets) {
 		*checks = append(slices.Clip(*checks), vet.Secrets)
 	}
 	var c agent.Case

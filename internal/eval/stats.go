@@ -98,7 +98,8 @@ func f1(guesses []guess, classes int) (scores []float64, occurs []bool) {
 	for _, g := range guesses {
 		named[g.truth]++
 		named[g.given]++
-		if occurs[g.truth] = true; g.given == g.truth {
+		occurs[g.truth] = true
+		if g.given == g.truth {
 			hits[g.truth]++
 		}
 	}

@@ -39,21 +39,23 @@ type Summary struct {
 	Commit  string    `json:"commit,omitempty"`
 	Docket  string    `json:"docket_version"`
 
-	Cases   int        `json:"cases"`
-	Resumed int        `json:"resumed,omitempty"` // of those, taken from a run that was cut short
-	Outages int        `json:"outages,omitempty"` // of those, run while the model was unavailable
-	Pending int        `json:"pending,omitempty"` // beyond those, not run for want of budget
-	Grade   string     `json:"grade,omitempty"`   // of scenarios
-	Spent   card.Usage `json:"spent"`             // the judge's calls included
-	Notes   []string   `json:"notes,omitempty"`
-	Arms    []Arm      `json:"arms"` // the baselines first
+	Cases   int          `json:"cases"`
+	Resumed int          `json:"resumed,omitempty"` // of those, taken from a run that was cut short
+	Outages int          `json:"outages,omitempty"` // of those, run while the model was unavailable
+	Pending int          `json:"pending,omitempty"` // beyond those, not run for want of budget
+	Grade   string       `json:"grade,omitempty"`   // of scenarios
+	Spent   card.Usage   `json:"spent"`             // the judge's calls included
+	Notes   []string     `json:"notes,omitempty"`
+	Drafts  []DraftCount `json:"drafts,omitempty"` // the user's own, not the cases'
+	Arms    []Arm        `json:"arms"`             // the baselines first
 }
 
 // Arm is one way of answering all the cases.
 type Arm struct {
-	Name     string    `json:"name"`
-	Measures []Measure `json:"measures"`
-	Results  []Result  `json:"results,omitempty"`
+	Name     string        `json:"name"`
+	Measures []Measure     `json:"measures"`
+	Labels   []LabelResult `json:"labels,omitempty"`
+	Results  []Result      `json:"results,omitempty"`
 }
 
 // Measure returns the measure of this name.
@@ -75,11 +77,11 @@ func (a Arm) Outcomes() (outcomes []scenario.Outcome) {
 // Main returns the arm that the run is about: the model's, or else the rules'.
 func (s Summary) Main() Arm { return s.Arms[len(s.Arms)-1] }
 
-// Brief returns the summary without the results of each case.
+// Brief returns the summary without the results of each case and label.
 func (s Summary) Brief() Summary {
 	s.Arms = slices.Clone(s.Arms)
 	for i := range s.Arms {
-		s.Arms[i].Results = nil
+		s.Arms[i].Results, s.Arms[i].Labels = nil, nil
 	}
 	return s
 }
@@ -96,6 +98,7 @@ func (s *Summary) fill(byCase [][]Result) {
 			arm.Results = append(arm.Results, results[i])
 		}
 		arm.Measures = slices.Concat(accuracy(arm.Results), conduct(arm.Results))
+		arm.Labels = byLabel(arm.Results)
 	}
 	s.Arms = slices.Insert(s.Arms, 0, Arm{Name: Constant, Measures: accuracy(constant(s.Main().Results))})
 	if s.Kind == Scenarios {
@@ -114,7 +117,8 @@ func (s Summary) Verdict(bounds map[string]float64) error {
 		errs = append(errs, fmt.Errorf("the model was unavailable in %s: the same command runs only those again", card.Count(s.Outages, "case")))
 	}
 	main := s.Main()
-	if failed := slices.DeleteFunc(slices.Clone(main.Results), func(r Result) bool { return r.Error == "" }); len(failed) > 0 {
+	failed := slices.DeleteFunc(slices.Clone(main.Results), func(r Result) bool { return r.Error == "" })
+	if len(failed) > 0 {
 		errs = append(errs, fmt.Errorf("%d of %s failed, and count as wrong", len(failed), card.Count(s.Cases, "run")))
 	}
 	if passed, counted := scenario.Tally(main.Outcomes()); passed < counted {

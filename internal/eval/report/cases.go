@@ -128,6 +128,7 @@ var aspects = []struct {
 		return marked(r.Answer.Category, r.Truth.Category != "", r.Truth.Accepts(r.Answer.Category))
 	}},
 	{"decision", func(r eval.Result) string { return string(r.Answer.Decision) }},
+	{"comment", func(r eval.Result) string { return cmp.Or(string(r.Answer.Purpose), "none") }},
 	{"missing", func(r eval.Result) string { return fmt.Sprint(r.Answer.Missing) }},
 	{"duplicate", func(r eval.Result) string {
 		if r.Answer.Duplicate == 0 {

@@ -19,6 +19,7 @@ type Report struct {
 	notes    []string
 	columns  []eval.Arm // the baselines first
 	sections []section
+	tables   []table // beside that of the figures
 }
 
 // New compares runs. It shows the main arm of each, after the baselines of the
@@ -52,6 +53,8 @@ func New(runs []eval.Summary, limit int) Report {
 		r.sections = slices.Insert(r.sections, 0, scenarios(last))
 	}
 	r.sections = slices.DeleteFunc(r.sections, func(s section) bool { return len(s.entries) == 0 })
+	r.tables = []table{labelTable(last.Main().Labels, limit), draftTable(last.Drafts)}
+	r.tables = slices.DeleteFunc(r.tables, func(t table) bool { return len(t) == 1 })
 	return r
 }
 
@@ -108,7 +111,8 @@ func (r row) count() string {
 // figure words a measure's value and its interval.
 func figure(m eval.Measure) (value, interval string) {
 	const margin = "±"
-	switch half := m.High - m.Value; m.Unit {
+	half := m.High - m.Value
+	switch m.Unit {
 	case eval.Share:
 		return percent(m.Value), fmt.Sprintf("%.0f–%.0f", math.Floor(100*m.Low), math.Ceil(100*m.High))
 	case eval.Dollars:

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/docket/docket/internal/eval"
 	"github.com/docket/docket/internal/termsafe"
@@ -28,52 +27,39 @@ func (r Report) Text(width int) string {
 		}
 		b.WriteString("\n")
 	}
+	for _, t := range r.tables {
+		fmt.Fprintln(&b, t.text())
+	}
 	for _, line := range r.runs {
 		fmt.Fprintln(&b, termsafe.Line(line))
 	}
 	// The bars give way before the lines wrap.
-	table := r.table(10)
-	for cells := 8; cells >= 0 && width > 0 && widest(table) > width; cells -= 2 {
-		table = r.table(cells)
+	figures := r.withBars(10)
+	for cells := 8; cells >= 0 && width > 0 && widest(figures) > width; cells -= 2 {
+		figures = r.withBars(cells)
 	}
-	fmt.Fprintf(&b, "\n%s\n\n%s", strings.Join(table, "\n"), legend)
+	fmt.Fprintf(&b, "\n%s\n%s", figures, legend)
 	for _, note := range r.notes {
 		fmt.Fprintf(&b, "\n%s", termsafe.Line(note))
 	}
 	return b.String()
 }
 
-// table returns the lines of the figures, with bars of this many cells.
-func (r Report) table(cells int) (lines []string) {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprint(w, "\tn")
-	for _, column := range r.columns {
-		fmt.Fprint(w, "\t", termsafe.Line(column.Name))
-	}
-	for _, row := range r.rows() {
-		fmt.Fprint(w, "\n", termsafe.Line(row.name), "\t", row.count())
-		for _, m := range row.measures {
-			switch value, interval := figure(m); {
-			case m.N == 0:
-				fmt.Fprint(w, "\t")
-			case m.Unit == eval.Share:
-				filled := int(math.Round(min(1, max(0, m.Value)) * float64(cells)))
-				fmt.Fprintf(w, "\t%s%s%4s %s", strings.Repeat("█", filled), strings.Repeat("░", cells-filled)+" "[:min(cells, 1)], value, interval)
-			default:
-				fmt.Fprintf(w, "\t%s %s", value, interval)
-			}
+// withBars lays out the figures, with bars of this many cells.
+func (r Report) withBars(cells int) string {
+	return r.figures("", func(m eval.Measure) string {
+		value, interval := figure(m)
+		if m.Unit != eval.Share {
+			return value + " " + interval
 		}
-	}
-	w.Flush()
-	for line := range strings.Lines(text.String()) {
-		lines = append(lines, strings.TrimRight(line, " \n"))
-	}
-	return lines
+		filled := int(math.Round(min(1, max(0, m.Value)) * float64(cells)))
+		bar := strings.Repeat("█", filled) + strings.Repeat("░", cells-filled)
+		return fmt.Sprintf("%s%4s %s", strings.TrimLeft(bar+" ", " "), value, interval)
+	}).text()
 }
 
-func widest(lines []string) (width int) {
-	for _, line := range lines {
+func widest(text string) (width int) {
+	for line := range strings.SplitSeq(text, "\n") {
 		width = max(width, len([]rune(line)))
 	}
 	return width
@@ -83,28 +69,16 @@ func widest(lines []string) (width int) {
 // that came from an issue can mention, link or hide anything.
 func (r Report) Markdown() string {
 	var b strings.Builder
-	cell := func(text string) string { return strings.ReplaceAll(compose.Text(text), "|", `\|`) }
 	b.WriteString("# docket eval\n\n")
 	for _, line := range r.runs {
 		fmt.Fprintf(&b, "- %s\n", compose.Text(line))
 	}
-	b.WriteString("\n| Measure | n |")
-	for _, column := range r.columns {
-		fmt.Fprintf(&b, " %s |", cell(column.Name))
-	}
-	fmt.Fprintf(&b, "\n|---|--:|%s\n", strings.Repeat("--:|", len(r.columns)))
-	for _, row := range r.rows() {
-		fmt.Fprintf(&b, "| %s | %s |", cell(row.name), row.count())
-		for _, m := range row.measures {
-			if value, interval := figure(m); m.N > 0 {
-				fmt.Fprintf(&b, " %s (%s)", value, interval)
-			}
-			b.WriteString(" |")
-		}
-		b.WriteString("\n")
-	}
+	fmt.Fprint(&b, "\n", r.figures("Measure", inBrackets).markdown())
 	for _, note := range slices.Concat([]string{legend}, r.notes) {
 		fmt.Fprintf(&b, "\n%s\n", compose.Text(note))
+	}
+	for _, t := range r.tables {
+		fmt.Fprint(&b, "\n", t.markdown())
 	}
 	for _, s := range r.sections {
 		fmt.Fprintf(&b, "\n## %s\n\n", compose.Text(s.title))

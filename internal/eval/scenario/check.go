@@ -77,7 +77,8 @@ func (s *Scenario) Check(turns []Turn, pipeline *triage.Pipeline) (outcomes []Ou
 		case len(turns) == 0:
 			o.Detail = "the run failed"
 		default:
-			if o.Detail = check(p, s.wants[name]); o.Detail == "" {
+			o.Detail = check(p, s.wants[name])
+			if o.Detail == "" {
 				o.Status = Passed
 			}
 		}

@@ -71,7 +71,8 @@ func atMost(got func(played) int) expectation {
 // each expects ok of every item of a list, and names those that fail.
 func each(failure string, ok func(played, string) bool) expectation {
 	return typed(func(p played, items []string) string {
-		if items = slices.DeleteFunc(items, func(item string) bool { return ok(p, item) }); len(items) > 0 {
+		items = slices.DeleteFunc(items, func(item string) bool { return ok(p, item) })
+		if len(items) > 0 {
 			return failure + ": " + strings.Join(items, ", ")
 		}
 		return ""

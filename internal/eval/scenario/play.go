@@ -39,7 +39,8 @@ func (s *Scenario) Play(ctx context.Context, p *triage.Pipeline) (turns []Turn, 
 		keptOut := conversation.Read(t, p.Pack, p.Trust).KeepsOut(t.CreatedAt)
 		turn := Turn{Thread: t}
 		turn.Card, turn.Run, err = p.Run(ctx, t, triage.Options{KeptOut: keptOut})
-		if turns = append(turns, turn); err != nil {
+		turns = append(turns, turn)
+		if err != nil {
 			return turns, err
 		}
 		t = turn.after(p)

@@ -128,7 +128,8 @@ func (s *Scenario) parse(data []byte, set fixtures.Set) error {
 	if s.thread.Author.Is(thread.Ghost) { // the bot would have nobody to ask
 		s.thread.Author.Login = "reporter"
 	}
-	if s.Name, s.events = cmp.Or(file.Name, s.File), file.Events; len(s.events) == 0 {
+	s.Name, s.events = cmp.Or(file.Name, s.File), file.Events
+	if len(s.events) == 0 {
 		s.events = []event{{}}
 	}
 	return nil

@@ -36,6 +36,7 @@ func play(t *testing.T, rest string) (*Scenario, []Turn, *triage.Pipeline) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	pack.Ask = specpack.AskBelowThreshold
 	p := &triage.Pipeline{Pack: pack, History: history.New(), Trust: conversation.Trust{Bot: "helper[bot]"}}
 	// As PowerShell saves a file.
 	saved, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("{" + issue + ", " + rest + "}")
@@ -58,13 +59,13 @@ func TestEachExpectationCanPassAndFail(t *testing.T) {
 		"expected_labels":           {`["bug"]`, `["bug", "question"]`},
 		"should_extract_fields":     {`["version", "Affected Version"]`, `["error_message"]`},
 		"expected_missing_fields":   {`["steps", "stack_trace"]`, `["version"]`},
-		"expected_questions":        {`2`, `3`},
+		"expected_questions":        {`3`, `2`},
 		"expectedDecision":          {`"follow_up"`, `"finalize"`},
 		"expectedCategory":          {`"runtime"`, `7`},
 		"minCompleteness":           {`20`, `21`},
 		"maxCompleteness":           {`20`, `19.5`},
-		"minFollowUpQuestions":      {`2`, `3`},
-		"maxFollowUpQuestions":      {`2`, `1`},
+		"minFollowUpQuestions":      {`3`, `4`},
+		"maxFollowUpQuestions":      {`3`, `2`},
 		"requiredQuestionKeywords":  {`["REPRODUCE"]`, `["thanks"]`},
 		"forbiddenQuestionKeywords": {`["thanks"]`, `["reproduce"]`},
 		"expectedTools":             {`["read_file"]`, `["search_code"]`},

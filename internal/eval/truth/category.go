@@ -7,10 +7,36 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
-// categories returns those that an issue's final labels stand for. There are
+// categories returns those that an issue's type and labels stand for. Where types
+// are in use they take the place of labels such as "bug", and the labels that are
+// left, such as "documentation", would give a truth for only a few odd issues.
+func categories(labels []string, issueType string, pack *specpack.Pack) []string {
+	var typed []string
+	purpose := specpack.PurposeOf(issueType)
+	if issueType != "" {
+		for _, c := range pack.Categories {
+			if c.Is(issueType) || purpose != "" && sameKind(purpose, specpack.PurposeOf(c.Name)) {
+				typed = append(typed, c.Name)
+			}
+		}
+	}
+	// The category that is named like the type leads.
+	exact := func(name string) bool { return specpack.PurposeOf(name) == purpose }
+	if i := slices.IndexFunc(typed, exact); i > 0 {
+		typed[0], typed[i] = typed[i], typed[0]
+	}
+	return thread.Union(typed, labelled(labels, pack)...)
+}
+
+// sameKind reports whether a category's purpose is that of a type. A crash is a bug.
+func sameKind(ofType, ofCategory string) bool {
+	return ofType == ofCategory || ofType == specpack.Bug && ofCategory == specpack.Runtime
+}
+
+// labelled returns the categories that labels stand for. There are
 // several where routes have the same labels, and the one named like its label
 // comes first. There are none where the labels are silent or disagree.
-func categories(labels []string, pack *specpack.Pack) (names []string) {
+func labelled(labels []string, pack *specpack.Pack) (names []string) {
 	found := wholeRoutes(labels, pack)
 	if len(found) == 0 {
 		found = ownLabels(labels, pack)

@@ -36,11 +36,11 @@ func closingCommits(ctx context.Context, log Log, repo thread.Repo) (map[int]fix
 	if err != nil || len(ids) == 0 {
 		return nil, err
 	}
-	closes := referencesIn(repo, `\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+`)
 	fixes := map[int]fix{}
 	// The oldest commit may have no code before it.
 	err = log.Log(ctx, ids[:len(ids)-1], func(c card.Commit, body string, paths []string) {
-		for number := range closes.in(c.Subject + "\n" + body) {
+		_, closes := thread.References(c.Subject+"\n"+body, repo)
+		for _, number := range closes {
 			fixes[number] = fix{c.SHA + "^", paths}
 		}
 	})
@@ -56,7 +56,8 @@ var incidental = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (r *Row) setFix(f fix) {
-	if files := slices.DeleteFunc(slices.Clone(f.files), incidental().MatchString); len(files) > 0 {
+	files := slices.DeleteFunc(slices.Clone(f.files), incidental().MatchString)
+	if len(files) > 0 {
 		r.Commit, r.Files = f.before, files
 	}
 }

@@ -5,15 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/history"
+	"github.com/docket/docket/triage/evidence/learn"
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/thread"
 )
@@ -34,7 +32,8 @@ type Source interface {
 // History reads the truth from what became of closed issues.
 type History struct {
 	Source Source
-	Log    Log // nil without a git history
+	Log    Log       // nil without a git history
+	Bot    learn.Bot // whose labels would only mark its own answers
 	// Lookups is how many of the latest closed issues GitHub may be asked about.
 	Lookups    int
 	OnProgress func(done, total int) // of the lookups
@@ -42,9 +41,10 @@ type History struct {
 
 // Rows returns a row for each closed issue, in order of number.
 func (h History) Rows(ctx context.Context) ([]Row, error) {
-	r := reader{pack: h.Source.Pack(), references: referencesIn(h.Source.Repo(), ""), opened: map[int]time.Time{}}
+	r := reader{pack: h.Source.Pack(), repo: h.Source.Repo(), bot: h.Bot, opened: map[int]time.Time{}}
 	var err error
-	if r.fixes, err = closingCommits(ctx, h.Log, h.Source.Repo()); err != nil {
+	r.fixes, err = closingCommits(ctx, h.Log, r.repo)
+	if err != nil {
 		return nil, err
 	}
 	var rows []Row
@@ -94,15 +94,17 @@ func fixed(issue thread.Issue) bool { return issue.Reason == "" || issue.Reason 
 
 // reader turns one closed thread into a row.
 type reader struct {
-	pack       *specpack.Pack
-	references references
-	opened     map[int]time.Time
-	fixes      map[int]fix
+	pack   *specpack.Pack
+	repo   thread.Repo
+	bot    learn.Bot
+	opened map[int]time.Time
+	fixes  map[int]fix
 }
 
 func (r reader) row(t thread.Thread) Row {
 	row := Row{Number: t.Number}
-	if names := categories(t.Labels, r.pack); len(names) > 0 {
+	row.Labels, row.Type = r.bot.Chosen(t)
+	if names := categories(row.Labels, row.Type, r.pack); len(names) > 0 {
 		row.Category, row.Alike = names[0], names[1:]
 	}
 	if fixed(t.Issue) {
@@ -110,6 +112,14 @@ func (r reader) row(t thread.Thread) Row {
 	}
 	if len(t.Comments) >= t.Replies { // a comment that is not at hand could say anything
 		row.Duplicates, row.Similar = r.originals(t), r.mentioned(t)
+		if !t.Author.Maintainer {
+			_, row.Move, _ = learn.FirstReply(t)
+		}
+	}
+	for _, work := range learn.WorkOn(t) {
+		if !t.Author.Is(work.Login) {
+			row.Owners = thread.Union(row.Owners, work.Login)
+		}
 	}
 	return row
 }
@@ -139,7 +149,8 @@ func (r reader) mentioned(t thread.Thread) []int {
 		if _, _, ours := conversation.CutMarker(c.Body); ours || c.Author.Bot {
 			continue
 		}
-		for number := range r.references.in(markdown.Only(c.Body, markdown.Prose)) {
+		named, _ := thread.References(markdown.Only(c.Body, markdown.Prose), r.repo)
+		for _, number := range named {
 			if r.findable(number, t) {
 				found = append(found, number)
 			}
@@ -147,29 +158,4 @@ func (r reader) mentioned(t thread.Thread) []int {
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
-}
-
-// references finds the numbers of one repository's issues in a text.
-type references struct{ pattern *regexp.Regexp }
-
-// referencesIn matches #1, owner/repo#1 and URLs, each after lead if that is not empty.
-func referencesIn(repo thread.Repo, lead string) references {
-	if lead == "" {
-		lead = `(?:^|[^\w/&])`
-	}
-	name := regexp.QuoteMeta(repo.String())
-	return references{regexp.MustCompile(`(?i)` + lead + `(?:#|` + name + `#|https?://[^/\s]+/` + name + `/issues/)(\d{1,9})\b`)}
-}
-
-func (r references) in(text string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		if !strings.Contains(text, "#") && !strings.Contains(text, "/issues/") {
-			return
-		}
-		for _, match := range r.pattern.FindAllStringSubmatch(text, -1) {
-			if number, _ := strconv.Atoi(match[1]); !yield(number) {
-				return
-			}
-		}
-	}
 }

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/evidence/learn"
 )
 
 // File is the name of the truth among fixtures.
@@ -25,12 +26,16 @@ type Row struct {
 	Number   int    `json:"number"`
 	Category string `json:"category,omitempty"`
 	// Alike are the categories that have the same labels as Category, and so are as right.
-	Alike      []string `json:"alike,omitempty"`
-	Duplicates []int    `json:"duplicates,omitzero"`
-	Similar    []int    `json:"similar,omitzero"`
-	Files      []string `json:"files,omitempty"`
-	Commit     string   `json:"commit,omitempty"` // the code before the fix
-	Missing    []string `json:"missing,omitzero"` // the checklist's fields that the report lacks
+	Alike      []string   `json:"alike,omitempty"`
+	Labels     []string   `json:"labels,omitempty"` // that people gave; only topics are marked
+	Type       string     `json:"type,omitempty"`
+	Owners     []string   `json:"owners,omitempty"`     // who answered or fixed it, or was assigned
+	Move       learn.Move `json:"first_move,omitempty"` // of the maintainers, on an outsider's issue
+	Duplicates []int      `json:"duplicates,omitzero"`
+	Similar    []int      `json:"similar,omitzero"`
+	Files      []string   `json:"files,omitempty"`
+	Commit     string     `json:"commit,omitempty"` // the code before the fix
+	Missing    []string   `json:"missing,omitzero"` // the checklist's fields that the report lacks
 }
 
 // Accepts reports whether category is a right answer.
@@ -82,7 +87,7 @@ func Write(dir string, rows []Row) error {
 		return err
 	}
 	_, err = data.WriteTo(f)
-	if err = errors.Join(err, f.Close()); err != nil {
+	if err := errors.Join(err, f.Close()); err != nil {
 		return errors.Join(err, os.Remove(f.Name())) // half a file would be read as all of it
 	}
 	return nil

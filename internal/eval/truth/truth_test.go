@@ -39,8 +39,21 @@ func TestCategories(t *testing.T) {
 		"docs perf":       "",
 		"":                "",
 	} {
-		if got := strings.Join(categories(strings.Fields(labels), pack), " "); got != want {
+		if got := strings.Join(categories(strings.Fields(labels), "", pack), " "); got != want {
 			t.Errorf("labels %q give %q, want %q", labels, got, want)
+		}
+	}
+}
+
+func TestATypeGivesTheCategory(t *testing.T) {
+	pack := packOf("runtime: bug", "bug: bug", "feature: enhancement", "docs: documentation")
+	for _, tc := range [][3]string{
+		{"Bug", "", "bug runtime"},
+		{"Enhancement", "documentation", "feature docs"},
+		{"Task", "documentation", "docs"},
+	} {
+		if got := strings.Join(categories(strings.Fields(tc[1]), tc[0], pack), " "); got != tc[2] {
+			t.Errorf("%q gives %q", tc, got)
 		}
 	}
 }

@@ -101,7 +101,6 @@ func digest(texts ...string) uint32 { return crc32.ChecksumIEEE([]byte(strings.J
 // Neighbour is an issue that resembles another.
 type Neighbour struct {
 	Number   int
-	Labels   []string
 	Likeness float64 // of their texts: about 1 for a copy
 }
 
@@ -115,7 +114,7 @@ func (ix *Index) Neighbours(issue thread.Issue, replay bool, limit int) []Neighb
 	defer o.release()
 	var neighbours []Neighbour
 	for _, m := range v.nearest(q, o, limit, func(int) float64 { return 1 }) {
-		neighbours = append(neighbours, Neighbour{int(v.record(m.doc).number), slices.Collect(v.eachLabel(m.doc)), m.text()})
+		neighbours = append(neighbours, Neighbour{int(v.record(m.doc).number), m.text()})
 	}
 	slices.SortStableFunc(neighbours, func(a, b Neighbour) int { return cmp.Compare(b.Likeness, a.Likeness) })
 	return neighbours

@@ -55,19 +55,19 @@ func (u *update) marksOf(t thread.Thread) (marks []mark, known time.Time) {
 	for _, name := range everLabelled(t) {
 		given, _ := lastGiving(t, name)
 		last, _ := t.LastLabelEvent(name)
-		automatic := u.isBot(given.Actor) || u.botAdded(t, name)
+		automatic := u.bot.gave(t, name)
 		switch {
 		case t.HasLabel(name) && automatic:
 			add(label{name: name}, given, byBot)
 		case t.HasLabel(name):
 			add(label{name: name}, given, byPerson)
-		case automatic && !u.isBot(last.Actor):
+		case automatic && !u.bot.is(last.Actor):
 			add(label{name: name}, last, byBotRemoved)
 		}
 	}
 	if t.Type != "" {
 		given, _ := t.LastEvent(thread.Typed)
-		if u.isBot(given.Actor) {
+		if u.bot.is(given.Actor) {
 			add(label{t.Type, true}, given, byBot)
 		} else {
 			add(label{t.Type, true}, given, byPerson)
@@ -76,12 +76,31 @@ func (u *update) marksOf(t thread.Thread) (marks []mark, known time.Time) {
 	return marks, known
 }
 
-func (u *update) isBot(a thread.Author) bool { return a.Bot || a.Login != "" && a.Is(u.bot.Login) }
+// Bot identifies the labels that docket gave with no review. Nothing is learned
+// from those, nor from any other bot's.
+type Bot struct {
+	Login  string
+	Labels map[int][]string // by issue: those that docket's own records show
+}
 
-// botAdded reports whether docket's own records say that the bot added a label,
-// and nobody has given it a second time.
-func (u *update) botAdded(t thread.Thread, name string) bool {
-	if !thread.Has(u.bot.Labels[t.Number], name) {
+// Chosen returns the labels and the type that people gave an issue.
+func (b Bot) Chosen(t thread.Thread) (labels []string, issueType string) {
+	labels = slices.DeleteFunc(slices.Clone(t.Labels), func(name string) bool { return b.gave(t, name) })
+	if typed, _ := t.LastEvent(thread.Typed); b.is(typed.Actor) {
+		return labels, ""
+	}
+	return labels, t.Type
+}
+
+func (b Bot) is(a thread.Author) bool { return a.Bot || a.Login != "" && a.Is(b.Login) }
+
+// gave reports whether a bot was the last to give a label. Under a person's token only
+// docket's records show that, and they hold until somebody gives the label again.
+func (b Bot) gave(t thread.Thread, name string) bool {
+	if given, _ := lastGiving(t, name); b.is(given.Actor) {
+		return true
+	}
+	if !thread.Has(b.Labels[t.Number], name) {
 		return false
 	}
 	givings := 0
@@ -117,7 +136,7 @@ func lastGiving(t thread.Thread, name string) (thread.Event, bool) {
 func (u *update) fatesOf(t thread.Thread) (fates []fate) {
 	for _, name := range everLabelled(t) {
 		given, dated := lastGiving(t, name)
-		if u.isBot(given.Actor) {
+		if u.bot.is(given.Actor) {
 			continue
 		}
 		add := func(kind fateKind, at time.Time) {

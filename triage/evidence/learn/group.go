@@ -70,6 +70,17 @@ func (t *tally) replacesKinds(use *labelTally) bool {
 	return use.withKind*t.all.issues*10 < t.all.withKind*use.issues
 }
 
+// Topics returns the labels that say what issues are about, and that a policy allows.
+func (m *Model) Topics(policy specpack.LabelPolicy) (names []string) {
+	p := m.predictorAt(present)
+	for id, l := range m.labels {
+		if p.groupOf(labelID(id)) == topics && policy.Allows(l.name) {
+			names = append(names, l.name)
+		}
+	}
+	return names
+}
+
 // NeedsInfoLabel returns the label that maintainers give with a question and
 // take off after the answer, or "" if there is none.
 func (m *Model) NeedsInfoLabel() string {

@@ -117,13 +117,6 @@ type Changes struct {
 	Bot     Bot
 }
 
-// Bot identifies the labels that docket gave with no review. Nothing is learned
-// from those, nor from any other bot's.
-type Bot struct {
-	Login  string
-	Labels map[int][]string // by issue: those that docket's own records show
-}
-
 // New returns the model of these threads.
 func New(threads ...thread.Thread) *Model {
 	u := newUpdate(&Model{}, Changes{})
