@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/docket/docket/internal/desk"
@@ -13,11 +14,23 @@ import (
 
 // amendMsg asks for a change to the drafts of some issues. Keys that need those drafts wait for it.
 type amendMsg struct {
-	refs      []thread.Ref
-	change    change
-	onScreen  *item        // its draft is changed as shown, not as saved
-	endsRun   bool         // the change outdates any run of the pipeline
-	thenPress []tea.KeyMsg // handled once the change is made
+	refs        []thread.Ref
+	change      change
+	onScreen    *item        // its draft is changed as shown, not as saved
+	endsRun     bool         // the change outdates any run of the pipeline
+	forOneIssue bool         // it makes no sense to repeat it on another
+	thenPress   []tea.KeyMsg // handled once the change is made
+}
+
+func (a amendMsg) once() amendMsg {
+	a.forOneIssue = true
+	return a
+}
+
+// then has a letter key follow the change, as if the user had typed it.
+func (a amendMsg) then(k key.Binding) amendMsg {
+	a.thenPress = []tea.KeyMsg{{Type: tea.KeyRunes, Runes: []rune(k.Keys()[0])}}
+	return a
 }
 
 // change makes one draft from another, outside Update.
@@ -91,9 +104,9 @@ func (m *issueModel) takeAmended(msg amendedMsg) tea.Cmd {
 	return emit(say("Changed %s%s. %s reviews.", card.Count(len(msg.changed), "draft"), leftOut, m.keys.send.Help().Key))
 }
 
-// finishAmending takes the changed draft. If its text is new, the old one can be brought back.
+// finishAmending takes the changed draft. If its text or its move is new, the old one can be brought back.
 func (it *item) finishAmending(draft desk.Draft) {
-	if it.draft != nil && it.draft.Proposal.Body != draft.Proposal.Body {
+	if it.draft != nil && (it.draft.Proposal.Body != draft.Proposal.Body || it.draft.Taken != draft.Taken) {
 		it.previous = it.draft
 	}
 	it.amending = false

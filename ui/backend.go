@@ -88,6 +88,13 @@ func (b *backend) draft(ctx context.Context, ref thread.Ref, onScreen *desk.Draf
 	return b.desk(ref).Drafts.Current(ctx, ref.Number)
 }
 
+type (
+	// workMsg asks for work on a desk. The message that it returns follows.
+	workMsg func(context.Context) tea.Msg
+	// commandMsg asks for a command that needs no desk.
+	commandMsg tea.Cmd
+)
+
 // crashMsg carries a panic to Update, where the console can end in good order.
 type crashMsg struct{ err error }
 

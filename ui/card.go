@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/ui/internal/paint"
 )
@@ -32,6 +33,7 @@ type (
 	}
 	missingTarget struct{}
 	solvedTarget  struct{}
+	warningTarget string
 	labelTarget   string
 	ownerTarget   string
 )
@@ -42,31 +44,48 @@ func (stepTarget) verb() string    { return "see the result" }
 func (fieldTarget) verb() string   { return "see the quote" }
 func (missingTarget) verb() string { return "waive" }
 func (solvedTarget) verb() string  { return "close" }
+func (warningTarget) verb() string { return "read it" }
 func (labelTarget) verb() string   { return "add the label" }
 func (ownerTarget) verb() string   { return "assign" }
 
-// cardEntries lists a card, the most pressing first. Weak evidence is left out unless all is set.
+// cardEntries lists a card, the most pressing first. Unless all is set, it leaves
+// out what seldom changes a decision: weak evidence, quotes, and what the draft pane shows.
 func cardEntries(t *paint.Theme, keys *keymap, c card.Card, all bool) []entry {
 	var entries []entry
-	add := func(style paint.Ink, label, text string, to target) {
-		entries = append(entries, entry{label: style.Render(label), text: text, target: to})
+	add := func(when bool, style paint.Ink, label, text, more string, to target) {
+		if when {
+			entries = append(entries, entry{style.Render(label), text, t.Muted.Render(paint.Line(more)), to})
+		}
 	}
-	if len(c.Secrets) > 0 {
-		add(t.Bad, "secret", t.Bad.Render(paint.Line("leaked: "+strings.Join(c.Secrets, ", "))), nil)
-	}
-	if c.Solved {
-		add(t.Good, "solved", "says the reporter: "+t.Accent.Render(keys.close.Help().Key)+" closes", solvedTarget{})
-	}
-	if missing := c.Completeness.Missing; len(missing) > 0 {
-		add(t.Warn, "missing", paint.Line(spoken(strings.Join(missing, ", "))), missingTarget{})
-	}
-	if waived := c.Turn.Waived; len(waived) > 0 {
-		add(t.Muted, "waived", paint.Line(spoken(strings.Join(waived, ", "))), missingTarget{})
-	}
-	strong, weak := evidenceEntries(t, c)
-	entries = append(entries, strong...)
+	names := func(names []string) string { return paint.Line(spoken(strings.Join(names, ", "))) }
+	add(len(c.Secrets) > 0, t.Bad, "secret", t.Bad.Render(paint.Line("leaked: "+strings.Join(c.Secrets, ", "))), "", nil)
 	for _, warning := range c.Warnings {
-		add(t.Warn, "warning", paint.Line(warning), nil)
+		add(warning != desk.NoCodeWarning, t.Warn, "warning", paint.Line(warning), "", warningTarget(warning))
+	}
+	add(c.Solved, t.Good, "solved", "says the reporter: "+t.Accent.Render(keys.close.Help().Key)+" closes", "", solvedTarget{})
+	blocked := c.Decision == card.Ask || c.Decision == card.Escalate || c.Decision == card.Wait
+	add(len(c.Completeness.Missing) > 0 && (all || blocked), t.Warn, "missing", names(c.Completeness.Missing), "", missingTarget{})
+	add(len(c.Turn.Waived) > 0, t.Muted, "waived", names(c.Turn.Waived), "", missingTarget{})
+	evidence := func(strong bool) {
+		for _, s := range c.Similar {
+			tone := map[card.Relevance]tone{card.Duplicate: warn, card.Related: plain}[s.Relevance]
+			text := t.Accent.Render(hash(s.Number)) + " " + tone.style(t).Render(string(s.Relevance)+":") + " " + paint.Line(s.Title)
+			add(strong == (s.Relevance != card.Weak), t.Muted, "similar", text, ending(s), similarTarget(s))
+		}
+		for _, f := range c.Files {
+			add(strong == (f.Confidence != card.Low), t.Muted, "file", t.Code.Render(place(f))+" "+t.Muted.Render(string(f.Confidence)), f.Why, fileTarget(f))
+		}
+	}
+	evidence(true)
+	if !all {
+		return entries
+	}
+	add(c.Reasoning != "", t.Muted, "why", paint.Line(c.Reasoning), "", nil)
+	for _, label := range c.AreaLabels {
+		add(true, t.Muted, "label", t.Code.Render(paint.Line(label)), "", labelTarget(label))
+	}
+	for _, owner := range c.Owners {
+		add(true, t.Muted, "owner", t.Code.Render("@"+paint.Line(owner)), "", ownerTarget(owner))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Completeness.Fields)) {
 		field := c.Completeness.Fields[name]
@@ -74,42 +93,26 @@ func cardEntries(t *paint.Theme, keys *keymap, c card.Card, all bool) []entry {
 		if field.Invalid {
 			text += t.Warn.Render(" (not valid)")
 		}
-		add(t.Good, "found", text+" "+t.Muted.Render("“"+excerpt(field.Quote)+"”"), fieldTarget{name, field})
+		add(true, t.Good, "found", text+" "+t.Muted.Render("“"+excerpt(field.Quote, 72)+"”"), "", fieldTarget{name, field})
 	}
-	for _, label := range c.AreaLabels {
-		add(t.Muted, "suggest", "label "+t.Code.Render(paint.Line(label)), labelTarget(label))
-	}
-	for _, owner := range c.Owners {
-		add(t.Muted, "suggest", "owner "+t.Code.Render("@"+paint.Line(owner)), ownerTarget(owner))
-	}
-	if c.Reasoning != "" {
-		add(t.Muted, "why", t.Muted.Render(paint.Line(c.Reasoning)), nil)
-	}
-	if all {
-		return append(entries, weak...)
-	}
+	evidence(false)
+	add(slices.Contains(c.Warnings, desk.NoCodeWarning), t.Muted, "file", t.Muted.Render(desk.NoCodeWarning), "", nil)
 	return entries
 }
 
-// evidenceEntries lists the similar issues and suspected files. The best of each counts as strong.
-func evidenceEntries(t *paint.Theme, c card.Card) (strong, weak []entry) {
-	add := func(isStrong bool, label, text, why string, to target) {
-		e := entry{t.Muted.Render(label), text, t.Muted.Render(paint.Line(why)), to}
-		if isStrong {
-			strong = append(strong, e)
-		} else {
-			weak = append(weak, e)
-		}
+// ending says how a similar issue ended, in the maintainer's words if there are any, and else why it is similar.
+func ending(s card.SimilarIssue) string {
+	state := joined(" as ", s.State, spoken(s.Reason))
+	if s.FixedBy != 0 {
+		state = "fixed by " + hash(s.FixedBy)
+	} else if s.FixCommit != "" {
+		state = fmt.Sprintf("fixed by %.7s", s.FixCommit)
 	}
-	for i, s := range c.Similar {
-		tone := map[card.Relevance]tone{card.Duplicate: warn, card.Related: plain}[s.Relevance]
-		text := t.Accent.Render(hash(s.Number)) + " " + tone.style(t).Render(string(s.Relevance)+":") + " " + paint.Line(s.Title)
-		add(i == 0 || s.Relevance != card.Weak, "similar", text, joined("; ", joined(" as ", s.State, spoken(s.Reason)), s.Why), similarTarget(s))
+	state = joined(" in ", state, s.Release)
+	if s.Ending != "" {
+		return state + ": “" + excerpt(s.Ending, 200) + "”"
 	}
-	for i, f := range c.Files {
-		add(i == 0 || f.Confidence != card.Low, "file", t.Code.Render(place(f))+" "+t.Muted.Render(string(f.Confidence)), f.Why, fileTarget(f))
-	}
-	return strong, weak
+	return joined("; ", state, s.Why)
 }
 
 func place(f card.SuspectedFile) string {
@@ -120,8 +123,7 @@ func place(f card.SuspectedFile) string {
 }
 
 // excerpt is the start of a quote, on one line.
-func excerpt(quote string) string {
-	const length = 72
+func excerpt(quote string, length int) string {
 	return paint.Cut(strings.Join(strings.Fields(paint.Line(quote[:min(len(quote), 16*length)])), " "), length)
 }
 
@@ -169,7 +171,7 @@ func entryLines(t *paint.Theme, entries []entry, cursor, width, spare int) (line
 			parts = append(parts, paint.Wrap(e.more, room, "")...)
 		}
 		if len(parts)-1 > spare {
-			parts = []string{paint.Cut(e.text, room)}
+			parts = []string{paint.Cut(joined(" ", e.text, e.more), room)}
 		}
 		spare -= len(parts) - 1
 		starts = append(starts, len(lines))

@@ -137,6 +137,7 @@ func TestSendWithoutTheComment(t *testing.T) {
 func TestCategoryFormAndWaiving(t *testing.T) {
 	u := start(t, setup{issue: vague})
 	u.types("Cperformance\r", "Card: performance")
+	u.types("f", "Draft: follow-up") // though work could start
 	u.types("f", "Draft: brief")
 	u.types("f", "Draft: follow-up")
 	u.types("w", "Waive for")
@@ -289,7 +290,7 @@ func TestColoursFollowTheTerminal(t *testing.T) {
 
 func TestNothingToSendIsMarkedHandled(t *testing.T) {
 	u := start(t, setup{desk: fixtures(t, `{"number": 1, "title": "Too heated", "locked": true}`)})
-	u.sees("Nothing to send")
+	u.sees("nothing to send")
 	u.types("s", "enter mark it handled")
 	u.types(enter, "Nothing to triage")
 }

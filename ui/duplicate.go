@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/docket/docket/internal/desk"
@@ -60,7 +58,7 @@ func (s selection) listOriginals() *pager {
 				}
 				lines = append(lines, heading(t, c.Number, c.Title), "  "+outcome)
 			}
-			return []column{{title: "Originals of " + subject(s.refs...), lines: lines}}
+			return []column{{title: "Originals of " + subject(s.refs...), passages: plainPassages(lines)}}
 		}, nil
 	}
 	return p
@@ -86,16 +84,11 @@ func (s selection) pickOriginal(typed string) *picker {
 
 // duplicatePager makes a pager whose keys accept what it shows, or ask for another original.
 func (s selection) duplicatePager(does string, accept change) *pager {
-	digits := key.NewBinding(key.WithKeys(strings.Split("123456789", "")...), key.WithHelp("1-9", ""))
 	return &pager{actions: []action{
 		{hint{s.keys.enter, does}, func(tea.KeyMsg) tea.Msg { return s.amend(accept) }},
-		{hint{s.keys.send, "that, and review"}, func(send tea.KeyMsg) tea.Msg {
-			request := s.amend(accept)
-			request.thenPress = []tea.KeyMsg{send}
-			return request
-		}},
+		{hint{s.keys.send, "that, and review"}, func(tea.KeyMsg) tea.Msg { return s.amend(accept).then(s.keys.send) }},
 		{hint{s.keys.duplicate, "another"}, func(tea.KeyMsg) tea.Msg { return s.pickOriginal("") }},
-		{hint{digits, "by number"}, func(digit tea.KeyMsg) tea.Msg { return s.pickOriginal(string(digit.Runes)) }},
+		{hint{s.keys.digit, "by number"}, func(digit tea.KeyMsg) tea.Msg { return s.pickOriginal(string(digit.Runes)) }},
 	}}
 }
 
@@ -116,12 +109,8 @@ func (s selection) compare(number int) tea.Msg {
 		left, leftErr := s.backend.desk(copies[0]).Thread(ctx, copies[0].Number)
 		right, rightErr := s.desk.Thread(ctx, number)
 		return func(t *paint.Theme, width int) []column {
-			var columns []column
-			for _, side := range []*thread.Thread{&left, &right} {
-				lines := renderThread(canvas{t, width/2 - paint.Margin}, side)
-				columns = append(columns, column{title: hash(side.Number), note: issueNote(t, side.Issue, true), lines: lines})
-			}
-			return columns
+			half := canvas{t, width/2 - paint.Margin}
+			return []column{threadColumn(half, &left), threadColumn(half, &right)}
 		}, errors.Join(leftErr, rightErr)
 	}
 	return p

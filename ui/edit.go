@@ -11,6 +11,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/docket/docket/internal/desk"
+	"github.com/docket/docket/triage/card"
 )
 
 // saveDelay is the most typing that a crash can lose.
@@ -42,7 +43,7 @@ func (m *issueModel) updateEdits(msg tea.Msg) tea.Cmd {
 	case editOutsideMsg:
 		return m.editOutside(msg.item)
 	case editedOutsideMsg:
-		msg.item.finishAmending(msg.draft)
+		msg.item.finishAmending(*cmp.Or(msg.draft, msg.item.draft))
 		return tea.Batch(tea.EnableMouseCellMotion, m.flush(), emit(failure(msg.err)))
 	case revertMsg:
 		return m.revert(msg.item)
@@ -78,31 +79,38 @@ func (m *issueModel) edit(msg editMsg) tea.Cmd {
 	if it.draft == nil {
 		return nil
 	}
-	if msg.ownWords && it.draft.Generated() {
-		it.previous = it.draft
-		it.adopt(it.draft.WithOwnWords("")) // saved with the first key typed
-	}
 	if strings.Count(it.shown().Proposal.Body, "\n") >= maxEditorLines {
 		return emit(say("This draft is too long to edit in place: use %s.", m.keys.editOutside.Help().Key))
 	}
 	it.takeOver()
-	m.editor = newEditor(it)
+	start := it.editable()
+	if msg.ownWords {
+		start = it.draft.WithOwnWords("")
+	}
+	m.editor = newEditor(it, start)
 	return nil
 }
 
 func (m *issueModel) pressInEditor(msg tea.KeyMsg) tea.Cmd {
-	it := m.editor.item
+	e, it := m.editor, m.editor.item
 	if key.Matches(msg, m.keys.back) {
 		m.editor, it.draftEpoch = nil, 0
 		if it.run != nil && !it.draft.Edited {
 			it.run.textLocked = false // the user only looked
 		}
+		if e.changed && it.draft.Outgoing().Purpose == card.Own {
+			return tea.Batch(m.flush(), emit(typedMsg{it.ref, e.text()}))
+		}
 		return m.flush()
 	}
-	if !m.editor.press(msg) {
+	first := !e.changed
+	if !e.press(msg) {
 		return nil
 	}
-	it.adopt(it.draft.WithText(m.editor.text()))
+	if first && e.start.Proposal.Body != it.draft.Proposal.Body {
+		it.previous = it.draft
+	}
+	it.adopt(e.start.WithText(e.text()))
 	m.backend.put(it.ref, *it.draft)
 	if m.saveDue {
 		return nil

@@ -8,15 +8,18 @@ import (
 	"github.com/charmbracelet/bubbles/textarea"
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/termsafe"
 	"github.com/docket/docket/ui/internal/paint"
 )
 
 // editor edits a draft's text in its pane.
 type editor struct {
-	item  *item
-	area  textarea.Model
-	lines []string // as last drawn: drawing takes longer than the rest of a frame
+	item    *item
+	start   desk.Draft // becomes the item's with the first change
+	changed bool
+	area    textarea.Model
+	lines   []string // as last drawn: drawing takes longer than the rest of a frame
 
 	theme         *paint.Theme
 	width, height int
@@ -29,8 +32,8 @@ const tabMark = "⇥"
 // maxEditorLines is where the text area starts to drop text.
 const maxEditorLines = 10_000
 
-// newEditor starts with the cursor at the end of the item's draft.
-func newEditor(it *item) *editor {
+// newEditor starts with the cursor at the end of a draft's text.
+func newEditor(it *item, start desk.Draft) *editor {
 	area := textarea.New()
 	area.Prompt, area.ShowLineNumbers, area.MaxHeight, area.MaxWidth = "", false, 0, 0
 	area.FocusedStyle = textarea.Style{}
@@ -40,8 +43,8 @@ func newEditor(it *item) *editor {
 	area.KeyMap.WordBackward.SetKeys("alt+left", "ctrl+left", "alt+b")
 	area.Cursor.SetMode(cursor.CursorStatic)
 	area.Focus()
-	area.SetValue(strings.ReplaceAll(termsafe.Text(it.draft.Proposal.Body), "\t", tabMark))
-	return &editor{item: it, area: area}
+	area.SetValue(strings.ReplaceAll(termsafe.Text(start.Proposal.Body), "\t", tabMark))
+	return &editor{item: it, start: start, area: area}
 }
 
 func (e *editor) text() string { return strings.ReplaceAll(e.area.Value(), tabMark, "\t") }
@@ -62,7 +65,9 @@ func (e *editor) press(msg tea.KeyMsg) bool {
 	}
 	e.area, _ = e.area.Update(msg) // a steady cursor has no commands
 	e.lines = nil
-	return e.area.Value() != before
+	changed := e.area.Value() != before
+	e.changed = e.changed || changed
+	return changed
 }
 
 // fit draws the text for a pane, unless nothing has changed.

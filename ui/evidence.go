@@ -14,17 +14,18 @@ import (
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/termsafe"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/ui/internal/paint"
 	"github.com/docket/docket/ui/internal/prose"
 )
 
-// commandMsg asks for a command to be run.
-type commandMsg tea.Cmd
-
-// enter opens what is under the cursor in the card or the steps. Elsewhere it triages.
+// enter opens what is under the cursor in the card or the steps, or the thread in its pane. Elsewhere it triages.
 func (s selection) enter() tea.Msg {
-	if s.focus != cardPane && s.focus != stepsPane {
-		return triageMsg(s.refs)
+	switch s.focus {
+	case queuePane, draftPane:
+		return s.triage()
+	case issuePane:
+		return s.read()
 	}
 	s = s.single()
 	switch to := s.target().(type) {
@@ -36,6 +37,8 @@ func (s selection) enter() tea.Msg {
 		return textPager(to.Name, joined(" · ", to.Model, to.Prompt, spent(to.Usage), took(to.Took)), joined("\n\n", to.Args, to.Result, to.Detail))
 	case fieldTarget:
 		return textPager(spoken(to.name), "as quoted from the thread", to.field.Quote)
+	case warningTarget:
+		return textPager("Warning", "", string(to))
 	case missingTarget:
 		return s.pickWaived()
 	case solvedTarget:
@@ -48,10 +51,43 @@ func (s selection) enter() tea.Msg {
 	return nil
 }
 
+// read shows the thread at full size, from where its pane has got to.
+func (s selection) read() tea.Msg {
+	start, _ := s.report.place()
+	p := &pager{load: func(ctx context.Context) (layout, error) {
+		th, err := s.desk.Thread(ctx, s.ref.Number)
+		return func(t *paint.Theme, width int) []column {
+			col := threadColumn(canvas{t, width - paint.Margin}, &th)
+			col.start = start
+			return []column{col}
+		}, err
+	}}
+	if s.model != "" {
+		p.actions = []action{{hint{s.keys.summarise, "summary"}, func(tea.KeyMsg) tea.Msg { return s.summary(p) }}}
+	}
+	return p
+}
+
+// summary has the model sum up the thread, and leads back to the reader.
+func (s selection) summary(reader *pager) *pager {
+	return &pager{parent: reader, waiting: paint.Line(s.model) + " is reading " + subject(s.ref) + "…", load: func(ctx context.Context) (layout, error) {
+		text, err := s.desk.Summarise(ctx, s.ref.Number, s.model)
+		return func(t *paint.Theme, width int) []column {
+			lines := prose.New(t, width-paint.Margin).Markdown(text)
+			return []column{{title: "Summary of " + subject(s.ref), note: t.Muted.Render("by " + paint.Line(s.model)), passages: plainPassages(lines)}}
+		}, err
+	}}
+}
+
+func threadColumn(c canvas, th *thread.Thread) column {
+	title, _ := threadTitle(th.Number, th.Title, c.width)
+	return column{title: title, passages: renderThread(c, th)}
+}
+
 func textPager(title, note, text string) *pager {
 	return &pager{layout: func(t *paint.Theme, width int) []column {
 		lines := paint.WrapAll(paint.Text(text), width-paint.Margin)
-		return []column{{title: paint.Line(title), note: t.Muted.Render(paint.Line(note)), lines: lines}}
+		return []column{{title: paint.Line(title), note: t.Muted.Render(paint.Line(note)), passages: plainPassages(lines)}}
 	}}
 }
 
@@ -64,7 +100,7 @@ func filePager(d *desk.Desk, f card.SuspectedFile) *pager {
 		data, err := d.ReadFile(f.Path)
 		return func(t *paint.Theme, width int) []column {
 			lines, at := prose.New(t, width-paint.Margin).File(f.Path, string(data), f.Line)
-			return []column{{title: place(f), note: t.Muted.Render(paint.Line(note)), lines: lines, focus: at}}
+			return []column{{title: place(f), note: t.Muted.Render(paint.Line(note)), passages: plainPassages(lines), offset: max(at-6, 0)}}
 		}, err
 	}}
 }
@@ -74,7 +110,7 @@ func (s selection) browse() tea.Msg {
 		return say("%s has no web page.", subject(s.ref))
 	}
 	url, ref, launcher := s.thread.URL, s.ref, s.opts.Getenv("GH_BROWSER")
-	return commandMsg(compute(func() tea.Msg {
+	return commandMsg(compute(func() tea.Msg { // a browser may stay for longer than the console
 		if err := browser.New(launcher, io.Discard, io.Discard).Browse(url); err != nil {
 			return failure(fmt.Errorf("no browser would open %s: set $BROWSER", url))
 		}

@@ -2,6 +2,9 @@ package ui
 
 import (
 	"fmt"
+	"slices"
+
+	"github.com/charmbracelet/bubbles/key"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/ui/internal/paint"
@@ -16,10 +19,7 @@ func (m *model) footer() []string {
 	case m.quitting && m.review.sending > 0:
 		news = t.Warn.Render(fmt.Sprintf("%s Sending %d first; %s leaves it in the outbox.", m.spinner, m.review.sending, m.keys.quit.Help().Key))
 	case n.urgent():
-		lines = paint.Wrap(n.tone.style(t).Render(paint.Line(n.text)), width, "  ")
-		if most := min(m.height-minHeight+1, 3); len(lines) > most {
-			lines = append(lines[:most-1], paint.Cut(lines[most-1]+" "+lines[most], width))
-		}
+		lines = m.footerLines(n.tone.style(t).Render(paint.Line(n.text)))
 	case n.text != "":
 		news = n.tone.style(t).Render(paint.Line(n.text))
 	}
@@ -29,10 +29,10 @@ func (m *model) footer() []string {
 	switch filter := t.Accent.Render("/ "); {
 	case m.queue.search != nil:
 		news = hintLine(t, m.hints(), width/3)
-		if m.queue.search.problem != nil {
-			news = t.Muted.Render(paint.Cut(paint.Line(m.queue.search.problem.Error()), width/2))
+		if problem := m.queue.search.problem; problem != nil {
+			lines = m.footerLines(t.Warn.Render(paint.Line(problem.Error())))
 		}
-		text := m.queue.search.field.view(t, "words, label:bug, author:, score:<60, is:draft", width-paint.Width(news)-3)
+		text := m.queue.search.field.view(t, "words, label:bug, assignee:@me, is:draft", width-paint.Width(news)-3)
 		lines = append(lines, t.Spread(filter+text, news, width))
 	case m.queue.filterText != "" && news == "" && m.dialog == nil && m.issue.editor == nil:
 		news = filter + paint.Cut(paint.Line(m.queue.filterText), width/3)
@@ -42,6 +42,16 @@ func (m *model) footer() []string {
 	}
 	for i := range lines {
 		lines[i] = " " + lines[i]
+	}
+	return lines
+}
+
+// footerLines wraps a text to as many lines as the screen can spare, and at most three.
+func (m *model) footerLines(text string) []string {
+	lines := paint.Wrap(text, m.width-2, "  ")
+	most := min(m.height-minHeight+1, 3)
+	if len(lines) > most {
+		return append(lines[:most-1], paint.Cut(lines[most-1]+" "+lines[most], m.width-2))
 	}
 	return lines
 }
@@ -68,19 +78,47 @@ func (m *model) hints() []hint {
 		}
 	case m.focus != queuePane:
 		hints := []hint{{k.down, "down"}, {k.up, "up"}, {k.nextPane, "next pane"}, {k.back, "queue"}, {k.edit, "edit"}, {k.send, "send"}, help}
+		if m.focus == issuePane {
+			return append([]hint{{k.enter, "full size"}, {k.nextComment, "next comment"}}, hints...)
+		}
 		if to := m.issueView().target(); to != nil {
 			return append([]hint{{k.enter, to.verb()}}, hints...)
 		}
 		return hints
 	}
-	first := hint{k.enter, "triage"}
-	if it.running() {
-		first = hint{k.back, "cancel"}
+	return append(m.issueView().hints(m.review.last, m.review.repeatable), help)
+}
+
+// hints are the keys for the issue under the cursor, starting with the one most likely to come next.
+func (v issueView) hints(last lastAction, again repeatable) []hint {
+	k, d := v.keys, v.shown()
+	sendable := d != nil && !d.Outgoing().IsEmpty()
+	forTheModel := v.model != "" && d != nil && d.Card.Model == "" && !d.Edited && v.run == nil && d.Card.Decision.Proposes()
+	var hints []hint
+	add := func(when bool, k key.Binding, does string) {
+		if when && !slices.ContainsFunc(hints, func(h hint) bool { return h.does == does }) {
+			hints = append(hints, hint{k, does})
+		}
 	}
-	hints := []hint{first, {k.edit, "edit"}, {k.send, "send"}}
-	if last := m.review.last; last.cursor == it.ref {
-		hints = append(hints, hint{k.undo, "undo " + subject(last.refs...)})
-	}
-	return append(hints, hint{k.nextPane, "panes"}, hint{k.filter, "filter"}, hint{k.duplicate, "duplicate"}, hint{k.snooze, "snooze"},
-		hint{k.labels, "labels"}, hint{k.close, "close"}, hint{k.silent, "no comment"}, hint{k.handled, "handled"}, hint{k.quit, "quit"}, help)
+	add(v.running(), k.back, "cancel")
+	add(forTheModel, k.enter, "triage")
+	add(sendable, k.send, "send")
+	add(d != nil && !sendable, k.handled, "done")
+	add(sendable && d.Comments(), k.edit, "edit")
+	add(last.cursor == v.ref, k.undo, "undo "+subject(last.refs...))
+	add(again.approved, k.repeat, "repeat")
+	add(d != nil && slices.ContainsFunc(d.Card.Similar, func(s card.SimilarIssue) bool { return s.Relevance == card.Duplicate }), k.duplicate, "duplicate")
+	add(true, k.read, "read")
+	add(v.report.foldsInSight() != nil, k.unfold, "unfold")
+	add(true, k.labels, "labels")
+	add(true, k.comment, "comment")
+	add(true, k.close, "close")
+	add(true, k.nextPane, "panes")
+	add(true, k.enter, "triage")
+	add(true, k.handled, "done")
+	add(true, k.more, "more")
+	add(true, k.filter, "filter")
+	add(true, k.snooze, "snooze")
+	add(true, k.quit, "quit")
+	return hints
 }

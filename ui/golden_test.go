@@ -51,9 +51,9 @@ func staged(t testing.TB, d *desk.Desk, palette paint.Palette, width, height int
 	setRows(m, []queue.Row{
 		{Number: 128, Title: "Crash when the config has no [db] section", Place: queue.Triage, UpdatedAt: hoursAgo(2)},
 		{Number: 127, Title: "設定ファイルが読めない 🎉 on Windows 11", Place: queue.Triage, UpdatedAt: hoursAgo(5), Draft: queue.Edited,
-			Assessment: queue.Assessment{Decision: card.Brief, Category: "setup", Scored: true, Score: 90}},
-		{Number: 125, Title: "401 with my key", Place: queue.Triage, UpdatedAt: hoursAgo(30),
-			Assessment: queue.Assessment{Decision: card.Ask, Category: "bug", Scored: true, Score: 40, Secret: true}},
+			Assessment: queue.Assessment{Decision: card.Brief, Category: "setup", Scored: true, Score: 90, Changes: "+setup"}, Labels: []string{"windows"}, Replies: 4},
+		{Number: 125, Title: "[Bug]: 401 with my key", Place: queue.Triage, UpdatedAt: hoursAgo(30),
+			Assessment: queue.Assessment{Decision: card.Ask, Category: "bug", Scored: true, Score: 40, Purpose: card.ToAsk, Secret: true}},
 		{Number: 99, Title: "Support TOML", Place: queue.Triage, UpdatedAt: hoursAgo(200), Draft: queue.Unsent,
 			Assessment: queue.Assessment{Decision: card.Route, Category: "feature", Unsure: true, Duplicate: 12}},
 		{Number: 97, Title: "Panic on an empty config", Place: queue.Waiting, UpdatedAt: hoursAgo(300)},
@@ -66,7 +66,10 @@ func staged(t testing.TB, d *desk.Desk, palette paint.Palette, width, height int
 			Body: "It dies at once **since 2.4.1**, with `List<String>` in the config.\n\n```go\nport := cfg.DB.Port // nil\n```\n\n" +
 				"| Version | Works |\n|---|---|\n| 2.4.0 | yes |\n\n<!-- a hint -->\n![trace](https://example.test/a.png)",
 		},
-		Comments: []thread.Comment{{Author: thread.Author{Login: "bob"}, CreatedAt: hoursAgo(2), Body: "> since 2.4.1\n\nSame here."}},
+		Comments:  []thread.Comment{{Author: thread.Author{Login: "bob"}, CreatedAt: hoursAgo(2), Body: "> since 2.4.1\n\nIt also dies on Linux."}},
+		Events:    []thread.Event{{Kind: thread.Labeled, Name: "pending triage", Actor: thread.Author{Login: "cy"}, At: hoursAgo(20)}},
+		Pulls:     []thread.Pull{{Number: 130, Title: "Default the database section", Closes: []int{128}}},
+		NewAuthor: true,
 	}
 	proposal := card.Proposal{
 		Body:      "Thanks for the trace. Two things would let us reproduce it:\n\n1. Which steps lead up to the crash, from a fresh install?\n2. Which operating system is this on?",
@@ -121,7 +124,7 @@ func rendered(m *model) string {
 		}
 	}
 	if it := m.current(); it != nil {
-		finish(m.issue.render(it.ref, m.screen, m.active()))
+		finish(m.issue.render(it.ref, m.screen))
 	}
 	if p, ok := m.dialog.(*pager); ok {
 		finish(p.prepare(m.backend, canvas{m.theme, m.width}))
@@ -136,6 +139,15 @@ func stageSteps(m *model) {
 		{ID: 3, Parent: 2, Name: "read_file", Args: "config/load.go", Status: card.Done, Result: "80 lines"},
 		{ID: 4, Name: "critic", Status: card.Warned, Result: "removed an invented link", Took: 800 * time.Millisecond},
 	}}
+}
+
+func stageLabelsAlone(m *model) {
+	d := m.current().draft
+	ask := card.Move{Name: "ask for more", Why: "It gives no steps.", Draft: d.Proposal}
+	d.Proposal = card.Proposal{AddLabels: []string{"bug"}}
+	d.Card.Draft, d.Card.Decision, d.Card.Moves, d.Card.Warnings = &d.Proposal, card.Brief, []card.Move{ask}, nil
+	d.Card.Brief = "Worked in 2.4.0, broken in 2.4.1.\n\n- `config/load.go:42` is in the stack trace"
+	d.Card.Similar[0].State, d.Card.Similar[0].Ending = "closed", "An empty file is no longer an error."
 }
 
 func stageSheet(m *model) {
@@ -156,6 +168,8 @@ var states = []struct {
 	{"card", func(m *model) { press(m, "\t\tjj") }},
 	{"editing", func(m *model) { press(m, "e Thanks!") }},
 	{"sheet", stageSheet},
+	{"labels alone", stageLabelsAlone},
+	{"moves", func(m *model) { stageLabelsAlone(m); press(m, "M") }},
 	{"picker", func(m *model) { press(m, "x") }},
 	{"filter", func(m *model) { press(m, "/config") }},
 	{"help", func(m *model) { press(m, "?") }},
@@ -212,7 +226,7 @@ func TestEveryStateFitsEveryWindow(t *testing.T) {
 	for _, state := range states {
 		m := staged(t, d, paint.Dark, 80, 24)
 		state.stage(m)
-		for _, width := range []int{1, minWidth, twoColumns, roomy + 1, threeColumns} {
+		for _, width := range []int{1, minWidth, 70, twoColumns, threeColumns} {
 			for _, height := range []int{1, minHeight, 31} {
 				m.resize(width, height)
 				screen := rendered(m)

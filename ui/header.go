@@ -60,6 +60,7 @@ func (m *model) statusParts() []string {
 		price = s.Spent.Price()
 	}
 	add(true, quiet, joined(" ", cmp.Or(m.modelName(), "rules only"), price))
+	add(m.issue.noCode, quiet, "no code")
 	add(m.issue.runs.ahead, quiet, fmt.Sprintf("ahead %s of $%.2f", s.SpentAhead.Price(), s.AheadCap))
 	add(s.Spent.ModelCalls > 0, quiet, thousands(s.Spent.InputTokens+s.Spent.OutputTokens)+" tokens")
 	add(s.Quota.Limit > 0 && !low, quiet, quota)

@@ -13,7 +13,7 @@ func newHelp(keys *keymap) *pager {
 	return &pager{layout: func(t *paint.Theme, width int) []column {
 		width -= paint.Margin
 		lines := append(keyColumns(t, keys.groups(), width), paint.WrapAll(t.Muted.Render(filterHelp), min(width, 100))...)
-		return []column{{title: "Keys", note: t.Muted.Render("nothing is posted until you approve it"), lines: lines}}
+		return []column{{title: "Keys", note: t.Muted.Render("nothing is posted until you approve it"), passages: plainPassages(lines)}}
 	}}
 }
 

@@ -18,6 +18,8 @@ type issueModel struct {
 	// epoch grows each time the rows are read. What was read in an earlier one may be out of date.
 	epoch           int
 	threads, drafts fetcher
+	resting         cursorRestedMsg // the one that is awaited
+	noCode          bool            // as the latest card says
 
 	editor  *editor // set while a draft is edited in place
 	saveDue bool
@@ -52,6 +54,8 @@ func (m *issueModel) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case rowsMsg:
 		m.epoch++
+	case cursorRestedMsg:
+		return m.fetchContext(msg)
 	case threadMsg:
 		m.takeThread(msg)
 	case draftMsg:

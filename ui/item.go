@@ -28,10 +28,10 @@ type item struct {
 	sent     bool        // in this sitting
 	refusal  string      // why the last approval was not posted
 
-	scrolled    bool // the user has scrolled the report
-	report      text[*thread.Thread]
-	comment     text[string]
-	steps, card menu
+	scrolled       bool // the user has scrolled the report
+	report         text[*thread.Thread]
+	comment, brief text[string]
+	steps, card    menu
 }
 
 func (it *item) running() bool { return it.run != nil && !it.run.ended }
@@ -97,6 +97,15 @@ func (it *item) takeOver() {
 	if it.running() {
 		it.run.textLocked = true
 	}
+}
+
+// editable is the draft that an editor starts from. With no comment, that is the brief,
+// which becomes the comment only once the user has changed it.
+func (it *item) editable() desk.Draft {
+	if p := it.draft.Proposal; p.Body == "" && p.Close == nil && it.draft.Card.Brief != "" {
+		return it.draft.WithBrief()
+	}
+	return *it.draft
 }
 
 // stopRun cancels the run, if there is one.

@@ -135,6 +135,11 @@ func (m *model) request(msg tea.KeyMsg) tea.Msg {
 	case it == nil:
 	case key.Matches(msg, k.mark):
 		m.queue.toggleMark()
+	case key.Matches(msg, k.markAll):
+		m.queue.toggleAll()
+	case key.Matches(msg, k.nextComment, k.prevComment, k.unfold):
+		it.scrolled = true
+		it.report.press(k, msg)
 	case isCommand && c.needsDraft && it.draft == nil:
 		return failure(it.draftErr)
 	case isCommand:
@@ -146,7 +151,7 @@ func (m *model) request(msg tea.KeyMsg) tea.Msg {
 }
 
 func (m *model) selection() selection {
-	return selection{m.issueView(), m.queue.targets(), m.issue.items, m.backend, m.status, m.opts}
+	return selection{m.issueView(), m.queue.targets(), m.issue.items, m.review.repeatable, m.backend, m.status, m.opts}
 }
 
 // move changes the focus, or moves in the pane that has it. From the queue, paging scrolls the issue.

@@ -15,16 +15,19 @@ type keymap struct {
 	down, up, top, bottom, prevQueue, nextQueue, nextPane, prevPane key.Binding
 	pageDown, pageUp, filter, sort, jump, mark                      key.Binding
 
-	enter, back, edit, editOutside, instruct, model, revert, discard key.Binding
-	category, waive, form                                            key.Binding
+	enter, back, edit, editOutside, instruct, model, revert, discard                 key.Binding
+	category, waive, form, brief, moves, nextLabel, nextOwner, more, repeat, markAll key.Binding
 
 	labels, assign, comment, silent, duplicate, close key.Binding
 	send, undo, snooze, handled                       key.Binding
 
 	refresh, browser, copy, help, quit, interrupt, suspend key.Binding
 
+	// On a thread. From find on, they work only in a pager.
+	read, nextComment, prevComment, unfold, find, nextMatch, prevMatch, nextPage, prevPage, summarise key.Binding
+
 	// In pickers, where letters are typed.
-	nextChoice, prevChoice, toggle key.Binding
+	nextChoice, prevChoice, toggle, digit, saveReply key.Binding
 	// On the sheet for an undo.
 	skipBot key.Binding
 }
@@ -65,10 +68,18 @@ func newKeymap() *keymap {
 		instruct:    bind("redraft with an instruction", "i"),
 		model:       bind("choose the model", "m"),
 		revert:      bind("bring back the last draft", "U"),
-		discard:     bind("discard your changes", "X"),
+		discard:     bind("discard changes, or reopen", "X"),
 		category:    bind("change the category", "C"),
 		waive:       bind("waive fields", "w"),
 		form:        bind("follow-up or brief", "f"),
+
+		brief:     bind("make the brief the comment", "b"),
+		moves:     bind("list the other moves", "M"),
+		nextLabel: bind("add the offered label", "+", "="),
+		nextOwner: bind("assign the offered owner", "@"),
+		more:      bind("milestone, type and more", ":"),
+		repeat:    bind("repeat the last action", "."),
+		markAll:   bind("select all shown", "*", "ctrl+a"),
 
 		labels:    bind("labels", "L"),
 		assign:    bind("assignees", "a"),
@@ -82,6 +93,17 @@ func newKeymap() *keymap {
 		snooze:  bind("snooze", "H"),
 		handled: bind("mark handled", "d"),
 
+		read:        bind("read at full size", "v"),
+		nextComment: bind("next comment", "]"),
+		prevComment: bind("previous comment", "["),
+		unfold:      bind("unfold [+], or fold again", "z"),
+		find:        bind("find, in the reader", "/"),
+		nextMatch:   bind("next match, in the reader", "n"),
+		prevMatch:   bind("previous match", "N"),
+		nextPage:    bind("next page, in the reader", " "),
+		summarise:   bind("summary, in the reader", "i"),
+		prevPage:    bind("previous page", "b"),
+
 		refresh:   bind("refresh", "r"),
 		browser:   bind("open in the browser", "o"),
 		copy:      bind("copy the draft", "y"),
@@ -93,6 +115,8 @@ func newKeymap() *keymap {
 		nextChoice: bind("next", "down", "ctrl+n", "ctrl+j"),
 		prevChoice: bind("previous", "up", "ctrl+p", "ctrl+k"),
 		toggle:     bind("tick", "tab"),
+		digit:      key.NewBinding(key.WithKeys(strings.Split("123456789", "")...), key.WithHelp("1-9", "")),
+		saveReply:  bind("save it to the pack", "ctrl+s"),
 		skipBot:    bind("keep the bot away", "b"),
 	}
 }
@@ -106,14 +130,15 @@ type keyGroup struct {
 func (k *keymap) groups() []keyGroup {
 	return []keyGroup{
 		{"Work on the draft", []key.Binding{
-			k.enter, k.back, k.edit, k.editOutside, k.instruct, k.model, k.category, k.waive, k.form, k.revert, k.discard,
+			k.enter, k.back, k.edit, k.editOutside, k.instruct, k.model, k.category, k.waive, k.form, k.brief, k.moves, k.revert, k.discard,
 		}},
-		{"Add to the proposal", []key.Binding{k.labels, k.assign, k.comment, k.silent, k.duplicate, k.close}},
-		{"Finish", []key.Binding{k.send, k.undo, k.snooze, k.handled}},
+		{"Add to the proposal", []key.Binding{k.labels, k.nextLabel, k.assign, k.nextOwner, k.comment, k.silent, k.duplicate, k.close, k.more}},
+		{"Finish", []key.Binding{k.send, k.repeat, k.undo, k.snooze, k.handled}},
 		{"Move", []key.Binding{
 			k.down, k.up, k.top, k.bottom, k.prevQueue, k.nextQueue, k.nextPane, k.prevPane,
-			k.pageDown, k.pageUp, k.filter, k.sort, k.jump, k.mark,
+			k.pageDown, k.pageUp, k.filter, k.sort, k.jump, k.mark, k.markAll,
 		}},
+		{"Read", []key.Binding{k.read, k.nextComment, k.prevComment, k.unfold, k.find, k.nextMatch, k.prevMatch, k.nextPage, k.prevPage, k.summarise}},
 		{"Other", []key.Binding{k.refresh, k.browser, k.copy, k.help, k.quit, k.interrupt, k.suspend}},
 	}
 }

@@ -37,8 +37,7 @@ type canvas struct {
 const (
 	minWidth, minHeight = 32, 10
 
-	twoColumns   = 70  // below this, the queue and the issue take turns
-	roomy        = 110 // below this, the queue makes way for the pane in focus
+	twoColumns   = 110 // below this, the queue is above the issue
 	threeColumns = 140
 )
 
@@ -78,28 +77,23 @@ func (m *model) active() pane {
 }
 
 // columns returns the widths of the queue, of the issue, and of the card and
-// draft where those have a column of their own.
-func (s screen) columns(focus pane) (queue, issue, work int) {
+// draft. The first and the last are 0 where they share the issue's column.
+func (s screen) columns() (queue, issue, work int) {
 	switch w := s.width; {
 	case w >= threeColumns:
-		queue = min(w*27/100, 60)
-		return queue, (w - queue) / 2, (w - queue + 1) / 2
-	case w < roomy && focus != queuePane:
-		return 0, w, 0
-	case w < twoColumns:
-		return w, 0, 0
+		queue = min(w*3/10, 64)
+		return queue, (w - queue + 1) / 2, (w - queue) / 2
+	case w >= twoColumns:
+		return 46, w - 46, 0
 	default:
-		queue = min(w*2/5+1, 44)
-		return queue, w - queue, 0
+		return 0, w, 0
 	}
 }
 
-func (s screen) canvasOf(p, focus pane) canvas {
-	_, width, work := s.columns(focus)
+func (s screen) canvasOf(p pane) canvas {
+	_, width, work := s.columns()
 	if work > 0 && p >= cardPane {
 		width = work
-	} else if width == 0 {
-		width = s.width
 	}
 	return canvas{s.theme, width - paint.Margin}
 }
@@ -124,21 +118,20 @@ func (m *model) body(s screen) []string {
 	if m.current() == nil {
 		return m.queue.emptyState(s, m.status)
 	}
-	queue, issue, work := s.columns(m.active())
-	var columns [][]string
-	if queue > 0 {
-		s.width = queue
-		columns = append(columns, m.queue.view(s, m.issue.items, m.active() == queuePane))
-		m.regions = append(m.regions, region{pane: queuePane, y: headerRows + 1, width: queue, height: s.height - 2})
-	}
+	queue, issue, work := s.columns()
 	panes := m.current().panes()
-	if work > 0 {
-		split := slices.Index(panes, cardPane)
-		columns = append(columns, m.stack(panes[:split], queue, issue, s.height), m.stack(panes[split:], queue+issue, work, s.height))
-	} else if issue > 0 {
-		columns = append(columns, m.stack(panes, queue, issue, s.height))
+	if queue == 0 {
+		if m.active() == queuePane {
+			panes = slices.Insert(panes, 0, queuePane)
+		}
+		return m.stack(panes, 0, issue, s.height)
 	}
-	return paint.Beside(columns...)
+	left := m.stack([]pane{queuePane}, 0, queue, s.height)
+	if work == 0 {
+		return paint.Beside(left, m.stack(panes, queue, issue, s.height))
+	}
+	split := slices.Index(panes, cardPane)
+	return paint.Beside(left, m.stack(panes[:split], queue, issue, s.height), m.stack(panes[split:], queue+issue, work, s.height))
 }
 
 // stack draws panes in one column. Each gets the rows it needs if there are
@@ -147,15 +140,19 @@ func (m *model) stack(panes []pane, x, width, height int) []string {
 	view, sections := m.issueView(), make([]section, len(panes))
 	wants, weights := make([]int, len(panes)), make([]int, len(panes))
 	for i, p := range panes {
-		sections[i] = view.section(p)
-		wants[i], weights[i] = max(sections[i].want, 1), sections[i].weight
-		if p == m.active() {
+		if p == queuePane {
+			sections[i] = m.queue.section(m.screen, m.issue.items, width, len(panes) == 1)
+		} else {
+			sections[i] = view.section(p)
+		}
+		wants[i], weights[i] = sections[i].want, sections[i].weight
+		if p == m.active() && p != queuePane {
 			weights[i] *= 8
 		}
 	}
-	spare := len(panes) - 1
-	if panes[0] == issuePane {
-		spare = 0
+	spare := slices.Index(panes, issuePane)
+	if spare < 0 {
+		spare = len(panes) - 1
 	}
 	filled := make([]paint.Pane, len(panes))
 	y := headerRows

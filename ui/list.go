@@ -299,6 +299,19 @@ func (l *list) toggleMark() {
 	l.move(1)
 }
 
+// toggleAll selects every row that is shown or, if they all are selected, none.
+func (l *list) toggleAll() {
+	before := len(l.marked)
+	for _, r := range l.shown {
+		if r.ref() != l.extra {
+			l.marked[r.ref()] = true
+		}
+	}
+	if len(l.marked) == before {
+		clear(l.marked)
+	}
+}
+
 // scroll keeps the cursor in view, with a row to spare where there is room.
 func (l *list) scroll() {
 	spare := min((l.page-1)/2, 1)

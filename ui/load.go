@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -77,7 +78,41 @@ func (m *issueModel) load(refs []thread.Ref) tea.Cmd {
 			return !it.worthKeeping()
 		})
 	}
-	return tea.Batch(m.loadThread(wanted), m.loadDraft(wanted))
+	return tea.Batch(m.loadThread(wanted), m.loadDraft(wanted), m.awaitRest(wanted))
+}
+
+// restTime is how long the cursor stays on an issue before GitHub is asked for
+// more about it, so that moving through a queue costs no requests.
+const restTime = 700 * time.Millisecond
+
+// cursorRestedMsg comes restTime after the cursor reached an issue, or the issue changed under it.
+type cursorRestedMsg struct {
+	item    *item
+	updated int64
+}
+
+func (m *issueModel) awaitRest(wanted []*item) tea.Cmd {
+	var now cursorRestedMsg
+	if len(wanted) > 0 && wanted[0].thread != nil {
+		now = cursorRestedMsg{wanted[0], wanted[0].thread.UpdatedAt.Unix()}
+	}
+	moved := now != m.resting
+	m.resting = now
+	if !moved || now.item == nil {
+		return nil
+	}
+	return after(restTime, now)
+}
+
+// fetchContext has the desk fetch an issue's timeline and precedents. They show with the desk's next revision.
+func (m *issueModel) fetchContext(rested cursorRestedMsg) tea.Cmd {
+	if rested != m.resting {
+		return nil
+	}
+	return m.backend.start(func(ctx context.Context) tea.Msg {
+		_ = rested.item.desk.FetchContext(ctx, rested.item.ref.Number) // the issue can be worked on without them
+		return nil
+	})
 }
 
 func (m *issueModel) loadThread(wanted []*item) tea.Cmd {
@@ -128,5 +163,6 @@ func (m *issueModel) takeDraft(msg draftMsg) {
 	it.draftErr, it.draftEpoch = msg.err, msg.epoch
 	if msg.err == nil {
 		it.draft = &msg.draft
+		m.noCode = slices.Contains(msg.draft.Card.Warnings, desk.NoCodeWarning)
 	}
 }

@@ -120,12 +120,12 @@ func (m *model) update(msg tea.Msg) tea.Cmd {
 		m.dialog = msg
 	case pagerMsg:
 		if msg.err != nil {
-			return m.abandon(msg.pager, msg.err)
+			return m.abandon(msg.pager, msg.pager.parent, msg.err)
 		}
 		msg.pager.take(msg)
 	case sheetMsg:
 		if msg.err != nil {
-			return m.abandon(msg.sheet, msg.err)
+			return m.abandon(msg.sheet, nil, msg.err)
 		}
 		msg.sheet.take(msg.content)
 	case quietMsg:
@@ -142,6 +142,8 @@ func (m *model) update(msg tea.Msg) tea.Cmd {
 		}
 	case approveMsg, setAsideMsg, jumpMsg:
 		m.focus = queuePane
+	case workMsg:
+		return m.backend.start(msg)
 	case commandMsg:
 		return tea.Cmd(msg)
 	case statusMsg:
@@ -168,11 +170,11 @@ func (m *model) update(msg tea.Msg) tea.Cmd {
 }
 
 // abandon closes a dialog whose content could not be read, unless the user already has.
-func (m *model) abandon(d dialog, err error) tea.Cmd {
+func (m *model) abandon(d, parent dialog, err error) tea.Cmd {
 	if m.dialog != d {
 		return nil
 	}
-	m.dialog = nil
+	m.dialog = parent
 	return m.dispatch(failure(err))
 }
 
@@ -190,7 +192,7 @@ func (m *model) load() tea.Cmd {
 		cmds = append(cmds, m.queue.load(m.status.Revision), m.issue.load(around), m.issue.draftAhead(m.queue.following(aheadIssues)))
 	}
 	for _, ref := range around {
-		cmds = append(cmds, m.issue.render(ref, m.screen, m.active()))
+		cmds = append(cmds, m.issue.render(ref, m.screen))
 	}
 	return tea.Batch(cmds...)
 }

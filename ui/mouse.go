@@ -40,15 +40,16 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 	return nil
 }
 
+// click takes a line of a region, whose first is its title.
 func (m *model) click(r region, line int) {
 	switch it := m.current(); {
 	case r.pane == noPane:
 		m.queue.setQueue(r.queue)
 		return
 	case r.pane == queuePane:
-		m.queue.click(line)
+		m.queue.click(line - 1)
 	case it != nil && r.pane == m.focus && (r.pane == stepsPane || r.pane == cardPane):
-		it.menuOf(r.pane).click(line - 1) // the first line is the title
+		it.menuOf(r.pane).click(line - 1)
 	}
 	m.focus = r.pane
 }

@@ -58,7 +58,7 @@ func (q *queueModel) changeQueue(step int) {
 
 // click moves to the row at a line of the pane.
 func (q *queueModel) click(line int) {
-	if i := q.top + line/rowLines; i < len(q.shown) {
+	if i := q.top + line/q.rowLines; line >= 0 && i < len(q.shown) {
 		q.move(i - q.cursor)
 	}
 }

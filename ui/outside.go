@@ -21,7 +21,7 @@ import (
 // editedOutsideMsg comes when the user's own editor has ended.
 type editedOutsideMsg struct {
 	item  *item
-	draft desk.Draft
+	draft *desk.Draft // nil if the text was left as it was
 	err   error
 }
 
@@ -37,8 +37,8 @@ func (m *issueModel) editOutside(it *item) tea.Cmd {
 	}
 	it.takeOver()
 	it.amending = true
-	editor := &outsideEditor{backend: m.backend, command: command, ref: it.ref, draft: *it.draft}
-	return tea.Exec(editor, func(err error) tea.Msg { return editedOutsideMsg{it, editor.draft, err} })
+	editor := &outsideEditor{backend: m.backend, command: command, ref: it.ref, draft: it.editable()}
+	return tea.Exec(editor, func(err error) tea.Msg { return editedOutsideMsg{it, editor.edited, err} })
 }
 
 // outsideEditor runs the user's editor on a draft while it has the terminal.
@@ -47,6 +47,7 @@ type outsideEditor struct {
 	command []string
 	ref     thread.Ref
 	draft   desk.Draft
+	edited  *desk.Draft
 
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -75,8 +76,8 @@ func (e *outsideEditor) Run() error {
 	data, err := os.ReadFile(file.Name())
 	text := strings.TrimRight(config.Text(data), "\n")
 	if err == nil && text != before {
-		e.draft = e.draft.WithText(text)
-		e.backend.put(e.ref, e.draft)
+		e.edited = new(e.draft.WithText(text))
+		e.backend.put(e.ref, *e.edited)
 	}
 	if runErr != nil {
 		return fmt.Errorf("the editor failed (check $EDITOR): %w", runErr)

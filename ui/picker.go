@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -15,6 +16,7 @@ import (
 // choice is an entry in a picker.
 type choice struct {
 	name, note string
+	detail     string // shown under the list while the cursor is on it
 	ticked     bool
 	request    tea.Msg // for a picker of one
 }
@@ -29,11 +31,20 @@ type picker struct {
 	// other offers a choice made from the typed text, if it makes sense as one.
 	other      func(text string) (choice, bool)
 	otherFirst bool
+	// numbered lets a digit take or tick one of the first nine choices, while nothing is typed.
+	numbered bool
+	action   *choiceAction
 
 	search  field
 	matches []*choice
 	cursor  int
 	pointed bool // the user has searched or moved since the last tick
+}
+
+// choiceAction is a second thing that a key can do with the current choice.
+type choiceAction struct {
+	hint
+	request func(choice int) tea.Msg
 }
 
 // start readies a picker whose choices are all there, with some text already typed.
@@ -76,9 +87,18 @@ func (p *picker) placeOf(text string) int {
 }
 
 func (p *picker) press(keys *keymap, msg tea.KeyMsg) (tea.Msg, bool) {
+	digit, _ := strconv.Atoi(msg.String())
 	switch {
 	case key.Matches(msg, keys.back):
 		return nil, true
+	case p.showsNumbers() && digit >= 1 && digit <= len(p.matches):
+		p.cursor = digit - 1
+		if p.apply == nil {
+			return p.finish()
+		}
+		p.tick()
+	case p.action != nil && key.Matches(msg, p.action.key) && len(p.matches) > 0:
+		return p.action.request(slices.IndexFunc(p.choices, func(c choice) bool { return c.name == p.matches[p.cursor].name })), true
 	case key.Matches(msg, keys.nextChoice):
 		p.move(1)
 	case key.Matches(msg, keys.prevChoice):
@@ -93,6 +113,8 @@ func (p *picker) press(keys *keymap, msg tea.KeyMsg) (tea.Msg, bool) {
 	}
 	return nil, false
 }
+
+func (p *picker) showsNumbers() bool { return p.numbered && p.search.value() == "" }
 
 func (p *picker) move(by int) {
 	if n := len(p.matches); n > 0 {
@@ -161,13 +183,29 @@ func (p *picker) draw(s screen, behind func() []string) []string {
 	if len(p.matches) > rows {
 		pane.Note = t.Muted.Render(fmt.Sprintf("%d of %d", p.cursor+1, len(p.matches)))
 	}
+	if room := min(s.height-pane.Height-3, 8); room > 0 && slices.ContainsFunc(p.choices, func(c choice) bool { return c.detail != "" }) {
+		return t.Over(behind(), t.Frame(box, pane, p.detail(box-paint.Margin, room)), s.width)
+	}
 	return t.Over(behind(), t.Frame(box, pane), s.width)
+}
+
+func (p *picker) detail(width, height int) paint.Pane {
+	var lines []string
+	if len(p.matches) > 0 {
+		lines = paint.WrapAll(paint.Text(p.matches[p.cursor].detail), width)
+	}
+	return paint.Pane{Lines: lines, Height: height, Total: len(lines), Focused: true}
 }
 
 func (p *picker) row(t *paint.Theme, i, width int) string {
 	c := p.matches[i]
 	t = t.Row(i == p.cursor)
 	line := pointer(t, i == p.cursor) + t.Text.Render(" ")
+	if p.showsNumbers() && i < 9 {
+		line += t.Accent.Render(strconv.Itoa(i+1) + " ")
+	} else if p.showsNumbers() {
+		line += t.Text.Render("  ")
+	}
 	if c.ticked {
 		line += t.Good.Render("[x] ")
 	} else if p.apply != nil {
@@ -183,6 +221,12 @@ func (p *picker) hints(k *keymap) []hint {
 		hints = []hint{{k.toggle, "tick or untick"}, {k.enter, "tick this, and done"}}
 	} else if p.apply != nil {
 		hints = []hint{{k.toggle, "tick or untick"}, {k.enter, "done"}}
+	}
+	if p.showsNumbers() {
+		hints = slices.Insert(hints, 0, hint{k.digit, "by number"})
+	}
+	if p.action != nil {
+		hints = append(hints, p.action.hint)
 	}
 	return append(hints, hint{k.nextChoice, "next"}, hint{k.back, "cancel"})
 }

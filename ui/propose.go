@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -19,16 +20,17 @@ func without(names []string, unwanted ...string) []string {
 	return rest
 }
 
-// tickList makes a picker of several names: those ticked first, then those suggested.
+// tickList makes a picker of several names: those suggested first, then those ticked.
 func tickList(title string, ticked, suggested, all []string, apply func(added, removed []string) tea.Msg) *picker {
 	p := &picker{title: title}
-	for _, name := range thread.Union(thread.Union(ticked, suggested...), all...) {
+	for _, name := range thread.Union(thread.Union(suggested, ticked...), all...) {
 		c := choice{name: name, ticked: thread.Has(ticked, name)}
 		if thread.Has(suggested, name) {
 			c.note = "suggested"
 		}
 		p.choices = append(p.choices, c)
 	}
+	p.numbered = len(suggested) > 0 && !slices.ContainsFunc(all, startsWithDigit)
 	p.apply = func(names []string) tea.Msg {
 		added, removed := without(names, ticked...), without(ticked, names...)
 		if len(added)+len(removed) == 0 {
@@ -39,14 +41,28 @@ func tickList(title string, ticked, suggested, all []string, apply func(added, r
 	return p
 }
 
+func startsWithDigit(name string) bool { return name != "" && unicode.IsDigit(rune(name[0])) }
+
+func (s selection) addOfferedLabel() tea.Msg {
+	offered := s.offeredLabels()
+	if len(offered) == 0 || !s.alone() {
+		return s.pickLabels()
+	}
+	return s.propose(func(d desk.Draft) desk.Draft { return d.WithLabels(offered[:1], nil) })
+}
+
+func (s selection) addOfferedOwner() tea.Msg {
+	offered := s.offeredOwners()
+	if len(offered) == 0 || !s.alone() {
+		return s.pickPeople()
+	}
+	return s.propose(func(d desk.Draft) desk.Draft { return d.WithAssignees(offered[:1], nil) })
+}
+
 func (s selection) pickLabels() tea.Msg {
 	var ticked, suggested []string
-	if p := s.draft.Outgoing(); s.alone() {
-		has := s.row.Labels
-		if s.thread != nil {
-			has = s.thread.Labels
-		}
-		ticked, suggested = without(thread.Union(has, p.AddLabels...), p.RemoveLabels...), s.shownCard().AreaLabels
+	if s.alone() {
+		ticked, suggested = s.labels(), s.offeredLabels()
 	}
 	all := thread.Union(s.draft.Proposal.RemoveLabels, s.desk.Facts().Labels...)
 	p := tickList("Labels for "+subject(s.refs...), ticked, suggested, all, func(added, removed []string) tea.Msg {
@@ -91,7 +107,7 @@ func (s selection) pickComment() tea.Msg {
 		p.choices = []choice{{name: "Write your own", request: write}}
 	}
 	for i, reply := range replies {
-		p.choices = append(p.choices, choice{name: reply.Name, note: reply.Why, request: s.amend(func(ctx context.Context, d *desk.Desk, draft desk.Draft) (desk.Draft, error) {
+		p.choices = append(p.choices, choice{name: reply.Name, note: reply.Why, detail: reply.Draft.Body, request: s.amend(func(ctx context.Context, d *desk.Desk, draft desk.Draft) (desk.Draft, error) {
 			t, err := d.Thread(ctx, draft.Card.Number)
 			return draft.With(d.Drafts.Replies(t.Issue)[i].Draft), err
 		})})
@@ -103,13 +119,21 @@ func (s selection) pickComment() tea.Msg {
 }
 
 func (s selection) pickClose() tea.Msg {
-	as := func(reason thread.Reason, note string) choice {
-		return choice{name: spoken(reason), note: note, request: s.propose(func(d desk.Draft) desk.Draft { return d.WithClose(card.Close{Reason: reason}) })}
+	closing := func(reason thread.Reason) amendMsg {
+		return s.propose(func(d desk.Draft) desk.Draft { return d.WithClose(card.Close{Reason: reason}) })
 	}
-	p := &picker{title: "Close " + subject(s.refs...) + " as", choices: []choice{
+	as := func(reason thread.Reason, note string) choice {
+		return choice{name: spoken(reason), note: note, request: closing(reason)}
+	}
+	explained := func(reason thread.Reason) choice {
+		return choice{name: spoken(reason) + ", and say why", request: closing(reason).then(s.keys.comment)}
+	}
+	p := &picker{title: "Close " + subject(s.refs...) + " as", numbered: true, choices: []choice{
 		as(thread.Completed, "done, fixed or answered"),
 		as(thread.NotPlanned, "won't fix, can't reproduce, stale"),
 		{name: "duplicate", note: "of another issue", request: s.pickOriginal("")},
+		explained(thread.Completed),
+		explained(thread.NotPlanned),
 	}}
 	if s.draft.Proposal.Close != nil {
 		p.choices = append(p.choices, choice{name: "keep it open", request: s.propose(desk.Draft.KeptOpen)})
@@ -117,22 +141,27 @@ func (s selection) pickClose() tea.Msg {
 	return p.start("")
 }
 
-// choose drafts again from a maintainer's choice. An edited draft is only replaced if the user agrees.
+// choose drafts again from a maintainer's choice.
 func (s selection) choose(what card.Choice) tea.Msg {
 	redo := s.single().amend(func(ctx context.Context, d *desk.Desk, old desk.Draft) (desk.Draft, error) {
 		draft, err := d.Notes.Choose(ctx, old.Card.Number, what)
 		if err == nil && what.Form != "" && draft.Card.Decision != what.Form {
-			err = fmt.Errorf("%s cannot have a %s: %s", hash(old.Card.Number), formName(what.Form), draft.Card.Reasoning)
+			err = fmt.Errorf("%s cannot have a %s: %s", hash(old.Card.Number), purposeName(card.Purpose(what.Form)), draft.Card.Reasoning)
 		}
 		return draft.Kept(), err
-	})
+	}).once()
 	redo.endsRun = true
-	if s.draft == nil || !s.draft.Edited {
-		return redo
+	return s.unlessEdited(redo)
+}
+
+// unlessEdited asks before a request replaces an edited draft.
+func (s selection) unlessEdited(replace amendMsg) tea.Msg {
+	if !s.draft.Edited {
+		return replace
 	}
 	p := &picker{title: "Replace your edited draft?", choices: []choice{
 		{name: "Keep it", note: "change nothing"},
-		{name: "Replace it", note: s.keys.revert.Help().Key + " brings it back", request: redo},
+		{name: "Replace it", note: s.keys.revert.Help().Key + " brings it back", request: replace},
 	}}
 	return p.start("")
 }
@@ -161,8 +190,34 @@ func (s selection) pickWaived() tea.Msg {
 }
 
 func (s selection) switchForm() tea.Msg {
-	if s.draft.Card.Decision == card.Brief {
-		return s.choose(card.Choice{Form: card.Ask})
+	if s.draft.Outgoing().Purpose == card.ToAsk {
+		return s.choose(card.Choice{Form: card.Brief})
 	}
-	return s.choose(card.Choice{Form: card.Brief})
+	return s.choose(card.Choice{Form: card.Ask})
+}
+
+func (s selection) useBrief() tea.Msg {
+	if s.draft.Card.Brief == "" {
+		return s.choose(card.Choice{Form: card.Brief})
+	}
+	return s.single().propose(desk.Draft.WithBrief).once()
+}
+
+// pickMove lists the other proposals that are ready. The draft that one replaces can be brought back.
+func (s selection) pickMove() tea.Msg {
+	moves := s.shownCard().Moves
+	if len(moves) == 0 {
+		return say("There is no other move for %s.", subject(s.ref))
+	}
+	p := &picker{title: "Other moves for " + subject(s.ref), numbered: true}
+	for _, move := range moves {
+		take := s.single().propose(func(d desk.Draft) desk.Draft { return d.WithMove(move) }).once()
+		p.choices = append(p.choices, choice{name: move.Name, note: move.Why, detail: describeProposal(move.Draft), request: take})
+	}
+	return p.start("")
+}
+
+// describeProposal is what a proposal would change, and then its comment.
+func describeProposal(p card.Proposal) string {
+	return joined("\n", p.Summary(), strings.ReplaceAll(p.Body, "\n\n", "\n"))
 }

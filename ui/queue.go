@@ -22,6 +22,7 @@ type queueModel struct {
 	home     thread.Repo // where a bare number is looked for
 	search   *search     // set while a filter is being typed
 	assessor assessor
+	rowLines int // as last drawn
 
 	revision   int  // of the desk, when the rows were last read
 	stale      bool // the rows must be read again, whatever the revision

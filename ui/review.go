@@ -13,11 +13,12 @@ import (
 
 // reviewModel carries out what the user has approved, and remembers what was done.
 type reviewModel struct {
-	backend *backend
-	keys    *keymap
-	sending int // approvals and undos under way
-	last    lastAction
-	tally   tally
+	backend    *backend
+	keys       *keymap
+	sending    int // approvals and undos under way
+	last       lastAction
+	repeatable repeatable
+	tally      tally
 }
 
 // lastAction is the latest thing that took issues off the user's hands.
@@ -51,6 +52,7 @@ const (
 
 // update takes a message, and where the cursor is once the queue has seen it.
 func (r *reviewModel) update(msg tea.Msg, cursor thread.Ref) tea.Cmd {
+	r.repeatable.update(msg)
 	switch msg := msg.(type) {
 	case approveMsg:
 		r.last = lastAction{refs: refsOf(msg), cursor: cursor}
@@ -67,15 +69,14 @@ func (r *reviewModel) update(msg tea.Msg, cursor thread.Ref) tea.Cmd {
 	case setAsideMsg:
 		r.last = lastAction{refs: msg.refs, cursor: cursor, setAside: &msg}
 		r.tally.countSetAside(msg, len(msg.refs))
-		return r.note(noteMsg{msg.refs, msg.apply, say("%s %s. %s puts it back.", subject(msg.refs...), msg.verb(), r.keys.undo.Help().Key)})
+		done := say("%s %s. %s puts it back.", subject(msg.refs...), msg.verb(), r.keys.undo.Help().Key)
+		return r.backend.start(noteOn(r.backend, msg.refs, msg.apply, done))
 	case takeBackMsg:
 		r.last = lastAction{}
 		r.tally.countSetAside(msg.setAsideMsg, -len(msg.refs))
-		return r.note(noteMsg{msg.refs, msg.revert, putBackMsg(msg.refs)})
+		return r.backend.start(noteOn(r.backend, msg.refs, msg.revert, putBackMsg(msg.refs)))
 	case putBackMsg:
 		return emit(say("Put back %s.", subject(msg...)))
-	case noteMsg:
-		return r.note(msg)
 	}
 	return nil
 }

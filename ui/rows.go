@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/docket/docket/internal/desk"
@@ -13,83 +14,97 @@ import (
 	"github.com/docket/docket/ui/internal/paint"
 )
 
-const rowLines = 2
+// section draws the rows that are in sight, and no others. In a column of their
+// own they take two lines each, and above the issue one.
+func (q *queueModel) section(s screen, items map[thread.Ref]*item, width int, ownColumn bool) section {
+	q.rowLines = 1
+	if ownColumn {
+		q.rowLines = 2
+	}
+	return section{want: len(q.shown), weight: 4, fill: func(height int) paint.Pane {
+		q.page = max(height/q.rowLines, 1)
+		q.scroll()
+		pane := paint.Pane{
+			Title: paint.Line(q.queues[q.queue].Name), Note: q.note(s.theme), Height: height, Flush: true,
+			Top: q.top * q.rowLines, Total: len(q.shown) * q.rowLines,
+		}
+		digits := 0
+		for _, r := range q.inSight() {
+			digits = max(digits, len(strconv.Itoa(r.Number)))
+		}
+		s.width = width - 2
+		for _, r := range q.inSight() {
+			pane.Lines = append(pane.Lines, q.drawRow(s, r, cmp.Or(items[r.ref()], &item{}), digits)...)
+		}
+		return pane
+	}}
+}
 
-// view draws the rows that are in sight, and no others.
-func (q *queueModel) view(s screen, items map[thread.Ref]*item, focused bool) []string {
-	t := s.theme
-	pane := paint.Pane{Title: paint.Line(q.queues[q.queue].Name), Height: s.height - 2, Focused: focused, Flush: true}
-	q.page = max(pane.Height/rowLines, 1)
-	q.scroll()
-	pane.Top, pane.Total = q.top*rowLines, len(q.shown)*rowLines
-
+func (q *queueModel) note(t *paint.Theme) string {
 	position := fmt.Sprintf("%d/%d", q.cursor+1, len(q.shown))
 	switch {
 	case len(q.marked) > 0:
-		pane.Note = t.Accent.Render(fmt.Sprintf("%d selected", len(q.marked)))
+		return t.Accent.Render(fmt.Sprintf("%d selected", len(q.marked)))
 	case q.order != queue.ByActivity:
-		pane.Note = t.Muted.Render("by " + string(q.order) + " · " + position)
-	default:
-		pane.Note = t.Muted.Render(position)
+		return t.Muted.Render("by " + string(q.order) + " · " + position)
 	}
-	digits := 0
-	for _, r := range q.inSight() {
-		digits = max(digits, len(strconv.Itoa(r.Number)))
-	}
-	for _, r := range q.inSight() {
-		pane.Lines = append(pane.Lines, q.drawRow(s, r, cmp.Or(items[r.ref()], &item{}), digits)...)
-	}
-	return t.Frame(s.width, pane)
+	return t.Muted.Render(position)
 }
 
-// drawRow is an issue's title, and under it what the rules make of it and how far it has got.
+// drawRow is an issue's title, then its labels and what is proposed, then how far it has got.
 func (q *queueModel) drawRow(s screen, row *row, it *item, digits int) []string {
-	current, width := row == q.current(), s.width-2
+	current := row == q.current()
 	t := s.theme.Row(current)
-	gap, title := t.Text.Render(" "), t.Text
+	gap, mark, style := t.Text.Render(" "), t.Text.Render(" "), t.Text
 	if current {
-		title = t.Strong
+		style = t.Strong
 	}
-	first := pointer(t, current) + t.Accent.Render(fmt.Sprintf("%*d ", digits, row.Number)) + title.Render(paint.Line(row.Title))
-
-	second := t.Text.Render(paint.Spaces(digits + 2))
 	if q.marked[row.ref()] {
-		second = t.Title.Render(fmt.Sprintf(" %*s ", digits, "●"))
+		mark = t.Title.Render("●")
 	}
-	right := t.Muted.Render(q.rowAge(row)) + gap
-	if tone, state := q.rowState(s, row, it); state != "" {
-		right = tone.style(t).Render(state) + gap + right
+	title := pointer(t, current) + t.Accent.Render(fmt.Sprintf("%*d", digits, row.Number)) + mark +
+		style.Render(paint.Line(q.backend.desks[row.repo].Pack().BareTitle(row.Title)))
+
+	tone, state := q.rowState(s, row, it)
+	comments := ""
+	if row.Replies > 0 {
+		comments = fmt.Sprintf("(%d)", row.Replies)
 	}
-	assessment := cmp.Or(row.Assessment, q.assessor.known[row.ref()])
-	if it.draft != nil {
-		assessment = queue.AssessmentOf(*it.shownCard(), it.desk.Pack())
+	progress := joined(gap, tone.style(t).Render(state), t.Muted.Render(joined(" ", comments, q.rowAge(row)))) + gap
+	if q.rowLines == 1 {
+		room := max(s.width-paint.Width(progress)-min(paint.Width(title), s.width*6/10)-3, 0)
+		return []string{t.Spread(title, gap+joined(gap, q.rowTags(t, row, it, room), progress), s.width)}
 	}
-	return []string{t.Spread(first, "", width), t.Spread(second+drawAssessment(t, assessment), right, width)}
+	tags := q.rowTags(t, row, it, s.width-digits-3-paint.Width(progress))
+	return []string{t.Spread(title, "", s.width), t.Spread(t.Text.Render(paint.Spaces(digits+2))+tags, progress, s.width)}
 }
 
-func drawAssessment(t *paint.Theme, g queue.Assessment) string {
-	var secret, duplicate, score string
-	if g.Secret {
-		secret = t.Bad.Render("secret")
+// rowTags are an issue's labels and what docket proposes for it. The labels give way first.
+func (q *queueModel) rowTags(t *paint.Theme, row *row, it *item, width int) string {
+	a := cmp.Or(row.Assessment, q.assessor.known[row.ref()])
+	if it.draft != nil {
+		c := *it.shownCard()
+		c.Draft = new(it.shown().Outgoing())
+		a = queue.AssessmentOf(c, it.desk.Pack())
 	}
-	if g.Duplicate != 0 {
-		duplicate = t.Warn.Render("dup " + hash(g.Duplicate))
-	}
-	if g.Scored {
-		style := t.Muted
-		switch g.Decision {
-		case card.Brief:
-			style = t.Good
-		case card.Ask, card.Escalate:
-			style = t.Warn
+	var tags []string
+	add := func(when bool, style paint.Ink, text string) {
+		if when {
+			tags = append(tags, style.Render(paint.Line(text)))
 		}
-		score = style.Render(strconv.Itoa(g.Score))
 	}
-	category := ""
-	if g.Category != "" {
-		category = t.Muted.Render(guess(g.Category, !g.Unsure))
+	add(a.Secret, t.Bad, "secret")
+	add(a.Duplicate != 0, t.Warn, "dup "+hash(a.Duplicate))
+	add(a.Purpose != "" && a.Purpose != card.ToDuplicate && a.Purpose != card.ToSecret, t.Warn, purposeName(a.Purpose))
+	add(a.Scored && q.order == queue.ByScore, t.Muted, strconv.Itoa(a.Score))
+	add(a.Changes != "", t.Good, a.Changes)
+	gap := t.Text.Render(" ")
+	proposal := paint.Cut(strings.Join(tags, gap), width)
+	room := max(width-paint.Width(proposal)-1, width/3)
+	if room < 5 || len(row.Labels) == 0 {
+		return proposal
 	}
-	return joined(t.Muted.Render(" · "), secret, duplicate, joined(t.Text.Render(" "), score, category))
+	return paint.Cut(joined(gap, t.Keyword.Render(paint.Cut(paint.Line(strings.Join(row.Labels, ", ")), room)), proposal), width)
 }
 
 func (q *queueModel) rowState(s screen, row *row, it *item) (tone, string) {

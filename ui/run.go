@@ -13,6 +13,7 @@ import (
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/ui/internal/paint"
 )
 
 // run is one pass of the pipeline over an issue, as the console watches it.
@@ -205,6 +206,19 @@ func (m *issueModel) draftAhead(refs []thread.Ref) tea.Cmd {
 		}
 		return draftedAheadMsg{}
 	})
+}
+
+// manyRuns is how many issues one key may send to a model without a question.
+const manyRuns = 20
+
+func (s selection) triage() tea.Msg {
+	if s.model == "" || len(s.refs) <= manyRuns {
+		return triageMsg(s.refs)
+	}
+	p := &picker{title: "Have " + paint.Line(s.model) + " triage " + subject(s.refs...) + "?", choices: []choice{
+		{name: "No"}, {name: "Yes", note: "each one costs model calls", request: triageMsg(s.refs)},
+	}}
+	return p.start("")
 }
 
 func (s selection) askInstruction() tea.Msg {

@@ -16,6 +16,7 @@ type selection struct {
 	issueView
 	refs    []thread.Ref // those selected, or else the one on screen
 	items   map[thread.Ref]*item
+	last    repeatable
 	backend *backend
 	status  desk.Status
 	opts    Options
@@ -42,6 +43,7 @@ func (k *keymap) command(msg tea.KeyMsg) (command, bool) {
 	commands := []command{
 		{k.snooze, selection.pickSnooze, false},
 		{k.handled, selection.toggleHandled, false},
+		{k.read, selection.read, false},
 		{k.browser, selection.browse, false},
 
 		{k.enter, selection.enter, true},
@@ -49,12 +51,18 @@ func (k *keymap) command(msg tea.KeyMsg) (command, bool) {
 		{k.edit, func(s selection) tea.Msg { return editMsg{item: s.item} }, true},
 		{k.editOutside, func(s selection) tea.Msg { return editOutsideMsg{s.item} }, true},
 		{k.revert, func(s selection) tea.Msg { return revertMsg{s.item} }, true},
-		{k.discard, func(s selection) tea.Msg { return discardMsg{s.item} }, true},
+		{k.discard, selection.discardOrReopen, true},
 		{k.instruct, selection.askInstruction, true},
 		{k.copy, selection.copyDraft, true},
 		{k.category, selection.pickCategory, true},
 		{k.waive, selection.pickWaived, true},
 		{k.form, selection.switchForm, true},
+		{k.brief, selection.useBrief, true},
+		{k.moves, selection.pickMove, true},
+		{k.nextLabel, selection.addOfferedLabel, true},
+		{k.nextOwner, selection.addOfferedOwner, true},
+		{k.more, selection.pickAction, true},
+		{k.repeat, selection.repeat, true},
 		{k.labels, selection.pickLabels, true},
 		{k.assign, selection.pickPeople, true},
 		{k.comment, selection.pickComment, true},

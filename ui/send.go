@@ -99,7 +99,7 @@ func (s selection) reviewContent(parts []*sheetPart) sheetContent {
 		c.verb = "keep this draft for the thread as it now is"
 		c.request = s.amend(func(ctx context.Context, d *desk.Desk, _ desk.Draft) (desk.Draft, error) {
 			return d.Drafts.Rebase(ctx, first.draft)
-		})
+		}).once()
 	}
 	return c
 }

@@ -47,30 +47,23 @@ func (a setAsideMsg) revert(ctx context.Context, d *desk.Desk, number int) error
 	return d.Notes.MarkHandled(ctx, number, false)
 }
 
-// noteMsg asks for a local note on some issues.
-type noteMsg struct {
-	refs []thread.Ref
-	note func(context.Context, *desk.Desk, int) error
-	then tea.Msg // follows if all went well
-}
-
-func (r *reviewModel) note(msg noteMsg) tea.Cmd {
-	b := r.backend
-	return b.start(func(ctx context.Context) tea.Msg {
-		for _, ref := range msg.refs {
-			if err := msg.note(ctx, b.desk(ref), ref.Number); err != nil {
+// noteOn makes a local note on some issues, and if all went well gives a message.
+func noteOn(b *backend, refs []thread.Ref, note func(context.Context, *desk.Desk, int) error, then tea.Msg) workMsg {
+	return func(ctx context.Context) tea.Msg {
+		for _, ref := range refs {
+			if err := note(ctx, b.desk(ref), ref.Number); err != nil {
 				return failure(err)
 			}
 		}
-		return msg.then
-	})
+		return then
+	}
 }
 
 // toggleHandled marks issues as handled. On one that is, it takes off the user's mark.
 func (s selection) toggleHandled() tea.Msg {
 	handle := setAsideMsg{refs: s.refs}
 	if s.alone() && s.row.Place == queue.Handled {
-		return noteMsg{s.refs, handle.revert, say("%s is no longer marked by you.", subject(s.ref))}
+		return noteOn(s.backend, s.refs, handle.revert, say("%s is no longer marked by you.", subject(s.ref)))
 	}
 	return handle
 }
@@ -97,7 +90,7 @@ func (s selection) pickSnooze() tea.Msg {
 		},
 	}
 	if s.row.Place == queue.Snoozed {
-		wake := noteMsg{s.refs, setAsideMsg{snooze: true}.revert, say("Woke %s.", subject(s.refs...))}
+		wake := noteOn(s.backend, s.refs, setAsideMsg{snooze: true}.revert, say("Woke %s.", subject(s.refs...)))
 		p.choices = slices.Insert(p.choices, 0, choice{name: "now", note: "wake it", request: wake})
 	}
 	return p.start("")

@@ -1,58 +1,101 @@
 package ui
 
 import (
+	"slices"
 	"strings"
-	"time"
 
-	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/turn"
 	"github.com/docket/docket/ui/internal/paint"
 	"github.com/docket/docket/ui/internal/prose"
 )
 
-// renderThread draws a report and its comments. It can take a while, so it runs outside Update.
-func renderThread(c canvas, th *thread.Thread) []string {
-	t, markdown := c.theme, prose.New(c.theme, c.width)
-	lines := titleLines(t, th.Title, c.width)
-	tags := strings.Join(th.Labels, " · ")
-	if len(th.Assignees) > 0 {
-		tags = joined(" · ", tags, "@"+strings.Join(th.Assignees, " @"))
-	}
-	if tags != "" {
-		lines = append(lines, paint.Wrap(t.Keyword.Render(paint.Line(tags)), c.width, "")...)
-	}
-	body := markdown.Markdown(th.Body)
+// renderThread draws a report with its comments and events. It can take a while, so it runs outside Update.
+func renderThread(c canvas, th *thread.Thread) []passage {
+	t, renderer := c.theme, prose.New(c.theme, c.width)
+	passages := plainPassages(threadHead(c, th))
+	body := renderer.Parts(th.Body)
 	if len(body) == 0 {
-		body = []string{t.Muted.Render("No description.")}
+		body = []prose.Part{{Lines: []string{t.Muted.Render("No description.")}}}
 	}
-	lines = append(append(lines, ""), body...)
-	for _, comment := range th.Comments {
-		lines = append(lines, "", byline(c, th, comment))
-		body, marker := splitMarker(comment)
-		if lines = append(lines, markdown.Markdown(body)...); marker != "" {
-			lines = append(lines, t.Muted.Render(paint.Cut(paint.Line(marker), c.width)))
+	passages = appendParts(passages, body)
+
+	comments, events := th.AllComments(), th.Events
+	for i := 0; i < len(comments); {
+		// Events have a passage even when there are none, so that reading them later moves no other.
+		earlier := countWhile(events, func(e thread.Event) bool { return !e.At.After(comments[i].CreatedAt) })
+		passages, events = append(passages, plainPassages(eventLines(c, events[:earlier]))...), events[earlier:]
+		passages = appendParts(passages, []prose.Part{{Lines: []string{""}}})
+
+		first := len(passages)
+		agreeing := countWhile(comments[i:], func(c thread.Comment) bool { return onlyAgrees(th, c) })
+		if agreeing > 0 {
+			passages = append(passages, agreements(c, th, comments[i:i+agreeing]))
+		} else {
+			passages = appendParts(passages, commentParts(c, renderer, th, comments[i]))
 		}
+		i += max(agreeing, 1)
+		passages[first].comment, passages[first].at = i, comments[i-1].CreatedAt
 	}
-	return lines
+	return append(passages, plainPassages(eventLines(c, events))...)
 }
 
-// splitMarker takes docket's state marker off the end of a comment, so that it
-// can be cut to one line. In a stranger's comment it is text like any other.
+func appendParts(passages []passage, parts []prose.Part) []passage {
+	for _, part := range parts {
+		passages = append(passages, passage{Part: part})
+	}
+	return passages
+}
+
+// countWhile counts the items at the start that pass a test.
+func countWhile[T any](items []T, test func(T) bool) (n int) {
+	for n < len(items) && test(items[n]) {
+		n++
+	}
+	return n
+}
+
+func commentParts(c canvas, renderer *prose.Renderer, th *thread.Thread, comment thread.Comment) []prose.Part {
+	body, marker := splitMarker(comment)
+	parts := append([]prose.Part{{Lines: []string{byline(c, th, comment)}}}, renderer.Parts(body)...)
+	if marker != "" {
+		parts = append(parts, prose.Part{Lines: paint.WrapAll(paint.Line(marker), c.width), Folded: []string{prose.Mark(c.theme, "docket's state", c.width)}})
+	}
+	return parts
+}
+
+// onlyAgrees reports whether a comment is a bystander's "+1", or the like.
+func onlyAgrees(th *thread.Thread, c thread.Comment) bool {
+	bystander := !c.Author.Maintainer && !c.Author.Bot && !c.Author.Is(th.Author.Login)
+	return bystander && c.Hidden == "" && turn.OnlyReacts(c.Body)
+}
+
+// agreements folds a run of comments such as "+1" into one line.
+func agreements(c canvas, th *thread.Thread, comments []thread.Comment) passage {
+	var p passage
+	var logins []string
+	for _, comment := range comments {
+		p.Lines = slices.Concat(p.Lines, []string{byline(c, th, comment)}, paint.WrapAll(paint.Text(strings.TrimSpace(comment.Body)), c.width))
+		logins = append(logins, paint.Line(comment.Author.Login))
+	}
+	p.Folded = []string{prose.Mark(c.theme, "“+1” from "+strings.Join(logins, ", "), c.width)}
+	return p
+}
+
+// splitMarker takes docket's state marker off the end of a comment. In a stranger's comment it is text like any other.
 func splitMarker(c thread.Comment) (body, marker string) {
 	body = strings.TrimSpace(c.Body)
 	i := strings.LastIndexByte(body, '\n') + 1
-	if (c.Author.Maintainer || c.Author.Bot) && strings.HasPrefix(body[i:], "<!-- SUPPORT_BOT_STATE: ") && strings.Index(body[i:], "-->") == len(body)-i-3 {
-		return body[:i], body[i:]
+	last := body[i:]
+	isMarker := strings.HasPrefix(last, "<!-- SUPPORT_BOT_STATE: ") && strings.Index(last, "-->") == len(last)-3
+	if isMarker && (c.Author.Maintainer || c.Author.Bot) {
+		return body[:i], last
 	}
 	return c.Body, ""
 }
 
-func titleLines(t *paint.Theme, title string, width int) []string {
-	return paint.Wrap(t.Strong.Render(paint.Line(title)), width, "")
-}
-
 func byline(c canvas, th *thread.Thread, comment thread.Comment) string {
-	t, role := c.theme, ""
+	t, role, hidden := c.theme, "", ""
 	switch author := comment.Author; {
 	case author.Bot:
 		role = "bot"
@@ -61,31 +104,10 @@ func byline(c canvas, th *thread.Thread, comment thread.Comment) string {
 	case author.Is(th.Author.Login):
 		role = "reporter"
 	}
+	if comment.Hidden != "" {
+		hidden = "hidden by a moderator as " + paint.Line(strings.ToLower(spoken(comment.Hidden)))
+	}
 	line := t.Line.Render("── ") + t.Title.Render(paint.Line(comment.Author.Login)) + " " +
-		t.Muted.Render(joined(" · ", role, when(comment.CreatedAt))) + " "
+		t.Muted.Render(joined(" · ", role, hidden, when(comment.CreatedAt))) + " "
 	return paint.Cut(line+t.Line.Render(strings.Repeat("─", max(c.width-paint.Width(line), 0))), c.width)
-}
-
-func when(at time.Time) string {
-	if at.IsZero() {
-		return ""
-	}
-	return ago(time.Since(at))
-}
-
-// issueNote is who filed an issue and when, with its state if that is asked for or is not the usual one.
-func issueNote(t *paint.Theme, issue thread.Issue, withState bool) string {
-	state, replies := "", ""
-	switch {
-	case issue.Closed:
-		state = t.Warn.Render(joined(" as ", "closed", paint.Line(spoken(issue.Reason))))
-	case issue.Locked:
-		state = t.Warn.Render("locked")
-	case withState:
-		state = t.Good.Render("open")
-	}
-	if issue.Replies > 0 {
-		replies = card.Count(issue.Replies, "comment")
-	}
-	return joined(t.Muted.Render(" · "), state, t.Muted.Render(joined(" · ", paint.Line(issue.Author.Login), when(issue.CreatedAt), replies)))
 }

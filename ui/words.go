@@ -28,11 +28,15 @@ func age(d time.Duration) string {
 	return fmt.Sprintf("%dy", d/(365*day))
 }
 
-func ago(d time.Duration) string {
-	if d < time.Minute {
+func when(at time.Time) string {
+	switch since := time.Since(at); {
+	case at.IsZero():
+		return ""
+	case since < time.Minute:
 		return "just now"
+	default:
+		return age(since) + " ago"
 	}
-	return age(d) + " ago"
 }
 
 // took is how long a step ran.

@@ -16,6 +16,9 @@ import (
 	"github.com/docket/docket/triage"
 )
 
+// NoCodeWarning is on every card of a repository whose code is not at hand.
+const NoCodeWarning = "There is no code to search, so no files are suspected; --code gives it."
+
 // How long a caller waits for the indexes.
 const (
 	forever = time.Duration(math.MaxInt64)
@@ -134,7 +137,7 @@ func (e *evidence) pipeline(ctx context.Context, patience time.Duration, others 
 	case e.desk.opts.CodeDir != "" || e.desk.opts.Ref != "": // code that was asked for by name is not optional
 		return p, loading.err
 	case errors.Is(loading.err, source.ErrNoCode):
-		warning = "There is no code to search, so no files are suspected; --code gives it."
+		warning = NoCodeWarning
 	default:
 		warning = fmt.Sprintf("The code could not be read, so no files are suspected: %v.", loading.err)
 	}

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/docket/docket/specpack"
@@ -85,8 +86,17 @@ func (p Placer) Handled(i Issue) bool {
 func AssessmentOf(c card.Card, pack *specpack.Pack) Assessment {
 	category, _ := pack.Category(c.Category)
 	original, _ := c.Duplicate()
+	var proposal card.Proposal
+	if c.Draft != nil {
+		proposal = *c.Draft
+	}
+	var changes []string
+	for _, change := range proposal.Changes() {
+		changes = append(changes, change.String())
+	}
 	return Assessment{
 		Decision: c.Decision, Category: c.Category, Unsure: !c.CategorySure, Scored: len(category.Checklist.Fields) > 0,
 		Score: c.Completeness.Score, Duplicate: original.Number, Secret: len(c.Secrets) > 0,
+		Purpose: proposal.Purpose, Changes: strings.Join(changes, " "),
 	}
 }

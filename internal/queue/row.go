@@ -61,6 +61,8 @@ type Assessment struct {
 	Score     int           `json:"score"`
 	Duplicate int           `json:"duplicate_of,omitempty"`
 	Secret    bool          `json:"secret,omitempty"`
+	Purpose   card.Purpose  `json:"purpose,omitempty"` // of the proposed comment
+	Changes   string        `json:"changes,omitempty"` // the rest of the proposal, in a few words
 }
 
 // Queue is a named filter.

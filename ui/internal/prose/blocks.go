@@ -12,7 +12,8 @@ const (
 	flow  kind = iota // paragraphs, headings, lists and quotes
 	table             // the only kind that glamour lays out
 	code
-	aside // HTML comments and the tags of collapsed sections
+	comment // in HTML
+	aside   // the tags of collapsed sections
 )
 
 // block is a run of lines that are rendered together.
@@ -33,7 +34,8 @@ func blocks(text string) []block {
 		last := len(all) - 1
 		switch k := kindOf(line); {
 		case line.Kind == markdown.Fence:
-			if fenced = !fenced; fenced {
+			fenced = !fenced
+			if fenced {
 				all = append(all, block{kind: code, info: strings.TrimLeft(trimmed, "`~ "), spaced: blank})
 			}
 		case line.Kind == markdown.Code:
@@ -41,7 +43,7 @@ func blocks(text string) []block {
 		case trimmed == "":
 			blank = true
 			continue
-		case last >= 0 && !blank && all[last].continuedBy(k, trimmed):
+		case last >= 0 && (!blank || k == comment) && all[last].continuedBy(k, trimmed):
 			all[last].lines = append(all[last].lines, line.Text)
 			if all[last].kind == flow && markdown.IsTableRule(trimmed) {
 				all = splitTable(all)
@@ -60,7 +62,10 @@ func (b block) continuedBy(k kind, line string) bool {
 
 func kindOf(line markdown.Line) kind {
 	text := strings.TrimSpace(line.Text)
-	if line.Kind == markdown.Hidden || strings.HasPrefix(text, "<details") || strings.HasPrefix(text, "<summary") || text == "</details>" {
+	if line.Kind == markdown.Hidden {
+		return comment
+	}
+	if strings.HasPrefix(text, "<details") || strings.HasPrefix(text, "<summary") || text == "</details>" {
 		return aside
 	}
 	return flow

@@ -1,5 +1,5 @@
 // Package prose renders strangers' Markdown and code for the terminal. Nothing
-// in it is obeyed, nothing is left out, and no input takes long.
+// in it is obeyed, nothing is left out without a mark, and no input takes long.
 package prose
 
 import (
@@ -37,14 +37,11 @@ type Renderer struct {
 // New returns a renderer for lines of at most width cells.
 func New(theme *paint.Theme, width int) *Renderer { return &Renderer{theme: theme, width: width} }
 
-// Markdown renders an issue or a comment.
+// Markdown renders a text with nothing folded.
 func (r *Renderer) Markdown(text string) []string {
 	var lines []string
-	for _, b := range blocks(paint.Text(text)) {
-		if b.spaced && len(lines) > 0 {
-			lines = append(lines, "")
-		}
-		lines = append(lines, r.block(b)...)
+	for _, part := range r.Parts(text) {
+		lines = append(lines, part.Lines...)
 	}
 	return lines
 }
@@ -54,7 +51,7 @@ func (r *Renderer) block(b block) []string {
 	switch {
 	case b.kind == code:
 		return r.fenced(text, b.info)
-	case b.kind == aside:
+	case b.kind == aside || b.kind == comment:
 		return r.muted(text)
 	case len(text) <= maxBlock && nesting(b.lines) <= maxNesting && r.afford(text):
 		if lines, ok := r.styled(tidyHTML(text), b.kind == table); ok {
@@ -93,7 +90,8 @@ func (r *Renderer) styled(text string, isTable bool) ([]string, bool) {
 		return nil, false
 	}
 	out, err := renderer.Render(mask.Replace(text))
-	if out = termsafe.Styled(unmask.Replace(out)); err != nil || !holdsAll(ansi.Strip(out), text) {
+	out = termsafe.Styled(unmask.Replace(out))
+	if err != nil || !holdsAll(ansi.Strip(out), text) {
 		return nil, false
 	}
 	var lines []string

@@ -1,0 +1,184 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/docket/docket/ui/internal/paint"
+	"github.com/docket/docket/ui/internal/prose"
+)
+
+// passage is a part of a document.
+type passage struct {
+	prose.Part
+	comment int       // where a comment starts, its place in the thread from 1; elsewhere 0
+	at      time.Time // of that comment
+}
+
+func plainPassages(lines []string) []passage { return []passage{{Part: prose.Part{Lines: lines}}} }
+
+// window is the part of a long text that is in sight.
+type window struct {
+	top           int
+	height, total int // as last drawn
+}
+
+func (w *window) scroll(by int) { w.top = max(min(w.top+by, w.total-w.height), 0) }
+
+// show fills a pane with the lines that are in sight. Scrolled to its end, a
+// text stays there when the panes around it grow.
+func (w *window) show(pane paint.Pane, lines []string) paint.Pane {
+	if w.top > 0 && w.top == w.total-w.height {
+		w.top = w.total - pane.Height
+	}
+	w.height, w.total = pane.Height, len(lines)
+	w.scroll(0)
+	pane.Lines, pane.Top, pane.Total = lines[w.top:], w.top, w.total
+	return pane
+}
+
+// document is a window on passages, some of which are folded.
+type document struct {
+	window
+	passages []passage
+	opened   map[int]bool // by passage
+	lines    []string
+	starts   []int // the line on which each passage starts
+}
+
+// set takes new passages, and keeps in sight the one that was at the top.
+func (d *document) set(passages []passage) {
+	top, offset := d.place()
+	d.passages = passages
+	d.layOut()
+	d.goTo(top, offset)
+}
+
+func (d *document) layOut() {
+	d.lines, d.starts = nil, nil
+	for i, p := range d.passages {
+		d.starts = append(d.starts, len(d.lines))
+		if d.folded(i) {
+			d.lines = append(d.lines, p.Folded...)
+		} else {
+			d.lines = append(d.lines, p.Lines...)
+		}
+	}
+	d.total = len(d.lines)
+}
+
+func (d *document) folded(i int) bool { return d.passages[i].Folded != nil && !d.opened[i] }
+
+// passageAt returns the passage that holds a line.
+func (d *document) passageAt(line int) int {
+	next, _ := slices.BinarySearch(d.starts, line+1)
+	return max(next-1, 0)
+}
+
+// place returns the passage at the top of the window, and how many of its lines are above.
+func (d *document) place() (passage, offset int) {
+	if len(d.starts) == 0 {
+		return 0, 0
+	}
+	i := d.passageAt(d.top)
+	return i, d.top - d.starts[i]
+}
+
+func (d *document) goTo(passage, offset int) {
+	if passage < len(d.starts) {
+		d.top = min(d.starts[passage]+offset, append(d.starts, d.total)[passage+1])
+	}
+}
+
+// foldsInSight returns the passages in the window that are folded.
+func (d *document) foldsInSight() []int {
+	var folds []int
+	for i := d.passageAt(d.top); i < len(d.starts) && d.starts[i] < d.top+d.height; i++ {
+		if d.folded(i) {
+			folds = append(folds, i)
+		}
+	}
+	return folds
+}
+
+// toggleFolds opens the folds in sight. If there are none, it folds everything again.
+func (d *document) toggleFolds() {
+	if folds := d.foldsInSight(); len(folds) > 0 {
+		d.open(folds...)
+	} else {
+		d.opened = nil
+		d.set(d.passages)
+	}
+}
+
+func (d *document) open(passages ...int) {
+	if d.opened == nil {
+		d.opened = map[int]bool{}
+	}
+	for _, i := range passages {
+		d.opened[i] = true
+	}
+	d.set(d.passages)
+}
+
+// goToComment scrolls to the next comment, or with a step of -1 to the previous one or the report.
+func (d *document) goToComment(step int) {
+	for i := d.passageAt(d.top); i >= 0 && i < len(d.starts); i += step {
+		beyond := (d.starts[i]-d.top)*step > 0
+		if beyond && (d.passages[i].comment > 0 || i == 0) {
+			d.goTo(i, 0)
+			return
+		}
+	}
+}
+
+// goToCommentAfter scrolls to the first comment that is later than a time, if there is one.
+func (d *document) goToCommentAfter(at time.Time) {
+	if i := slices.IndexFunc(d.passages, func(p passage) bool { return p.at.After(at) }); i >= 0 {
+		d.goTo(i, 0)
+	}
+}
+
+// commentAt counts the comment that holds a passage. The report is 0.
+func (d *document) commentAt(passage int) int {
+	for _, p := range slices.Backward(d.passages[:min(passage+1, len(d.passages))]) {
+		if p.comment > 0 {
+			return p.comment
+		}
+	}
+	return 0
+}
+
+func (d *document) comments() int { return d.commentAt(len(d.passages)) }
+
+// position says which comment is at the top of the window, if any is.
+func (d *document) position() string {
+	n := d.commentAt(d.passageAt(d.top))
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf("comment %d of %d", n, d.comments())
+}
+
+// press takes a key that moves in the document or unfolds it.
+func (d *document) press(keys *keymap, msg tea.KeyMsg) {
+	switch {
+	case key.Matches(msg, keys.nextComment, keys.nextMatch):
+		d.goToComment(1)
+	case key.Matches(msg, keys.prevComment, keys.prevMatch):
+		d.goToComment(-1)
+	case key.Matches(msg, keys.unfold):
+		d.toggleFolds()
+	case key.Matches(msg, keys.nextPage):
+		d.scroll(d.height - 1)
+	case key.Matches(msg, keys.prevPage):
+		d.scroll(1 - d.height)
+	default:
+		by, _ := keys.motion(msg, d.height)
+		d.scroll(by)
+	}
+}
