@@ -49,7 +49,7 @@ func (d *Desk) Assess(ctx context.Context, rows []queue.Row) ([]queue.Row, error
 	if err != nil {
 		return nil, err
 	}
-	p := d.evidence.withoutCode(ctx, s)
+	p := d.evidence.withoutCode(ctx)
 	rows = slices.Clone(rows)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))

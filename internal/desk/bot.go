@@ -91,7 +91,7 @@ func (b Bot) attendOnce(ctx context.Context, call Call, first bool) (Turn, error
 	opts := RunOptions{Batch: true, keptOut: talk.KeepsOut(call.Now), unattended: true, comment: call.Comment}
 	var p triage.Pipeline
 	if idle, _ := talk.Idle(); opts.keptOut != "" || idle == card.None {
-		p = d.evidence.withoutCode(ctx, s) // nothing will be posted, so nothing more is fetched
+		p = d.evidence.withoutCode(ctx) // nothing will be posted, so nothing more is fetched
 	} else if err = d.search(ctx, number); err == nil {
 		p, err = d.runner.pipeline(ctx, opts)
 	}

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/docket/docket/internal/index"
 	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/internal/source"
@@ -30,8 +32,9 @@ const reindexEvery = 15 * time.Second
 
 // evidence holds the indexes, which are built in the background on first use.
 type evidence struct {
-	desk *Desk
-	code atomic.Pointer[indexedCode]
+	desk    *Desk
+	learner learner
+	code    atomic.Pointer[indexedCode]
 
 	// life ends when the desk closes, and with it the work that no one caller owns.
 	life    context.Context
@@ -48,7 +51,7 @@ type evidence struct {
 }
 
 func newEvidence(ctx context.Context, d *Desk) *evidence {
-	e := &evidence{desk: d}
+	e := &evidence{desk: d, learner: newLearner(d)}
 	e.life, e.end = context.WithCancel(context.WithoutCancel(ctx))
 	return e
 }
@@ -121,7 +124,7 @@ func (e *evidence) pipeline(ctx context.Context, patience time.Duration, others 
 	deadline, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	loading := e.startCode(s)
-	p := e.withoutCode(deadline, s)
+	p := e.withoutCode(deadline)
 	p.Threads = threadReader{e.desk, others}
 	loading.wait(deadline)
 
@@ -152,10 +155,14 @@ func (e *evidence) pipeline(ctx context.Context, patience time.Duration, others 
 
 // withoutCode returns a pipeline that has only the issues for evidence. It
 // waits for their index until ctx ends.
-func (e *evidence) withoutCode(ctx context.Context, s *setup) triage.Pipeline {
+func (e *evidence) withoutCode(ctx context.Context) triage.Pipeline {
 	indexing := e.startHistory()
 	indexing.wait(ctx)
-	p := triage.Pipeline{Repo: s.repo, Pack: s.pack, Trust: s.trust, History: e.issues.History, Threads: threadReader{e.desk, asHeld}}
+	s := e.desk.current() // learning may have changed the pack
+	p := triage.Pipeline{
+		Repo: s.repo, Pack: s.pack, Trust: s.trust, Labels: s.facts.LabelDetails,
+		History: e.issues.History, Learned: e.learner.learned().Model(), Threads: threadReader{e.desk, asHeld},
+	}
 	switch {
 	case !indexing.finished():
 		p.Warnings = []string{"Issues are still being indexed, so a similar one may be missing."}
@@ -220,6 +227,13 @@ func (e *evidence) index(ctx context.Context, code source.Code, cache string) (*
 }
 
 func (e *evidence) updateHistory(ctx context.Context) error {
+	var group errgroup.Group
+	group.Go(func() error { return e.updateIssues(ctx) })
+	group.Go(func() error { return e.learner.update(ctx) })
+	return group.Wait()
+}
+
+func (e *evidence) updateIssues(ctx context.Context) error {
 	issues := e.issues
 	changes, err := e.desk.mirror.Changes(ctx, issues.Revision())
 	if err != nil || changes.Revision == issues.Revision() {
