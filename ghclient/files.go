@@ -36,7 +36,8 @@ func (c *Client) Files(ctx context.Context, commit string, paths []string, old F
 	}
 	// A level at a time, so that each takes one round trip or few.
 	for level, spent := []entry{{Type: "dir"}}, 0; len(level) > 0 && len(paths) > 0; level, w.next = w.next, nil {
-		if spent += len(level); spent > maxFileRequests {
+		spent += len(level)
+		if spent > maxFileRequests {
 			return Files{}, failure(ErrRejected, "%s has more than %d files under %s: move some out",
 				c.Repo(), maxFileRequests, strings.Join(paths, ", "))
 		}

@@ -26,7 +26,8 @@ func (c *Client) Thread(ctx context.Context, number int) (thread.Thread, error) 
 		wg               sync.WaitGroup
 	)
 	wg.Go(func() { comments, commentsErr = c.Comments(ctx, number) })
-	if issue, err = c.Issue(ctx, number); err != nil {
+	issue, err = c.Issue(ctx, number)
+	if err != nil {
 		cancel()
 	}
 	wg.Wait()

@@ -48,7 +48,8 @@ func issues(args []string) (named thread.Repo, numbers []int, err error) {
 		if !ref.Repo.IsZero() && !named.IsZero() && !ref.Repo.Is(named) {
 			return named, nil, fmt.Errorf("the issues are in both %s and %s: run docket once for each", named, ref.Repo)
 		}
-		if named = cmp.Or(named, ref.Repo); !seen[ref.Number] {
+		named = cmp.Or(named, ref.Repo)
+		if !seen[ref.Number] {
 			seen[ref.Number], numbers = true, append(numbers, ref.Number)
 		}
 	}
@@ -96,7 +97,8 @@ func (a *app) withDesk(ctx context.Context, args []string, use func(d *desk.Desk
 }
 
 func (a *app) open(ctx context.Context, opts desk.Options, use func(*desk.Desk) error) (err error) {
-	if opts.Tracer, err = tracing.New(ctx, os.Getenv, version()); err != nil {
+	opts.Tracer, err = tracing.New(ctx, os.Getenv, version())
+	if err != nil {
 		a.out.note("warning: runs are not traced: %v", err) // the variables may be meant for another program
 	}
 	defer func() {

@@ -54,7 +54,8 @@ func (d *Desk) Assess(ctx context.Context, rows []queue.Row) ([]queue.Row, error
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, row := range rows {
-		if rows[i].Assessment = d.assessed(s, row); rows[i].Assessment.Decision != "" {
+		rows[i].Assessment = d.assessed(s, row)
+		if rows[i].Assessment.Decision != "" {
 			continue
 		}
 		group.Go(func() error {

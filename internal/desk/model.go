@@ -25,7 +25,8 @@ func (o Options) model(name string) (*llm.Client, error) {
 		return nil, nil
 	}
 	named := cmp.Or(name, o.Model)
-	if name = named; name == "" && o.Getenv("OPENAI_MODEL") == "" {
+	name = named
+	if name == "" && o.Getenv("OPENAI_MODEL") == "" {
 		name = o.Config.Model
 	}
 	client, err := llm.FromEnv(o.Getenv, name, o.Config.Prices)

@@ -42,7 +42,8 @@ func (o Outbox) Preview(ctx context.Context, draft Draft) (Preview, error) {
 	}
 	draft = draft.Fitted(milestone, issueType, p.Unassignable)
 	var err error
-	if p.approval, err = o.sender(draft.Card.Number).Prepare(draft); err != nil {
+	p.approval, err = o.sender(draft.Card.Number).Prepare(draft)
+	if err != nil {
 		return p, err
 	}
 	p.Proposal = draft.Outgoing()

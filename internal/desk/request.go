@@ -91,7 +91,8 @@ func (o Outbox) PreviewRequest(ctx context.Context, number int, r Request) (Prev
 	case r.addsNothing():
 		return Preview{}, fmt.Errorf("#%[1]d has no saved draft: run `docket triage %[1]d` first, or say with flags what to do", number)
 	default:
-		if draft, err = drafts.blank(ctx, number); err != nil {
+		draft, err = drafts.blank(ctx, number)
+		if err != nil {
 			return Preview{}, err
 		}
 	}
@@ -126,7 +127,8 @@ func (o Outbox) previewAmended(ctx context.Context, was Draft, r Request, reply 
 	if r.AcceptChanges {
 		accepted, _ = drafts.staleness(ctx, draft)
 		var err error
-		if draft, err = drafts.Rebase(ctx, draft); err != nil {
+		draft, err = drafts.Rebase(ctx, draft)
+		if err != nil {
 			return Preview{}, err
 		}
 	}

@@ -148,7 +148,8 @@ func (r runner) runOn(ctx context.Context, p *triage.Pipeline, t thread.Thread, 
 	var note store.Note
 	if !opts.Replay {
 		var err error
-		if note, err = r.desk.store.Note(ctx, t.Number); err != nil {
+		note, err = r.desk.store.Note(ctx, t.Number)
+		if err != nil {
 			return finishedRun{err: err}
 		}
 	}

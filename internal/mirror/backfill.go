@@ -76,8 +76,8 @@ func (s *Syncer) chooseStep(t *txn, st state, sc Scope) (step, error) {
 	case sc.quick:
 	case st.Comments.Gap != "":
 		return step{do: s.fillCommentGap}, nil
-	case st.Sweep.running():
-		return step{do: s.sweep}, nil
+	case st.Relisting.running():
+		return step{do: s.relist}, nil
 	case st.Recount:
 		return step{do: s.recount}, nil
 	}

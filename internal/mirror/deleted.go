@@ -13,13 +13,13 @@ import (
 // it is missing from a stretch of the feed where it belongs, or GitHub counts
 // fewer open issues than we do. Either way, only a read of the issue decides.
 
-// sweep lists the open issues again, to find those that are no longer there.
-type sweep struct {
+// relisting lists the open issues again, to find those that are no longer there.
+type relisting struct {
 	At     ghclient.Cursor
 	Unseen []int // open in the mirror, and not listed so far
 }
 
-func (w sweep) running() bool { return w.At != "" || len(w.Unseen) > 0 }
+func (w relisting) running() bool { return w.At != "" || len(w.Unseen) > 0 }
 
 // noticeMissing checks a few issues that the feed's first page should have had.
 // If there are more, the count finds the open ones.
@@ -81,7 +81,7 @@ func (s *Syncer) surplus(ctx context.Context, maxAge time.Duration) (n int, st s
 	return n, st, err
 }
 
-// recount starts a sweep if the counts differ, and no change in between explains it.
+// recount starts a relisting if the counts differ, and no change in between explains it.
 func (s *Syncer) recount(ctx context.Context, _ state) error {
 	surplus, st, err := s.surplus(ctx, identityLife)
 	if err == nil && surplus != st.Uncounted {
@@ -98,27 +98,18 @@ func (s *Syncer) recount(ctx context.Context, _ state) error {
 	}
 	var open []int
 	return s.store(ctx, time.Now(), "", func(t *txn) (err error) {
-		if open, err = t.numbers("SELECT number FROM issues WHERE closed = 0"); err != nil {
+		open, err = t.numbers("SELECT number FROM issues WHERE closed = 0")
+		if err != nil {
 			return err
 		}
 		return t.exec("DELETE FROM open_pulls")
-	}, func(now *state) { now.Recount, now.Sweep = false, sweep{ghclient.OpenIssues, open} })
+	}, func(now *state) { now.Recount, now.Relisting = false, relisting{ghclient.OpenIssues, open} })
 }
 
-// sweep takes one step: a page of the list, and after the last, one issue that it lacked.
-func (s *Syncer) sweep(ctx context.Context, st state) (err error) {
-	if st.Sweep.At != "" {
-		err = s.walk(ctx, st.Sweep.At, PhaseChanges,
-			func(now *state, page ghclient.IssuePage) {
-				now.Sweep = sweep{page.Next, unlisted(now.Sweep.Unseen, page)}
-				st = *now
-			},
-			func(now *state) { now.Sweep.At = ghclient.OpenIssues })
-	} else if _, err = s.check(ctx, st.Sweep.Unseen[0]); err == nil {
-		st.Sweep.Unseen = st.Sweep.Unseen[1:]
-		err = s.store(ctx, time.Now(), "", nil, func(now *state) { now.Sweep = st.Sweep })
-	}
-	if err != nil || st.Sweep.running() {
+// relist takes one step: a page of the list, and after the last, one issue that it lacked.
+func (s *Syncer) relist(ctx context.Context, st state) error {
+	left, err := s.relistOnce(ctx, st.Relisting)
+	if err != nil || left.running() {
 		return err
 	}
 	// Whatever difference is left is GitHub's own, such as spam that it counts but hides.
@@ -127,4 +118,21 @@ func (s *Syncer) sweep(ctx context.Context, st state) (err error) {
 		return err
 	}
 	return s.store(ctx, time.Now(), "", nil, func(now *state) { now.Uncounted, now.Recount = surplus, false })
+}
+
+func (s *Syncer) relistOnce(ctx context.Context, w relisting) (left relisting, err error) {
+	if w.At != "" {
+		err := s.walk(ctx, w.At, PhaseChanges,
+			func(now *state, page ghclient.IssuePage) {
+				left = relisting{page.Next, unlisted(now.Relisting.Unseen, page)}
+				now.Relisting = left
+			},
+			func(now *state) { now.Relisting.At = ghclient.OpenIssues })
+		return left, err
+	}
+	if _, err := s.check(ctx, w.Unseen[0]); err != nil {
+		return w, err
+	}
+	w.Unseen = w.Unseen[1:]
+	return w, s.store(ctx, time.Now(), "", nil, func(now *state) { now.Relisting = w })
 }

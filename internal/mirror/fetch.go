@@ -46,7 +46,8 @@ func (s *Syncer) Fetch(ctx context.Context, number int, withTimeline bool) (thre
 	if ghclient.Gone(err) && !ghclient.Hidden(err) { // a 404 may be the token's fault; a sync settles that
 		s.problem(s.mirror.update(ctx, func(t *txn) error { return t.remove(number) }))
 	}
-	if err = cmp.Or(besideErr, err); err != nil {
+	err = cmp.Or(besideErr, err)
+	if err != nil {
 		return thread.Thread{}, err
 	}
 

@@ -73,8 +73,8 @@ type state struct {
 
 	Recount   bool // compare the number of open issues with GitHub's
 	OpenCount int  // GitHub's
-	Uncounted int  // by how many ours was greater just after the last sweep
-	Sweep     sweep
+	Uncounted int  // by how many ours was greater just after the last relisting
+	Relisting relisting
 
 	RepoETag  string
 	Head      ghclient.Head

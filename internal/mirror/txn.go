@@ -21,7 +21,8 @@ type txn struct {
 }
 
 func (t *txn) prepare(query string) (stmt *sql.Stmt, err error) {
-	if stmt = t.prepared[query]; stmt == nil {
+	stmt = t.prepared[query]
+	if stmt == nil {
 		stmt, err = t.tx.Prepare(query)
 		t.prepared[query] = stmt
 	}

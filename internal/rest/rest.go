@@ -26,7 +26,6 @@ type Named struct {
 
 // Label is one of the repository's labels.
 type Label struct {
-	ID          int64     `json:"id,omitempty"`
 	Name        string    `json:"name"`
 	Description string    `json:"description,omitempty"`
 	ArchivedAt  time.Time `json:"archived_at,omitzero"`
@@ -136,12 +135,12 @@ func HasMarker(body string) bool {
 
 // Label converts from the wire.
 func (w Label) Label() thread.Label {
-	return thread.Label{ID: w.ID, Name: w.Name, Description: w.Description, Archived: !w.ArchivedAt.IsZero()}
+	return thread.Label{Name: w.Name, Description: w.Description, Archived: !w.ArchivedAt.IsZero()}
 }
 
 // FromLabel converts to the wire. When a label was archived is not kept, so that becomes the epoch.
 func FromLabel(l thread.Label) Label {
-	w := Label{ID: l.ID, Name: l.Name, Description: l.Description}
+	w := Label{Name: l.Name, Description: l.Description}
 	if l.Archived {
 		w.ArchivedAt = time.Unix(0, 0).UTC()
 	}

@@ -97,7 +97,8 @@ func transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, fn func(*
 	tx, err := db.BeginTx(ctx, options)
 	if err == nil {
 		defer func() { _ = tx.Rollback() }() // fails only once the transaction is over
-		if err = fn(tx); err == nil {
+		err = fn(tx)
+		if err == nil {
 			err = tx.Commit()
 		}
 	}

@@ -79,7 +79,8 @@ func excerpt(text string) string {
 	var words []string
 	length := 0
 	for word := range strings.FieldsSeq(text) {
-		if length += len(word) + 1; length > 200 {
+		length += len(word) + 1
+		if length > 200 {
 			return strings.Join(append(words, "…"), " ")
 		}
 		words = append(words, word)

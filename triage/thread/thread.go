@@ -104,7 +104,7 @@ type Thread struct {
 	// Hidden are the comments that moderators hid. They are kept apart, so that
 	// they take no turn and only a display of the thread has to know of them.
 	Hidden []Comment
-	Events []Event // in order of time; nil where they have not been read
+	Events []Event // in order of time; nil if none were read, and only the latest until its timeline is
 	Pulls  []Pull  // those that name the issue, in order of number
 	// NewAuthor says that this is the author's first issue or pull request here.
 	NewAuthor bool
@@ -132,7 +132,6 @@ func (t Thread) AllComments() []Comment {
 
 // Label is one of a repository's labels.
 type Label struct {
-	ID          int64 // outlasts a rename; 0 if unknown
 	Name        string
 	Description string
 	Archived    bool // GitHub refuses to add it

@@ -72,7 +72,8 @@ func (s *Server) Fail(method, suffix string, faults ...Fault) {
 		s.hook = func(r Request) (f Fault) {
 			var taken bool
 			s.locked(func() {
-				if taken = len(faults) > 0 && r.Method == method && strings.HasSuffix(r.Path, suffix); taken {
+				taken = len(faults) > 0 && r.Method == method && strings.HasSuffix(r.Path, suffix)
+				if taken {
 					f, faults = faults[0], faults[1:]
 				}
 			})

@@ -51,7 +51,8 @@ func (h route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if r.Method == http.MethodGet && status == http.StatusOK {
 		etag := fmt.Sprintf(`W/"%x"`, sha256.Sum256(data))
-		if w.Header().Set("ETag", etag); r.Header.Get("If-None-Match") == etag {
+		w.Header().Set("ETag", etag)
+		if r.Header.Get("If-None-Match") == etag {
 			status, data = http.StatusNotModified, nil
 		}
 	}
@@ -215,7 +216,8 @@ func paged[T, W any](c *call, items []T, wire func(T) W, key func(T) string) (in
 	}
 	start, end := min(start, len(items)), min(start+size, len(items))
 	if end < len(items) {
-		if query.Set("page", strconv.Itoa(page+1)); key != nil {
+		query.Set("page", strconv.Itoa(page+1))
+		if key != nil {
 			query.Del("page")
 			query.Set("after", key(items[end-1]))
 		}

@@ -186,7 +186,8 @@ func (s *Server) touch(th *thread.Thread) {
 	if th.UpdatedAt.Before(now()) {
 		th.UpdatedAt = now()
 	}
-	if th.ClosedAt = cmp.Or(th.ClosedAt, now()); !th.Closed {
+	th.ClosedAt = cmp.Or(th.ClosedAt, now())
+	if !th.Closed {
 		th.ClosedAt, th.Reason = time.Time{}, ""
 	}
 	s.seed.Labels = union(s.seed.Labels, th.Labels)
