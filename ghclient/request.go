@@ -148,6 +148,7 @@ func (c *Client) retry(ctx context.Context, r request, try attempt) error {
 		}
 		repo, began := c.Repo(), time.Now()
 		err := c.send(ctx, r, repo, try)
+		slow := time.Since(began) > c.options.Timeout/2
 		limit, limited := errors.AsType[*limitError](err)
 		failed, _ := errors.AsType[*requestError](err)
 		switch {
@@ -168,13 +169,16 @@ func (c *Client) retry(ctx context.Context, r request, try attempt) error {
 			if !renamed {
 				return err
 			}
-		case r.deep && time.Since(began) > c.options.Timeout/2:
+		case r.deep && slow:
 			return err
 		case failed.passing && !r.writes() && failures < readTries-1:
 			if err := pause.For(ctx, c.options.Backoff/4<<failures); err != nil {
 				return err
 			}
 			failures++
+			if slow {
+				failures++ // so that a silent server is waited for only twice
+			}
 		default:
 			return err
 		}

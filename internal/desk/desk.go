@@ -94,6 +94,10 @@ func (d *Desk) sourceOptions(ctx context.Context) source.Options {
 	opts := source.Options{
 		Paths: o.Paths, Demo: o.Demo, Fixtures: o.Fixtures, GitHub: o.GitHub,
 		CodeDir: o.CodeDir, Ref: o.Ref, Checkout: o.Checkout, OwnPack: o.Env.SpecDir != "", FewRequests: o.FewRequests,
+		OnIdentified: func(ctx context.Context) error {
+			defer d.status.touch()
+			return d.reload(ctx)
+		},
 		OnProgress: d.status.report,
 		OnProblem:  func(err error) { d.status.update(func(s *Status) { s.Problem = err.Error() }) },
 	}

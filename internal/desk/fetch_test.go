@@ -169,3 +169,21 @@ func TestTheOwnersTemplatesAndPolicyAreInherited(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAPersonGoesOnWithoutTheTimeline(t *testing.T) {
+	t.Parallel()
+	server := fakegithub.Start(t, fakegithub.Seed{Threads: []thread.Thread{crash(1)}, Labels: stockLabels})
+	server.Hook(func(r fakegithub.Request) (f fakegithub.Fault) {
+		if strings.HasSuffix(r.Path, "/timeline") {
+			f.Status = http.StatusBadGateway
+		}
+		return f
+	})
+	d := open(t, options(t, server, fakegithub.BotToken))
+	must(d.Triage(t.Context(), 1, desk.RunOptions{}))
+	for _, err := range d.Bot.Attend(t.Context(), desk.Call{Number: 1, Now: time.Now(), Write: true}) {
+		if err == nil {
+			t.Error("the bot acted without knowing what people had done")
+		}
+	}
+}

@@ -32,7 +32,7 @@ func (d *Desk) Prefetch(ctx context.Context, numbers []int) error {
 	group.Go(func() error { return d.syncRecent(ctx) })
 	for _, number := range numbers {
 		group.Go(func() error {
-			_, err := d.fetch(ctx, number, source.WithTimeline)
+			_, err := d.fetchForPerson(ctx, number, source.WithTimeline)
 			if ghclient.Gone(err) {
 				return nil // its run will report that
 			}

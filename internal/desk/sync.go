@@ -22,7 +22,7 @@ var (
 )
 
 // Identify finds the drafts and approvals that were saved under another name of
-// the repository. It asks GitHub at most once for a name; so does any sync.
+// the repository. It asks GitHub only about a name that it has not met.
 func (d *Desk) Identify(ctx context.Context) error { return d.source.Identify(ctx) }
 
 // Refresh fetches the open issues and what has changed, and reads the pack again.
@@ -78,6 +78,7 @@ func (d *Desk) Sync(ctx context.Context, scope mirror.Scope) error {
 // Watch does the background work of an open console until ctx ends: it syncs,
 // indexes, and sends what waits in the outbox. Failures show in Status.
 func (d *Desk) Watch(ctx context.Context) {
+	_ = d.Identify(ctx) // so that approvals from before a rename go out at once; a sync does it too
 	for {
 		if d.current().facts.Known() {
 			_, _ = d.evidence.pipeline(ctx, 0, asHeld) // starts the indexing

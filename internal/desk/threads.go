@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/docket/docket/ghclient"
+	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/internal/source"
 	"github.com/docket/docket/triage/thread"
 )
@@ -42,7 +43,7 @@ func (r threadReader) read(ctx context.Context, number int) (t thread.Thread, wa
 	t, complete, err := r.desk.source.Held(ctx, number)
 	if r.freshness == latest || r.freshness != asHeld && !complete {
 		detail := map[freshness]source.Detail{wholeIfAffordable: source.IfAffordable, whole: source.WithRoles, latest: source.WithTimeline}
-		live, liveErr := r.desk.fetch(ctx, number, detail[r.freshness])
+		live, liveErr := r.desk.fetchForPerson(ctx, number, detail[r.freshness])
 		switch {
 		case err == nil && errors.Is(liveErr, ghclient.ErrUnreachable):
 			warning = "GitHub is out of reach, so this is the thread as it was last synced."
@@ -58,12 +59,15 @@ func (r threadReader) read(ctx context.Context, number int) (t thread.Thread, wa
 	return t, warning, err
 }
 
-// fetch reads a thread from its source, and never makes do with the mirror.
 func (d *Desk) fetch(ctx context.Context, number int, detail source.Detail) (thread.Thread, error) {
+	return d.source.Fetch(ctx, number, detail)
+}
+
+// fetchForPerson does without a timeline that GitHub fails to give. The bot may not, or it could undo what a person did.
+func (d *Desk) fetchForPerson(ctx context.Context, number int, detail source.Detail) (thread.Thread, error) {
 	t, err := d.source.Fetch(ctx, number, detail)
-	if errors.Is(err, ErrReplaced) {
-		defer d.status.touch()
-		err = errors.Join(err, d.reload(ctx))
+	if errors.Is(err, mirror.ErrTimeline) {
+		return d.source.Fetch(ctx, number, source.WithRoles)
 	}
 	return t, err
 }

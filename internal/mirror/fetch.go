@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -11,6 +12,9 @@ import (
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/triage/thread"
 )
+
+// ErrTimeline reports a fetch that failed only for the timeline.
+var ErrTimeline = errors.New("the issue's timeline could not be read")
 
 // identityLife is how long one process believes that a name is still the same repository's.
 const identityLife = time.Minute
@@ -32,7 +36,10 @@ func (s *Syncer) Fetch(ctx context.Context, number int, withTimeline bool) (thre
 	if withTimeline {
 		group.Go(func() (err error) {
 			timeline, err = s.timeline(ctx, number)
-			return err
+			if err != nil {
+				return fmt.Errorf("%w: %w", ErrTimeline, err)
+			}
+			return nil
 		})
 	}
 	th, err := s.client.Thread(ctx, number)
@@ -43,10 +50,13 @@ func (s *Syncer) Fetch(ctx context.Context, number int, withTimeline bool) (thre
 	if _, cacheOnly := errors.AsType[*cacheError](besideErr); cacheOnly || errors.Is(besideErr, ErrRebuilt) {
 		besideErr = nil
 	}
+	if ghclient.Hidden(err) && errors.Is(besideErr, ghclient.ErrNoRepo) {
+		err = besideErr
+	}
 	if ghclient.Gone(err) && !ghclient.Hidden(err) { // a 404 may be the token's fault; a sync settles that
 		s.problem(s.mirror.update(ctx, func(t *txn) error { return t.remove(number) }))
 	}
-	err = cmp.Or(besideErr, err)
+	err = cmp.Or(err, besideErr)
 	if err != nil {
 		return thread.Thread{}, err
 	}

@@ -39,6 +39,8 @@ type SyncOptions struct {
 	Filter func(string) string
 	// OnProgress is called after each stored page, from any goroutine.
 	OnProgress func(Progress)
+	// OnRefreshed is called when a sync knows what has changed, before its long backfill.
+	OnRefreshed func(context.Context) error
 	// OnProblem is told of a failure to store that did not stop the caller.
 	OnProblem func(error)
 }
@@ -110,6 +112,11 @@ func (s *Syncer) run(ctx context.Context, sc Scope) error {
 	}
 	if err := s.refresh(ctx, sc); err != nil {
 		return err
+	}
+	if s.OnRefreshed != nil {
+		if err := s.OnRefreshed(ctx); err != nil {
+			return err
+		}
 	}
 	return s.backfill(ctx, sc)
 }

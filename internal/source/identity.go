@@ -33,23 +33,22 @@ func (l *live) followIdentity(ctx context.Context, before, now *mirror.Facts) er
 	if now.RepoID == 0 || state.Key() == l.keyOf(now.RepoID) {
 		return nil
 	}
-	replaced := state.Identified()
-	if err := state.Identify(ctx, state.Name(), l.keyOf(now.RepoID)); err != nil || !replaced {
-		return err
-	}
 	if before != nil && before.RepoID != now.RepoID {
 		_ = os.RemoveAll(l.tarballDir(before)) // at worst it lies unused
 	}
-	return ErrReplaced
+	return state.Identify(ctx, state.Name(), l.keyOf(now.RepoID))
 }
 
-// checkIdentity takes in the facts again if a fetch, or another process, has found out which repository this is.
+// checkIdentity takes in the facts again if this process, or another, has just found out which repository this is.
 func (l *live) checkIdentity(ctx context.Context) error {
 	id, err := l.storage.Mirror.RepoID(ctx)
 	if err != nil || id == 0 || l.storage.Store.Key() == l.keyOf(id) {
 		return nil //nolint:nilerr // a cache that cannot be read stops no fetch
 	}
-	return l.load(ctx)
+	if err := l.load(ctx); err != nil {
+		return err
+	}
+	return l.opts.OnIdentified(ctx)
 }
 
 // Identify makes no request for a name that it has met, or if no other repository on the host has any state.

@@ -48,7 +48,7 @@ func openLive(ctx context.Context, opts Options) (Source, error) {
 	}
 	l := &live{opts: opts, checkout: opts.checkoutOf(opts.GitHub.Repo), storage: storage, client: client}
 	l.syncer = mirror.NewSyncer(storage.Mirror, client, l.syncOptions())
-	if err := twiceIfRebuilt(func() error { return l.load(ctx) }); err != nil && !errors.Is(err, ErrReplaced) {
+	if err := twiceIfRebuilt(func() error { return l.load(ctx) }); err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
 	return l, nil
@@ -57,7 +57,7 @@ func openLive(ctx context.Context, opts Options) (Source, error) {
 func (l *live) syncOptions() mirror.SyncOptions {
 	opts := mirror.SyncOptions{
 		Paths: specpack.RepoPaths, InheritedPaths: l.inheritedPaths,
-		Filter: l.opts.Filter, OnProgress: l.opts.OnProgress, OnProblem: l.opts.OnProblem,
+		Filter: l.opts.Filter, OnProgress: l.opts.OnProgress, OnProblem: l.opts.OnProblem, OnRefreshed: l.checkIdentity,
 	}
 	if l.opts.FewRequests && (l.checkout != "" || l.opts.OwnPack) {
 		opts.Paths = nil
@@ -105,9 +105,7 @@ func (l *live) Sync(ctx context.Context, scope mirror.Scope) error {
 	unidentified := !l.storage.Store.Identified()
 	err := l.syncer.Sync(ctx, scope)
 	// Even a sync that failed may have found that this is another repository.
-	if loadErr := l.load(context.WithoutCancel(ctx)); !errors.Is(loadErr, ErrReplaced) {
-		err = cmp.Or(err, loadErr)
-	}
+	err = cmp.Or(err, l.load(context.WithoutCancel(ctx)))
 	if err == nil && unidentified {
 		return l.identifyOthers(ctx)
 	}
@@ -143,6 +141,8 @@ func (l *live) Fetch(ctx context.Context, number int, detail Detail) (thread.Thr
 	if detail == IfAffordable && !l.client.Affords(ghclient.Background) {
 		return thread.Thread{}, ErrReserve
 	}
+	state := l.storage.Store
+	key := state.Key()
 	var beside sync.WaitGroup
 	if detail >= WithRoles { // most of its people are in the mirror's copy, and can be looked up in the same round trip
 		held, _, _ := l.storage.Mirror.Thread(ctx, number)
@@ -150,7 +150,11 @@ func (l *live) Fetch(ctx context.Context, number int, detail Detail) (thread.Thr
 	}
 	t, err := l.syncer.Fetch(ctx, number, detail == WithTimeline)
 	beside.Wait()
-	if err := cmp.Or(l.checkIdentity(ctx), err); err != nil {
+	err = cmp.Or(l.checkIdentity(ctx), err)
+	if key != state.Name() && key != state.Key() {
+		err = ErrReplaced
+	}
+	if err != nil {
 		return thread.Thread{}, err
 	}
 	if detail >= WithRoles {

@@ -102,10 +102,10 @@ func (o *offline) Info() Info {
 	return info
 }
 
-// Sync reads the files again if they have changed. They are always read whole.
-func (o *offline) Sync(ctx context.Context, _ mirror.Scope) error {
-	if o.opts.Demo {
-		return o.load(ctx, o.files)
+// Sync reads changed files again, but only for the scope of a refresh: a pipe cannot be read twice.
+func (o *offline) Sync(ctx context.Context, scope mirror.Scope) error {
+	if scope != mirror.OpenIssues {
+		return nil
 	}
 	files, err := openFixtures(o.opts)
 	if err != nil {

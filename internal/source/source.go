@@ -129,9 +129,10 @@ type Options struct {
 
 	// Filter, if set, is applied to a live source's text before it enters the mirror.
 	Filter func(string) string
-	// OnProgress and OnProblem hear of background work, from any goroutine. Both are required.
-	OnProgress func(mirror.Progress)
-	OnProblem  func(error)
+	// These hear of background work, from any goroutine. All are required.
+	OnIdentified func(context.Context) error // Facts are now of a repository that they were not of before
+	OnProgress   func(mirror.Progress)
+	OnProblem    func(error)
 }
 
 func (o Options) checkoutOf(repo thread.Repo) string {
