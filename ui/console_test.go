@@ -205,7 +205,7 @@ func TestSnoozeAndMarkHandled(t *testing.T) {
 
 func TestFilterQueuesAndJumping(t *testing.T) {
 	u := start(t, setup{desk: desk.Options{Config: config.File{Queues: []queue.Queue{{Name: "Leaks", Filter: "is:secret"}}}}})
-	u.types("/is:nonsense", "is:nonsense is unknown")
+	u.types("l/is:nonsense", "is:nonsense is unknown")
 	u.types("\x15sparkline crashes", "All 1", "▸86")
 	u.types("\x15blurry\r", "▸14") // it is in another queue
 	u.types(esc)

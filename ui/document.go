@@ -3,7 +3,6 @@ package ui
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -15,8 +14,8 @@ import (
 // passage is a part of a document.
 type passage struct {
 	prose.Part
-	comment int       // where a comment starts, its place in the thread from 1; elsewhere 0
-	at      time.Time // of that comment
+	comment int   // where a comment starts, its place in the thread from 1; elsewhere 0
+	id      int64 // of that comment, or of the last one that is folded with it
 }
 
 func plainPassages(lines []string) []passage { return []passage{{Part: prose.Part{Lines: lines}}} }
@@ -136,9 +135,9 @@ func (d *document) goToComment(step int) {
 	}
 }
 
-// goToCommentAfter scrolls to the first comment that is later than a time, if there is one.
-func (d *document) goToCommentAfter(at time.Time) {
-	if i := slices.IndexFunc(d.passages, func(p passage) bool { return p.at.After(at) }); i >= 0 {
+// goToID scrolls to a comment or, if it was deleted, to the next.
+func (d *document) goToID(id int64) {
+	if i := slices.IndexFunc(d.passages, func(p passage) bool { return p.id >= id }); i >= 0 {
 		d.goTo(i, 0)
 	}
 }

@@ -121,6 +121,6 @@ func TestAnAnswerIsNotShownAsSent(t *testing.T) {
 	u.sees("#2 sent")
 	u.types("2\r", "▸2", "✓ sent")
 	hub.Comment(2, "ann", "It is on Linux.")
-	u.types("r", "Answered 1", "It is on Linux.")
+	u.types("r", "ann answered", "It is on Linux.")
 	u.seesNo("✓ sent")
 }

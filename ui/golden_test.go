@@ -90,7 +90,7 @@ func staged(t testing.TB, d *desk.Desk, palette paint.Palette, width, height int
 func setRows(m *model, rows []queue.Row) {
 	m.queue.shown = nil
 	m.queue.all = newListing(rowsOf(m.queue.home, rows), m.queue.filters, m.queue.order, true)
-	m.queue.setQueue(0)
+	m.queue.setQueue(1)
 }
 
 // press sends each key as its own message, and leaves the commands undone.

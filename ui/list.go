@@ -52,7 +52,7 @@ type list struct {
 	all     listing
 
 	queue      int
-	order      queue.Order
+	order      queue.Order // empty for each queue's own
 	filter     queue.Filter
 	filterText string
 
@@ -71,7 +71,7 @@ type list struct {
 }
 
 func newList(queues []queue.Queue) list {
-	return list{queues: queues, order: queue.ByActivity, counts: make([]int, len(queues)), marked: map[thread.Ref]bool{}, page: 1}
+	return list{queues: queues, counts: make([]int, len(queues)), marked: map[thread.Ref]bool{}, page: 1}
 }
 
 // current returns the row under the cursor, or nil.
@@ -174,6 +174,9 @@ func (l *list) applyFilter() {
 			l.shown = append(l.shown, row)
 		}
 	}
+	if own := l.queues[l.queue].Order; l.order == "" && own != "" {
+		slices.SortFunc(l.shown, func(a, b *row) int { return own.Compare(&a.Row, &b.Row) })
+	}
 }
 
 func (l *list) move(by int) {
@@ -212,12 +215,12 @@ func (l *list) openFirstQueue() {
 	}
 }
 
-// tabs returns the queues worth going to: the first, the last, this one, and
+// tabs returns the queues worth going to: the first two, the last, this one, and
 // those that have anything or cannot tell yet.
 func (l *list) tabs() []int {
 	var tabs []int
 	for q, count := range l.counts {
-		if count > 0 || q == 0 || q == l.queue || q == len(l.counts)-1 || l.filters[q].NeedsAssessment() {
+		if count > 0 || q < 2 || q == l.queue || q == len(l.counts)-1 || l.filters[q].NeedsAssessment() {
 			tabs = append(tabs, q)
 		}
 	}

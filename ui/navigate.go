@@ -65,7 +65,7 @@ func (q *queueModel) click(line int) {
 
 func pickOrder() *picker {
 	notes := map[queue.Order]string{
-		queue.ByActivity: "latest first", queue.ByAge: "oldest first",
+		queue.ByActivity: "latest first", queue.ByPriority: "severe, regressions and much wanted first", queue.ByAge: "oldest first",
 		queue.ByReactions: "most first", queue.ByScore: "most complete first",
 	}
 	p := &picker{title: "Sort by"}

@@ -3,7 +3,6 @@ package ui
 import (
 	"cmp"
 
-	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/ui/internal/paint"
 )
 
@@ -76,8 +75,8 @@ func (v issueView) reportSection() section {
 		weight = 6 // it has been read, and now the findings matter
 	}
 	return section{want: cmp.Or(len(lines), unknownRows), weight: weight, fill: func(height int) paint.Pane {
-		if v.row.Place == queue.Answered && !v.scrolled {
-			v.report.goToCommentAfter(v.row.Since)
+		if v.row.FirstUnread != 0 && !v.scrolled {
+			v.report.goToID(v.row.FirstUnread)
 		}
 		pane := v.report.show(paint.Pane{Height: height}, lines)
 		title, whole := threadTitle(v.ref.Number, v.row.Title, width)

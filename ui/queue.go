@@ -161,8 +161,9 @@ func (q *queueModel) take(all listing) {
 	if q.pinned {
 		q.done = nil
 	}
+	wasEmpty := len(q.all.rows) == 0
 	q.replace(all)
-	if !q.touched {
+	if !q.touched || wasEmpty {
 		q.openFirstQueue()
 	}
 }

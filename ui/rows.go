@@ -45,7 +45,7 @@ func (q *queueModel) note(t *paint.Theme) string {
 	switch {
 	case len(q.marked) > 0:
 		return t.Accent.Render(fmt.Sprintf("%d selected", len(q.marked)))
-	case q.order != queue.ByActivity:
+	case q.order != "":
 		return t.Muted.Render("by " + string(q.order) + " · " + position)
 	}
 	return t.Muted.Render(position)
@@ -116,7 +116,7 @@ func (q *queueModel) rowState(s screen, row *row, it *item) (tone, string) {
 	case it.refusal != "":
 		return bad, "not sent"
 	case it.sent && row.Draft == queue.Unsent, // the row is a moment behind
-		it.sent && row.Draft == queue.NoDraft && row.Place != queue.Answered:
+		it.sent && row.Draft == queue.NoDraft && row.Why == "":
 		return good, "✓ sent"
 	case row.Draft == queue.Unsent:
 		return warn, "outbox"
@@ -124,6 +124,8 @@ func (q *queueModel) rowState(s screen, row *row, it *item) (tone, string) {
 		return plain, "edited"
 	case row.Draft == queue.Drafted:
 		return plain, "draft"
+	case row.Why != "":
+		return warn, paint.Line(row.Why)
 	case row.Place != queue.Handled && q.queues[q.queue].Filter != "is:"+string(row.Place):
 		return quiet, string(row.Place)
 	}
@@ -140,7 +142,7 @@ func (q *queueModel) rowAge(row *row) string {
 		since = row.CreatedAt
 	case row.Place == queue.Snoozed && !row.Until.IsZero():
 		return "to " + row.Until.Local().Format("2 Jan")
-	case row.Place == queue.Waiting:
+	case row.Place == queue.Waiting || row.Why != "":
 		since = cmp.Or(row.Since, since)
 	}
 	if since.IsZero() {
@@ -170,7 +172,9 @@ func (q *queueModel) emptyState(s screen, status desk.Status) []string {
 		if everywhere > 0 {
 			advice = fmt.Sprintf("Other queues have %d.", everywhere)
 		}
-	case l.queue == 0:
+	case l.queues[l.queue].Filter == "is:inbox":
+		style, heading, advice = t.Good, "✓ Nothing waits for you", "Replies, mentions and escalations come here."
+	case l.queues[l.queue].Filter == "is:triage":
 		style, heading, advice = t.Good, "✓ Nothing to triage", "Every recent issue has been dealt with."
 	}
 	lines := make([]string, max(s.height-8, 0)/3)

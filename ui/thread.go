@@ -35,7 +35,7 @@ func renderThread(c canvas, th *thread.Thread) []passage {
 			passages = appendParts(passages, commentParts(c, renderer, th, comments[i]))
 		}
 		i += max(agreeing, 1)
-		passages[first].comment, passages[first].at = i, comments[i-1].CreatedAt
+		passages[first].comment, passages[first].id = i, comments[i-1].ID
 	}
 	return append(passages, plainPassages(eventLines(c, events))...)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -30,7 +31,7 @@ func (a *app) listCommand() *cobra.Command {
 		Use:   "list",
 		Short: "List open issues, and whose turn it is",
 		Example: `  docket list
-  docket list --queue answered
+  docket list --queue inbox
   docket list --filter 'is:triage score:<60' --sort score --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -40,7 +41,7 @@ func (a *app) listCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVarP(&opts.queue, "queue", "q", "all", "the queue's `name`")
 	flags.StringVarP(&opts.filter, "filter", "f", "", "a `filter`, as in the console")
-	flags.StringVar(&opts.sort, "sort", "activity", "the `order`: activity, age, reactions or score")
+	flags.StringVar(&opts.sort, "sort", "", "the `order`: activity, priority, age, reactions or score (default: the queue's own)")
 	flags.IntVarP(&opts.limit, "limit", "L", 0, "list at most `n` issues")
 	flags.BoolVar(&opts.scores, "scores", false, "work out each issue's category and score")
 	flags.BoolVar(&opts.refresh, "refresh", false, "ask GitHub even if the last sync was within a minute")
@@ -48,11 +49,15 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (a *app) list(ctx context.Context, d *desk.Desk, opts listOptions) error {
-	filter, err := filterFor(d.Queues(), opts)
+	q, err := findQueue(d.Queues(), opts.queue)
 	if err != nil {
 		return err
 	}
-	order, err := queue.ParseOrder(opts.sort)
+	filter, err := queue.ParseFilter(q.Filter + " " + opts.filter)
+	if err != nil {
+		return err
+	}
+	order, err := queue.ParseOrder(cmp.Or(opts.sort, string(q.Order)))
 	if err != nil {
 		return err
 	}
@@ -62,7 +67,7 @@ func (a *app) list(ctx context.Context, d *desk.Desk, opts listOptions) error {
 		}
 	}
 	rows, err := d.Rows(ctx, 0)
-	if err == nil && (filter.NeedsAssessment() || order == queue.ByScore) {
+	if err == nil && (filter.NeedsAssessment() || order.NeedsAssessment()) {
 		rows, err = d.Assess(ctx, rows)
 	}
 	if err != nil {
@@ -71,7 +76,7 @@ func (a *app) list(ctx context.Context, d *desk.Desk, opts listOptions) error {
 	if !d.Status().AllOpen || slices.ContainsFunc(rows, func(row queue.Row) bool { return row.Unread }) {
 		a.out.note("warning: the mirror is partial, so an issue may be missing or in the wrong queue; `docket sync` fetches the rest")
 	}
-	rows = slices.DeleteFunc(rows, func(row queue.Row) bool { return !filter.Match(row) })
+	rows = slices.DeleteFunc(rows, func(row queue.Row) bool { return !filter.Matches(&row) })
 	queue.Sort(rows, order)
 	if opts.limit > 0 {
 		rows = rows[:min(opts.limit, len(rows))]
@@ -87,25 +92,36 @@ func (a *app) list(ctx context.Context, d *desk.Desk, opts listOptions) error {
 	return a.printRows(rows)
 }
 
-func filterFor(queues []queue.Queue, opts listOptions) (queue.Filter, error) {
+// findQueue returns the queue of that name, or one for a place such as "answered".
+func findQueue(queues []queue.Queue, name string) (queue.Queue, error) {
 	var names []string
 	for _, q := range queues {
-		if specpack.Key(q.Name) == specpack.Key(opts.queue) || q.Filter == "is:"+opts.queue {
-			return queue.ParseFilter(q.Filter + " " + opts.filter)
+		if specpack.Key(q.Name) == specpack.Key(name) || q.Filter == "is:"+strings.ToLower(name) {
+			return q, nil
 		}
 		names = append(names, q.Name)
 	}
-	return queue.Filter{}, fmt.Errorf("there is no queue %q: choose from %s", opts.queue, strings.Join(names, ", "))
+	if _, err := queue.ParseFilter("is:" + name); err == nil {
+		return queue.Queue{Name: name, Filter: "is:" + name}, nil
+	}
+	return queue.Queue{}, fmt.Errorf("there is no queue %q: choose from %s", name, strings.Join(names, ", "))
 }
 
 func (a *app) printRows(rows []queue.Row) error {
 	header := []string{"ISSUE", "QUEUE", "TITLE", "LABELS", "UPDATED"}
+	explained := slices.ContainsFunc(rows, func(row queue.Row) bool { return row.Why != "" })
+	if explained {
+		header = append(header, "WHY")
+	}
 	assessed := len(rows) > 0 && rows[0].Assessment.Decision != ""
 	if assessed {
 		header = append(header, "CATEGORY", "SCORE", "NEXT")
 	}
 	return table(a.out, rows, header, func(row queue.Row) []string {
 		cells := []string{strconv.Itoa(row.Number), string(row.Place), row.Title, strings.Join(row.Labels, ", "), day(row.UpdatedAt)}
+		if explained {
+			cells = append(cells, row.Why)
+		}
 		if !assessed {
 			return cells
 		}

@@ -97,9 +97,11 @@ func (a *app) openIssues(ctx context.Context, d *desk.Desk) ([]int, error) {
 		a.out.note("warning: some open issues are not fetched yet, to spare GitHub's quota")
 	}
 	rows, err := d.Rows(ctx, 0)
-	numbers := make([]int, len(rows))
-	for i, row := range rows {
-		numbers[i] = row.Number
+	var numbers []int
+	for _, row := range rows {
+		if !row.Closed() {
+			numbers = append(numbers, row.Number)
+		}
 	}
 	slices.Sort(numbers)
 	return numbers, err

@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/internal/source"
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/triage"
@@ -123,8 +122,8 @@ func (b Bot) attendOnce(ctx context.Context, call Call, first bool) (Turn, error
 // fit takes out what only a person may approve.
 func (b Bot) fit(ctx context.Context, c card.Card, t thread.Thread) card.Card {
 	p := new(*c.Draft)
-	// Labels alone leave no marker. Once somebody has sorted the issue, they are not put back.
-	if p.Body == "" && (queue.Placer{Pack: b.desk.Pack()}).Handled(queue.Issue{Issue: t.Issue}) {
+	// Labels alone leave no marker. Once a person has sorted the issue, they are not put back.
+	if p.Body == "" && b.desk.current().turnReader().Read(t).Handled {
 		*p = card.Proposal{RemoveLabels: []string{}}
 	}
 	var newLabels, unassignable []string

@@ -8,6 +8,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/turn"
 )
 
 // Notes keeps what the user has said about issues on this machine.
@@ -44,12 +45,14 @@ func (n Notes) Wake(ctx context.Context, number int) error {
 	return n.change(ctx, number, func(note *store.Note, _ thread.Thread) { note.Snooze = nil })
 }
 
-// MarkHandled takes an issue out of the queues, or puts it back. It writes nothing to GitHub.
+// MarkHandled takes an issue out of the queues until something new happens, or puts it back. It writes nothing to GitHub.
 func (n Notes) MarkHandled(ctx context.Context, number int, handled bool) error {
 	s := n.desk.current()
 	return n.change(ctx, number, func(note *store.Note, t thread.Thread) {
-		if note.Handled = nil; handled {
-			note.Handled = &store.Handled{Digest: conversation.Read(t, s.pack, s.trust).Digest()}
+		note.Handled = nil
+		if handled {
+			talk := conversation.Read(t, s.pack, s.trust)
+			note.Handled = new(turn.MarkOf(t.Snapshot(talk.Matters), talk.Digest()))
 		}
 	})
 }

@@ -3,15 +3,12 @@ package desk
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
-	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/internal/store"
-	"github.com/docket/docket/triage/conversation"
-	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/turn"
 )
 
 // Queues returns the built-in queues with the user's own before "All".
@@ -20,10 +17,23 @@ func (d *Desk) Queues() []queue.Queue {
 	return slices.Insert(queues, len(queues)-1, d.opts.Config.Queues...)
 }
 
-// Rows returns up to limit open issues, most recently active first; 0 means
-// all. It reads only local data. A row has its Assessment once Assess has seen it.
+// Rows returns up to limit open issues, most recently active first, and then
+// the closed ones that are in the Inbox. A limit of 0 means all. It reads only
+// local data. A row has its Assessment once Assess has seen it.
 func (d *Desk) Rows(ctx context.Context, limit int) ([]queue.Row, error) {
-	summaries, err := d.mirror.Summaries(ctx, limit)
+	s, now := d.current(), time.Now()
+	placer := queue.Placer{Reader: s.turnReader(), Repo: s.name, Now: now}
+	if d.source.Info().Local {
+		var err error
+		if placer.Now, err = d.mirror.LatestActivity(ctx); err != nil {
+			return nil, err
+		}
+	}
+	summaries, err := d.mirror.Summaries(ctx, limit, placer.Now.Add(-queue.ClosedWindow))
+	if err != nil {
+		return nil, err
+	}
+	standings, err := d.standings(ctx, placer, summaries)
 	if err != nil {
 		return nil, err
 	}
@@ -31,19 +41,21 @@ func (d *Desk) Rows(ctx context.Context, limit int) ([]queue.Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := d.current()
-	placer := queue.Placer{Pack: s.pack, Now: time.Now()}
-	if placer.Latest, err = d.mirror.LatestActivity(ctx); err != nil {
-		return nil, err
-	}
 	rows := make([]queue.Row, 0, len(summaries))
-	for _, summary := range summaries {
-		issue, err := d.describe(ctx, s, summary, notes[summary.Number])
-		if err != nil {
-			return nil, err
+	for i, summary := range summaries {
+		note := notes[summary.Number]
+		issue := queue.Issue{Issue: summary.Issue, Standing: standings[i], Mark: note.Handled}
+		if !note.Local.At.IsZero() { // the mirror lacks what was approved on an offline source
+			t, _, err := d.source.Held(ctx, summary.Number)
+			if err != nil {
+				return nil, err
+			}
+			issue.Issue, issue.Standing = t.Issue, placer.Standing(t)
 		}
-		if !issue.Closed {
-			row := placer.Row(issue)
+		if note.Snooze.Holds(issue.UpdatedAt, now) {
+			issue.Snoozed, issue.Until = true, note.Snooze.Until
+		}
+		if row, listed := placer.Row(issue); listed {
 			row.Draft, row.Assessment, row.Unread = drafts[row.Number], d.assessed(s, row), !summary.Whole
 			rows = append(rows, row)
 		}
@@ -51,27 +63,8 @@ func (d *Desk) Rows(ctx context.Context, limit int) ([]queue.Row, error) {
 	return rows, nil
 }
 
-// describe gathers what placing an issue takes. Only the few issues that
-// docket has touched need their comments read.
-func (d *Desk) describe(ctx context.Context, s *setup, summary mirror.Summary, note store.Note) (queue.Issue, error) {
-	issue := queue.Issue{Issue: summary.Issue}
-	roles := d.source.Roles()
-	issue.Author = roles.Author(issue.Author)
-	issue.MaintainerReplied = slices.ContainsFunc(summary.Commenters, func(a thread.Author) bool { return !a.Bot && roles.Author(a).Maintainer })
-	if summary.Marked || note.Handled != nil || !note.Local.At.IsZero() {
-		t, _, err := d.source.Held(ctx, summary.Number)
-		if err != nil && !errors.Is(err, thread.ErrNotFound) { // a sync may have just removed it
-			return issue, err
-		}
-		if err == nil {
-			issue.Issue, issue.Talk = t.Issue, conversation.Read(t, s.pack, s.trust)
-			issue.MarkedHandled = note.Handled != nil && (len(issue.Talk.Posts) == 0 || note.Handled.Digest == issue.Talk.Digest())
-		}
-	}
-	if note.Snooze != nil && !issue.UpdatedAt.After(note.Snooze.Active) {
-		issue.Snoozed, issue.Until = true, note.Snooze.Until
-	}
-	return issue, nil
+func (s *setup) turnReader() turn.Reader {
+	return turn.Reader{Pack: s.pack, Trust: s.trust, Teams: s.facts.Teams}
 }
 
 // marks returns the notes and draft states, by issue.

@@ -22,9 +22,9 @@ type eventWalk struct {
 	Mark  time.Time       // the latest event seen
 }
 
-// wanted reports whether a sync should read events. Only a full one starts on them.
+// wanted reports whether a sync should read events. A list needs them, to tell a bot's labels from a person's.
 func (w eventWalk) wanted(sc Scope) bool {
-	return (w.Due || w.At != "") && !sc.quick && (sc.closed || !w.Mark.IsZero())
+	return (w.Due || w.At != "") && !sc.quick
 }
 
 func (s *Syncer) walkEvents(ctx context.Context, st state) error {

@@ -68,9 +68,9 @@ func TestThreadComesBackAsStored(t *testing.T) {
 	got, whole, err := m.Thread(t.Context(), 1)
 	equal(t, []any{got, whole, err}, []any{want, true, nil})
 
-	summaries, err := m.Summaries(t.Context(), 0)
+	summaries, err := m.Summaries(t.Context(), 0, time.Now())
 	want.Body = ""
-	equal(t, []any{summaries, err}, []any{[]Summary{{want.Issue, []thread.Author{owner, bot}, true, true}}, nil})
+	equal(t, []any{summaries, err}, []any{[]Summary{{Issue: want.Issue, Commenters: []thread.Author{owner, bot}, Whole: true, Revision: summaries[0].Revision}}, nil})
 	latest, err := m.LatestActivity(t.Context())
 	equal(t, []any{latest, err}, []any{want.UpdatedAt, nil})
 	_, _, err = m.Thread(t.Context(), 2)
@@ -121,7 +121,7 @@ func TestDamageLeadsToARebuild(t *testing.T) {
 			must(t, os.WriteFile(path, data, 0o600))
 
 			m = open(t, dir)
-			if _, err := m.Summaries(t.Context(), 0); !errors.Is(err, ErrRebuilt) {
+			if _, err := m.Summaries(t.Context(), 0, time.Now()); !errors.Is(err, ErrRebuilt) {
 				must(t, err)
 			}
 			must(t, m.PutIssues(t.Context(), []thread.Issue{issue(2)}))
@@ -163,7 +163,7 @@ func BenchmarkOpenAndList(b *testing.B) {
 		b.Run(fmt.Sprint(limit), func(b *testing.B) {
 			for b.Loop() {
 				m := open(b, dir)
-				_, err := m.Summaries(b.Context(), limit)
+				_, err := m.Summaries(b.Context(), limit, time.Now())
 				must(b, errors.Join(err, m.Close()))
 			}
 		})

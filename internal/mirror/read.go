@@ -10,35 +10,6 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
-// Summary is what a queue needs to know about an issue. It has no Body.
-type Summary struct {
-	thread.Issue
-	Commenters []thread.Author // distinct, in order of their first comment
-	Marked     bool            // some comment holds "<!-- support", in any case
-	Whole      bool            // all of its comments are there
-}
-
-// Summaries returns up to limit open issues, most recently active first; 0 means all.
-func (m *Mirror) Summaries(ctx context.Context, limit int) (all []Summary, err error) {
-	err = m.view(ctx, func(t *txn) error {
-		var (
-			row           issueRow
-			commenters    string
-			marked, whole int64
-		)
-		return t.each(row.fields(&commenters, &marked, &whole), func() bool {
-			s := Summary{Issue: row.issue(), Marked: marked != 0, Whole: whole != 0}
-			for _, packed := range split(commenters) {
-				s.Commenters = append(s.Commenters, unpackAuthor(packed))
-			}
-			all = append(all, s)
-			return true
-		}, "SELECT "+issueColumns+`, commenters, marked, whole FROM issues
-			WHERE closed = 0 ORDER BY updated_at DESC, number DESC LIMIT ?`, cmp.Or(limit, -1))
-	})
-	return all, err
-}
-
 // Thread returns an issue with the comments that are held, and whether those
 // are all. The error for an issue that is not held is thread.ErrNotFound.
 func (m *Mirror) Thread(ctx context.Context, number int) (found thread.Thread, whole bool, err error) {

@@ -33,7 +33,6 @@ CREATE TABLE issues (
 
     -- Derived from its comments.
     commenters TEXT    NOT NULL DEFAULT '',
-    marked     INTEGER NOT NULL DEFAULT 0,
     held       INTEGER NOT NULL DEFAULT 0, -- how many are stored
     unlisted   INTEGER NOT NULL DEFAULT 0, -- how many GitHub counts but does not list, such as spam
     doubted    INTEGER NOT NULL DEFAULT 0, -- an edit may have been missed
@@ -54,7 +53,6 @@ CREATE TABLE comments (
     issue      INTEGER NOT NULL,
     id         INTEGER NOT NULL,
     author     TEXT    NOT NULL,
-    marked     INTEGER NOT NULL,
     hidden     TEXT    NOT NULL, -- the moderators' reason
     url        TEXT    NOT NULL,
     created_at INTEGER NOT NULL,
@@ -98,6 +96,13 @@ CREATE TABLE links (
     PRIMARY KEY (issue, pull)
 ) WITHOUT ROWID;
 CREATE INDEX links_by_pull ON links (pull);
+
+-- See Derived.
+CREATE TABLE derived (
+    number INTEGER PRIMARY KEY,
+    key    INTEGER NOT NULL,
+    data   BLOB    NOT NULL
+);
 
 CREATE TABLE removed (
     number   INTEGER PRIMARY KEY,

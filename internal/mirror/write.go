@@ -10,14 +10,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/docket/docket/internal/rest"
 	"github.com/docket/docket/triage/thread"
 )
 
 // Reset empties the mirror, and leaves nothing of its text in the file. Only FilterMemo stays.
 func (m *Mirror) Reset(ctx context.Context) error {
 	err := m.update(ctx, func(t *txn) error {
-		for _, table := range []string{"issues", "bodies", "comments", "timelines", "pulls", "links", "removed", "open_pulls", "roles"} {
+		for _, table := range []string{"issues", "bodies", "comments", "timelines", "pulls", "links", "removed", "open_pulls", "roles", "derived"} {
 			if err := t.exec("DELETE FROM " + table); err != nil {
 				return err
 			}
@@ -178,11 +177,11 @@ func (t *txn) setComments(number int, comments []thread.Comment) error {
 func (t *txn) addComments(number int, comments []thread.Comment, changed bool) error {
 	for _, c := range comments {
 		stored, err := t.change(`
-			INSERT INTO comments SELECT number, ?2, ?3, ?4, ?10, ?5, ?6, ?7, ?8 FROM issues WHERE number = ?1
-			ON CONFLICT DO UPDATE SET (author, marked, hidden, url, created_at, updated_at, body) = (?3, ?4, ?10, ?5, ?6, ?7, ?8)
-			WHERE (?9 OR ?7 >= updated_at) AND (author, hidden, url, created_at, updated_at, body) <> (?3, ?10, ?5, ?6, ?7, ?8)`,
-			number, c.ID, packAuthor(c.Author), rest.HasMarker(c.Body),
-			c.URL, c.CreatedAt.UnixMicro(), c.UpdatedAt.UnixMicro(), c.Body, t.replacing, c.Hidden)
+			INSERT INTO comments SELECT number, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM issues WHERE number = ?1
+			ON CONFLICT DO UPDATE SET (author, hidden, url, created_at, updated_at, body) = (?3, ?4, ?5, ?6, ?7, ?8)
+			WHERE (?9 OR ?7 >= updated_at) AND (author, hidden, url, created_at, updated_at, body) <> (?3, ?4, ?5, ?6, ?7, ?8)`,
+			number, c.ID, packAuthor(c.Author), c.Hidden,
+			c.URL, c.CreatedAt.UnixMicro(), c.UpdatedAt.UnixMicro(), c.Body, t.replacing)
 		if err != nil {
 			return err
 		}
@@ -195,9 +194,9 @@ func (t *txn) addComments(number int, comments []thread.Comment, changed bool) e
 		return err
 	}
 	return t.exec(`
-		UPDATE issues SET revision = ?2, (commenters, marked, held) = (
-			SELECT coalesce(group_concat(author, ?3 ORDER BY first) FILTER (WHERE first IS NOT NULL), ''), coalesce(max(marked), 0), coalesce(sum(n), 0)
-			FROM (SELECT author, min(id) FILTER (WHERE hidden = '') first, max(marked) marked, count(*) n FROM comments WHERE issue = ?1 GROUP BY author)
+		UPDATE issues SET revision = ?2, (commenters, held) = (
+			SELECT coalesce(group_concat(author, ?3 ORDER BY first) FILTER (WHERE first IS NOT NULL), ''), coalesce(sum(n), 0)
+			FROM (SELECT author, min(id) FILTER (WHERE hidden = '') first, count(*) n FROM comments WHERE issue = ?1 GROUP BY author)
 		) WHERE number = ?1`, number, t.revision, separator)
 }
 
@@ -208,7 +207,7 @@ func (t *txn) remove(number int) error {
 	if err := t.raise(); err != nil {
 		return err
 	}
-	for _, query := range []string{"DELETE FROM bodies WHERE number = ?", "DELETE FROM comments WHERE issue = ?", "DELETE FROM timelines WHERE number = ?"} {
+	for _, query := range []string{"DELETE FROM bodies WHERE number = ?", "DELETE FROM comments WHERE issue = ?", "DELETE FROM timelines WHERE number = ?", "DELETE FROM derived WHERE number = ?"} {
 		if err := t.exec(query, number); err != nil {
 			return err
 		}

@@ -2,24 +2,33 @@ package queue
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/specpack"
 )
 
-// Filter selects rows. Its zero value matches all.
+// Filter selects rows. Its zero value matches all open issues.
 type Filter struct {
-	terms []term
+	terms               []term
+	assessed, closedToo bool // of any term
 }
 
 type term struct {
-	match   func(*Row) bool
-	negated bool
-	glance  bool // it reads Row.Assessment
+	match     func(*Row) bool
+	negated   bool
+	assessed  bool // it reads Row.Assessment
+	closedToo bool // it asks for the closed rows, which are otherwise left out
+}
+
+func (f *Filter) add(t term) {
+	f.terms = append(f.terms, t)
+	f.assessed = f.assessed || t.assessed
+	f.closedToo = f.closedToo || (t.closedToo && !t.negated)
 }
 
 // ParseFilter reads terms that must all match, such as
@@ -40,67 +49,69 @@ func ParseFilter(text string) (Filter, error) {
 			return Filter{}, err
 		}
 		t.negated = negated
-		f.terms = append(f.terms, t)
+		f.add(t)
 	}
 	return f, nil
 }
 
-// Match reports whether the row passes the filter.
-func (f Filter) Match(row Row) bool { return f.Matches(&row) }
-
-// Matches is Match without a copy of the row, for long lists.
+// Matches reports whether the row passes the filter.
 func (f Filter) Matches(row *Row) bool {
 	for _, t := range f.terms {
 		if t.match(row) == t.negated {
 			return false
 		}
 	}
-	return true
+	return f.closedToo || !row.Closed()
 }
 
 // NeedsAssessment reports whether the result depends on the rules having run.
-func (f Filter) NeedsAssessment() bool {
-	return slices.ContainsFunc(f.terms, func(t term) bool { return t.glance })
-}
-
-// qualifiers parse one value of "name:value".
-var qualifiers = map[string]func(value string) (term, error){
-	"label":    anyText(false, func(r *Row, v string) bool { return thread.Has(r.Labels, v) }),
-	"author":   anyText(false, func(r *Row, v string) bool { return strings.EqualFold(r.Author, strings.TrimPrefix(v, "@")) }),
-	"assignee": anyText(false, func(r *Row, v string) bool { return thread.Has(r.Assignees, strings.TrimPrefix(v, "@")) }),
-	"category": anyText(true, func(r *Row, v string) bool { return strings.EqualFold(r.Assessment.Category, v) }),
-	"score":    parseScore,
-	"is":       parseIs,
-	"no":       parseNo,
-}
-
-// anyText is a qualifier for which every value is valid.
-func anyText(glance bool, match func(r *Row, value string) bool) func(string) (term, error) {
-	return func(value string) (term, error) {
-		return term{glance: glance, match: func(r *Row) bool { return match(r, value) }}, nil
-	}
-}
+func (f Filter) NeedsAssessment() bool { return f.assessed }
 
 func parseTerm(token string) (term, error) {
 	name, list, found := strings.Cut(token, ":")
 	parse := qualifiers[strings.ToLower(name)]
-	if !found || parse == nil {
-		return parseWord(unquote(token)), nil // "std::vec" and "error:" are words
+	switch {
+	case parse != nil && found:
+	case found && isQualifier(name, list):
+		return term{}, unknownQualifier(name, token)
+	default:
+		return parseWord(unquote(token)), nil
 	}
-	var alternatives []term
+	var either Filter
 	for _, value := range splitUnquoted(list, func(r rune) bool { return r == ',' }) {
 		t, err := parse(unquote(value))
 		if err != nil {
-			return term{}, err
+			return term{}, fmt.Errorf("%s:%s %w", name, value, err)
 		}
-		alternatives = append(alternatives, t)
+		either.add(t)
 	}
-	if len(alternatives) == 0 {
+	if len(either.terms) == 0 {
 		return term{}, fmt.Errorf("%s: needs a value", name)
 	}
-	return term{glance: Filter{alternatives}.NeedsAssessment(), match: func(r *Row) bool {
-		return slices.ContainsFunc(alternatives, func(t term) bool { return t.match(r) })
+	return term{assessed: either.assessed, closedToo: either.closedToo, match: func(r *Row) bool {
+		return slices.ContainsFunc(either.terms, func(t term) bool { return t.match(r) })
 	}}, nil
+}
+
+// isQualifier tells "name:value" from words such as "std::vec", "error:", "main.go:12" and "https://host".
+func isQualifier(name, value string) bool {
+	notInName := func(r rune) bool { return !unicode.IsLetter(r) && r != '-' && r != '_' }
+	return name != "" && !strings.ContainsFunc(name, notInName) && value != "" && value[0] != ':' && !strings.HasPrefix(value, "//")
+}
+
+func unknownQualifier(name, token string) error {
+	names := slices.Sorted(maps.Keys(qualifiers))
+	meant := specpack.Nearest(name, names)
+	// "assigned", "update" and "reaction" start like a name. "lab" is the start of one.
+	start := strings.ToLower(name[:min(len(name), 5)])
+	if i := slices.IndexFunc(names, func(known string) bool { return strings.HasPrefix(known, start) }); meant == "" && i >= 0 {
+		meant = names[i]
+	}
+	advice := "use one of " + strings.Join(names, ", ")
+	if meant != "" {
+		advice = "did you mean " + meant + ":?"
+	}
+	return fmt.Errorf(`%s: is not a filter; %s (to search titles, write "%s")`, name, advice, unquote(token))
 }
 
 func parseWord(word string) term {
@@ -109,51 +120,6 @@ func parseWord(word string) term {
 	return term{match: func(r *Row) bool {
 		return (isNumber && startsWithDigits(r.Number, number)) || containsFold(r.Title, word)
 	}}
-}
-
-func parseScore(value string) (term, error) {
-	digits := strings.TrimLeft(value, "<=>")
-	comparison := strings.TrimSuffix(value, digits)
-	limit, err := strconv.Atoi(digits)
-	if err != nil || !slices.Contains([]string{"", "=", "<", "<=", ">", ">="}, comparison) {
-		return term{}, fmt.Errorf("score:%s is not a comparison: write score:<60, score:>=80 or score:100", value)
-	}
-	below, above := strings.Contains(comparison, "<"), strings.Contains(comparison, ">")
-	equal := comparison == "" || strings.Contains(comparison, "=")
-	return term{glance: true, match: func(r *Row) bool {
-		score := r.Assessment.Score
-		return r.Assessment.Scored && ((below && score < limit) || (above && score > limit) || (equal && score == limit))
-	}}, nil
-}
-
-func parseIs(value string) (term, error) {
-	value = strings.ToLower(value)
-	switch place := Place(value); place {
-	case Triage, Backlog, Answered, Waiting, Escalated, Snoozed, Handled:
-		return term{match: func(r *Row) bool { return r.Place == place }}, nil
-	}
-	switch value {
-	case "draft":
-		return term{match: func(r *Row) bool { return r.Draft != NoDraft }}, nil
-	case string(Edited), string(Unsent):
-		return term{match: func(r *Row) bool { return r.Draft == DraftState(value) }}, nil
-	case "duplicate":
-		return term{glance: true, match: func(r *Row) bool { return r.Assessment.Duplicate != 0 }}, nil
-	case "secret":
-		return term{glance: true, match: func(r *Row) bool { return r.Assessment.Secret }}, nil
-	}
-	return term{}, fmt.Errorf("is:%s is unknown: use triage, answered, waiting, escalated, snoozed, backlog, "+
-		"handled, draft, edited, unsent, duplicate or secret", value)
-}
-
-func parseNo(value string) (term, error) {
-	switch strings.ToLower(value) {
-	case "label":
-		return term{match: func(r *Row) bool { return len(r.Labels) == 0 }}, nil
-	case "assignee":
-		return term{match: func(r *Row) bool { return len(r.Assignees) == 0 }}, nil
-	}
-	return term{}, fmt.Errorf("no:%s is unknown: use no:label or no:assignee", value)
 }
 
 // splitUnquoted splits text at separators outside double quotes. An open quote

@@ -7,79 +7,95 @@ import (
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
-	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/turn"
 )
 
-// recent is how close to the source's latest activity an issue must be to count as new work.
-const recent = 90 * 24 * time.Hour
+const (
+	// recent is how long an unhandled issue counts as new work after its last activity.
+	recent = 90 * day
+	// ClosedWindow is how long a comment keeps a closed issue in the Inbox.
+	ClosedWindow = 30 * day
+)
 
-// Issue is an open issue with all that decides its place.
+// Standing is all that a row takes from the whole thread. It does not depend on the time, so it can be cached.
+type Standing struct {
+	turn.Turn
+	turn.Urgency
+	LinkedPull bool `json:",omitempty"`
+}
+
+// Issue is an issue with all that decides its place.
 type Issue struct {
 	thread.Issue
-	Talk              *conversation.State // nil if docket has not touched it
-	MaintainerReplied bool
-	MarkedHandled     bool
-	Snoozed           bool      // and there was no activity since
-	Until             time.Time // when the snooze ends anyway
+	Standing Standing
+	Mark     *turn.Mark // nil unless the user marked it as handled
+	Snoozed  bool
+	Until    time.Time // when the snooze ends
 }
 
-// Placer places the issues of one source.
+// Placer places the issues of one repository.
 type Placer struct {
-	Pack   *specpack.Pack
-	Latest time.Time // the source's latest activity
-	Now    time.Time
+	turn.Reader
+	Repo string
+	Now  time.Time
 }
 
-// Row places an issue.
-func (p Placer) Row(i Issue) Row {
-	row := Row{
-		Number: i.Number, Title: i.Title, Author: i.Author.Login,
-		Labels: card.List(i.Labels), Assignees: card.List(i.Assignees), Replies: i.Replies, Reactions: i.Reactions,
-		CreatedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt,
+// Standing reads a thread.
+func (p Placer) Standing(t thread.Thread) Standing {
+	fixes := func(pull thread.Pull) bool { return pull.Fixes(t.Number) && pull.State() != "closed" }
+	s := Standing{Turn: p.Read(t), LinkedPull: slices.ContainsFunc(t.Pulls, fixes)}
+	if !s.Handled && !t.Closed { // it costs more than the rest, and orders only these
+		s.Urgency = turn.UrgencyOf(t.Issue, p.Pack)
 	}
-	talking := i.Talk != nil && len(i.Talk.Posts) > 0
-	if talking {
-		row.Since = i.Talk.Posts[len(i.Talk.Posts)-1].CreatedAt
+	return s
+}
+
+// Row places an issue. A closed one is listed only while it waits for the viewer.
+func (p Placer) Row(i Issue) (row Row, listed bool) {
+	t := i.Standing.After(i.Mark)
+	calls := t.Calls
+	if i.Closed {
+		calls = slices.DeleteFunc(slices.Clone(calls), func(c turn.Call) bool { return p.Now.Sub(c.At) > ClosedWindow })
 	}
+	row = Row{
+		Repo: p.Repo, Number: i.Number, Title: i.Title, State: i.State(), Author: i.Author.Login,
+		Labels: card.List(i.Labels), Assignees: card.List(i.Assignees), Milestone: i.Milestone, Type: i.Type,
+		Replies: i.Replies, Reactions: i.Reactions, CreatedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt,
+		LinkedPull: i.Standing.LinkedPull, Mentions: t.Mentions, Urgency: i.Standing.Urgency,
+		Place: p.place(i, t, calls), Since: t.Question.Since, Until: i.Until, Viewer: p.Trust.Viewer, Now: p.Now,
+	}
+	if len(calls) > 0 && !i.Snoozed {
+		row.Why, row.Since = calls[len(calls)-1].Why(), calls[0].At
+		if len(t.Unread) > 0 {
+			row.FirstUnread = t.Unread[0]
+		}
+	}
+	return row, !i.Closed || len(calls) > 0
+}
+
+func (p Placer) place(i Issue, t turn.Turn, calls []turn.Call) Place {
+	called := func(kinds ...turn.Kind) bool {
+		return slices.ContainsFunc(calls, func(c turn.Call) bool { return slices.Contains(kinds, c.Kind) })
+	}
+	handled := t.Handled || i.Closed
 	switch {
-	case i.Snoozed && (i.Until.IsZero() || p.Now.Before(i.Until)):
-		row.Place, row.Until = Snoozed, i.Until
-	case i.MarkedHandled:
-		row.Place = Handled
-	case talking:
-		row.Place = turnOf(i.Talk)
-	case p.Handled(i):
-		row.Place = Handled
-	case i.UpdatedAt.IsZero() || p.Latest.Sub(i.UpdatedAt) <= recent:
-		row.Place = Triage
-	default:
-		row.Place = Backlog
-	}
-	return row
-}
-
-func turnOf(talk *conversation.State) Place {
-	switch idle, _ := talk.Idle(); {
-	case idle == "" || talk.Solved || (idle == card.Wait && talk.Edited()):
-		return Answered
-	case idle == card.Wait:
-		return Waiting
-	case talk.Escalated():
+	case i.Snoozed:
+		return Snoozed
+	case called(turn.Escalation):
 		return Escalated
+	case called(turn.Reply, turn.Edit, turn.AfterClosing):
+		return Answered
+	case t.Question.Open:
+		return Waiting
+	case handled && called(turn.Mention):
+		return Mentioned
+	case handled:
+		return Handled
+	case i.UpdatedAt.IsZero() || p.Now.Sub(i.UpdatedAt) <= recent:
+		return Triage
 	}
-	return Handled
-}
-
-// Handled reports whether somebody has dealt with an issue that docket has not.
-func (p Placer) Handled(i Issue) bool {
-	if len(p.Pack.UntriagedLabels) > 0 {
-		return !i.HasLabel(p.Pack.UntriagedLabels...)
-	}
-	byHand := func(label string) bool {
-		return !slices.ContainsFunc(p.Pack.Templates, func(t specpack.Template) bool { return thread.Has(t.Labels, label) })
-	}
-	return i.Author.Maintainer || i.MaintainerReplied || len(i.Assignees) > 0 || slices.ContainsFunc(i.Labels, byHand)
+	return Backlog
 }
 
 // AssessmentOf is what a row shows of a card.
@@ -96,7 +112,7 @@ func AssessmentOf(c card.Card, pack *specpack.Pack) Assessment {
 	}
 	return Assessment{
 		Decision: c.Decision, Category: c.Category, Unsure: !c.CategorySure, Scored: len(category.Checklist.Fields) > 0,
-		Score: c.Completeness.Score, Duplicate: original.Number, Secret: len(c.Secrets) > 0,
+		Score: c.Completeness.Score, Severity: c.Severity, Duplicate: original.Number, Secret: len(c.Secrets) > 0,
 		Purpose: proposal.Purpose, Changes: strings.Join(changes, " "),
 	}
 }

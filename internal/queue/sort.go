@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/docket/docket/triage/card"
 )
 
 // Order is a way to sort rows.
@@ -14,19 +16,20 @@ type Order string
 // The orders.
 const (
 	ByActivity  Order = "activity"  // most recently active first
+	ByPriority  Order = "priority"  // the severe, the regressions and the much wanted first
 	ByAge       Order = "age"       // oldest first
 	ByReactions Order = "reactions" // most first
 	ByScore     Order = "score"     // most complete first, and unscored last
 )
 
 // Orders returns every order, the default first.
-func Orders() []Order { return []Order{ByActivity, ByAge, ByReactions, ByScore} }
+func Orders() []Order { return []Order{ByActivity, ByPriority, ByAge, ByReactions, ByScore} }
 
 // ParseOrder reads an order's name. The empty name is the default.
 func ParseOrder(name string) (Order, error) {
 	order := cmp.Or(Order(strings.ToLower(name)), ByActivity)
 	if !slices.Contains(Orders(), order) {
-		return "", fmt.Errorf("cannot sort by %q: use activity, age, reactions or score", name)
+		return "", fmt.Errorf("cannot sort by %q: use activity, priority, age, reactions or score", name)
 	}
 	return order, nil
 }
@@ -38,6 +41,8 @@ func (o Order) NeedsAssessment() bool { return o == ByScore }
 func (o Order) Compare(a, b *Row) int {
 	var first int
 	switch o {
+	case ByPriority:
+		first = cmp.Compare(b.priority(), a.priority())
 	case ByAge:
 		first = cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Number, b.Number))
 	case ByReactions:
@@ -51,6 +56,23 @@ func (o Order) Compare(a, b *Row) int {
 // Sort puts rows in order.
 func Sort(rows []Row, order Order) {
 	slices.SortFunc(rows, func(a, b Row) int { return order.Compare(&a, &b) })
+}
+
+// muchWanted is the number of reactions that puts an issue ahead.
+const muchWanted = 5
+
+// priority puts a critical issue first, and the rest by how many reasons they have to be ahead.
+func (r *Row) priority() int {
+	n := 0
+	if r.Severity == card.SeverityCritical {
+		n += 4
+	}
+	for _, ahead := range [...]bool{r.Severity == card.SeverityHigh, r.Regression, r.Reactions >= muchWanted} {
+		if ahead {
+			n++
+		}
+	}
+	return n
 }
 
 func (g Assessment) rank() int {

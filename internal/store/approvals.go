@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/triage/draft"
+	"github.com/docket/docket/triage/turn"
 )
 
 // Approve stores an approval with its draft. The same approval made twice is
@@ -118,10 +119,15 @@ func (s *Store) conclude(ctx context.Context, tx *sql.Tx, a *Approval) error {
 // markHandled stands in for the marker of an approval with no comment. It
 // covers what the draft had seen, and not what was said since.
 func (s *Store) markHandled(ctx context.Context, tx *sql.Tx, a *Approval) error {
-	turn := Handled{Digest: a.Draft.Card.Turn.Digest}
+	mark := turn.MarkOf(a.Draft.Basis, a.Draft.Card.Turn.Digest)
 	switch sent := a.Status == Sent && !a.Unattended; {
 	case sent && a.Comment == "":
-		return s.changeNote(ctx, tx, a.Number(), func(n *Note) { a.Marked, n.Handled = n.Handled == nil || *n.Handled != turn, &turn })
+		return s.changeNote(ctx, tx, a.Number(), func(n *Note) {
+			a.Marked = n.Handled == nil || n.Handled.Digest != mark.Digest || n.Handled.Next != mark.Next
+			if a.Marked {
+				mark.Implied, n.Handled = true, &mark
+			}
+		})
 	case sent && (a.Draft.Decision().Proposes() || a.Draft.Asks()), a.Status == Undone && a.Marked:
 		return s.changeNote(ctx, tx, a.Number(), func(n *Note) { n.Handled = nil })
 	}

@@ -9,13 +9,14 @@ import (
 	"github.com/docket/docket/internal/rest"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/draft"
+	"github.com/docket/docket/triage/turn"
 )
 
 // Note is what the user has settled about an issue without writing to GitHub.
 type Note struct {
 	Number    int            `json:"number"`
 	Snooze    *Snooze        `json:"snooze,omitempty"`
-	Handled   *Handled       `json:"handled,omitempty"`
+	Handled   *turn.Mark     `json:"handled,omitempty"`
 	Choice    card.Choice    `json:"choice,omitzero"`
 	Discarded []draft.Review `json:"discarded,omitempty"`
 	Local     Local          `json:"local,omitzero"`
@@ -27,9 +28,9 @@ type Snooze struct {
 	Active time.Time `json:"active"`         // the issue's latest activity when it was snoozed
 }
 
-// Handled takes an issue out of the queues until a participant says more.
-type Handled struct {
-	Digest uint32 `json:"digest"` // of what they had said; see card.Turn
+// Holds reports whether a snooze, which may be nil, still hides an issue that was last active at a time.
+func (s *Snooze) Holds(active, now time.Time) bool {
+	return s != nil && !active.After(s.Active) && (s.Until.IsZero() || now.Before(s.Until))
 }
 
 // Local is what approvals changed on an issue of an offline source, whose files stay as they are.

@@ -186,8 +186,15 @@ func (p *replay) visitorSpoke(c thread.Comment, isAsked bool) {
 		(!p.closing.Actor.Is(c.Author.Login) || c.CreatedAt.Sub(p.closing.At) > oneAction)
 	saysSolved := byAuthor && p.talk.Solved && len(p.talk.Posts) > 0 && c.ID == p.talk.Replies[len(p.talk.Replies)-1].ID
 	isReply := isAsked || p.owed[c.ID] || saysSolved
+	// From the reporter, "same" and "works now" are news, unless the issue was closed as fixed.
+	empty := acknowledges | agrees
+	if isAfterClosing {
+		empty = acknowledges | confirms
+	} else if isReply {
+		empty = acknowledges
+	}
 	switch {
-	case OnlyReacts(c.Body) && !(saysSolved && !isAfterClosing):
+	case (isAfterClosing || isReply || strings.Contains(c.Body, "@")) && onlySays(c.Body, empty):
 		p.noteMentions(c, false)
 	case isAfterClosing:
 		p.call(AfterClosing, c)
@@ -319,8 +326,9 @@ func (p *replay) result() Turn {
 	if idle, _ := p.talk.Idle(); idle == card.Wait && p.talk.Edited() && turn.Question.Open && turn.Question.Promised.IsZero() && p.reporterIsSilent() {
 		turn.Calls = append(turn.Calls, Call{Kind: Edit, By: t.Author.Login, At: t.UpdatedAt})
 	}
-	if t.Closed || t.Locked {
-		turn.Question = Question{}
+	labelIsGone := p.labelled && !t.HasLabel(p.Pack.NeedsInfoLabel) // the events are behind
+	if t.Closed || t.Locked || labelIsGone {
+		turn.Question.Open = false
 	}
 	if t.Locked || (t.Closed && t.ClosedAt.IsZero()) {
 		turn.Calls = nil
@@ -342,7 +350,7 @@ func (p *replay) labelWithoutQuestion() {
 	p.asked = &invitation{Question: Question{Since: cmp.Or(p.thread.UpdatedAt, p.thread.CreatedAt)}, byPerson: true}
 	p.turn.Question = p.asked.opened()
 	for _, c := range p.thread.Comments {
-		if c.ID > p.lastOurs && p.isAsked(c) && !p.isBot(c.Author) && !OnlyReacts(c.Body) && !extract.OnlyHolds(c.Body) {
+		if c.ID > p.lastOurs && p.isAsked(c) && !p.isBot(c.Author) && !onlySays(c.Body, acknowledges) && !extract.OnlyHolds(c.Body) {
 			p.call(Reply, c)
 			p.turn.Question = Question{} // but it may also be older than the label, which therefore stays
 		}

@@ -126,6 +126,8 @@ func TestWhoseTurn(t *testing.T) {
 		{"ann answered, triage", []string{"bot posts ask", answer}},
 		{"ann answered, triage", []string{"bot posts fixed", "ann: Yes."}},
 		{"ann answered, handled", []string{question, answer}},
+		{"ann answered, handled", []string{"lee: Please try 2.5.", "ann: Same problem."}},
+		{"ann answered, handled", []string{"lee: Please try 2.5.", "ann: Works now, thanks!"}},
 		{"ann answered, handled", []string{"kim posts question", promise, answer}},
 		{"ann answered, handled", []string{"bot posts ask", "lee: Yes, please send those.", answer}},
 		{"ann answered, handled", []string{question, "lee +needs-info", answer, "stale -needs-info", "lee +bug", "ci: Build passed."}},
@@ -145,7 +147,7 @@ func TestWhoseTurn(t *testing.T) {
 		{"handled", []string{"bot posts escalate", "lee: Looking."}},
 
 		{"ann wrote after the closing, triage", []string{"lee closes", reopen}},
-		{"triage", []string{"lee closes", "ann: Thanks!", "bob: Please reopen."}},
+		{"triage", []string{"lee closes", "ann: Thank you, that works!", "bob: Please reopen."}},
 		{"triage", []string{"lee closes", reopen, "lee reopens"}},
 		{"handled", []string{"lee closes", reopen, "lee: It is the same crash."}},
 	} {

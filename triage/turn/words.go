@@ -16,11 +16,13 @@ import (
 var cues string
 
 var (
-	book      = phrase.NewBook("turn/cues.txt", cues)
-	requests  = book.Group("requests")
-	reacts    = book.Group("reacts")
-	regresses = book.Group("regresses")
-	filler    = book.Class("$filler")
+	book         = phrase.NewBook("turn/cues.txt", cues)
+	requests     = book.Group("requests")
+	acknowledges = book.Group("acknowledges")
+	agrees       = book.Group("agrees")
+	confirms     = book.Group("confirms")
+	regresses    = book.Group("regresses")
+	filler       = book.Class("$filler")
 )
 
 // maxText is how much of a comment's prose is read for its meaning.
@@ -64,7 +66,10 @@ func mentionsIn(text string) []string {
 var emoji = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:[\w+-]+:|\+ ?10*\b`) })
 
 // OnlyReacts reports whether a comment says no more than a reaction would: "+1", "same here", "thanks!".
-func OnlyReacts(comment string) bool {
+func OnlyReacts(comment string) bool { return onlySays(comment, acknowledges|agrees) }
+
+// onlySays reports whether a comment has nothing but emoji, "+1" and phrases of those groups.
+func onlySays(comment string, groups phrase.Cues) bool {
 	const longest = 160 // bytes
 	newest := markdown.Newest(comment)
 	said := strings.TrimSpace(markdown.Only(newest, markdown.Prose, markdown.Code))
@@ -83,7 +88,7 @@ func OnlyReacts(comment string) bool {
 	reacted := len(words) == 0 && (unaddressed == said || bare != unaddressed)
 	covered := make([]bool, len(words))
 	for m := range book.Matches(words) {
-		for i := m.From; i < m.To && m.Cue == reacts; i++ {
+		for i := m.From; i < m.To && groups.Has(m.Cue); i++ {
 			covered[i], reacted = true, true
 		}
 	}

@@ -17,7 +17,7 @@ func TestEachPhraseHasAnExample(t *testing.T) { phrasetest.Check(t, book, exampl
 func TestWhatOnlyReacts(t *testing.T) {
 	for _, comment := range []string{
 		"+1", "👍", ":+1: :tada:", "+1, same here!", "I'm having the same problem", "Me too", "+1 for this", "@kim +1",
-		"Thanks a lot for the quick fix, works great now!", "> Fixed in 2.5\n\nThank you @kim",
+		"Thanks a lot for the quick fix!", "> Fixed in 2.5\n\nThank you @kim",
 	} {
 		if !OnlyReacts(comment) {
 			t.Errorf("%q says more than a reaction", comment)

@@ -1,0 +1,81 @@
+package desk
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/docket/docket/internal/mirror"
+	"github.com/docket/docket/internal/queue"
+	"github.com/docket/docket/internal/source"
+	"github.com/docket/docket/triage/turn"
+)
+
+// buildVersion keeps one release from using what another's rules worked out.
+var buildVersion = sync.OnceValue(func() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return ""
+})
+
+// standings returns the standing of each summary's issue. It reads only the
+// threads that have changed since the last call, by any process.
+func (d *Desk) standings(ctx context.Context, placer queue.Placer, summaries []mirror.Summary) ([]queue.Standing, error) {
+	var (
+		roles     = d.source.Roles()
+		rules     = fmt.Append(nil, turn.Version, buildVersion(), placer.Pack.Hash, placer.Trust, placer.Teams)
+		standings = make([]queue.Standing, len(summaries))
+		position  = map[int]int{} // of each stale one, by number
+		stale     []int64
+	)
+	for i, s := range summaries {
+		if s.Derived.Key != standingKey(rules, s, roles) || json.Unmarshal(s.Derived.Data, &standings[i]) != nil {
+			position[s.Number], stale = i, append(stale, int64(s.Number))
+		}
+	}
+	if len(stale) == 0 {
+		return standings, nil
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for t, err := range d.mirror.SomeThreads(ctx, stale) {
+		group.Go(func() error {
+			if err == nil {
+				standings[position[t.Number]] = placer.Standing(roles.Thread(t))
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	derived := make(map[int]mirror.Derived, len(stale))
+	for number, i := range position {
+		data, _ := json.Marshal(standings[i]) // it cannot fail on these types
+		derived[number] = mirror.Derived{Key: standingKey(rules, summaries[i], roles), Data: data}
+	}
+	_ = d.mirror.SetDerived(ctx, derived) // at worst they are read again
+	return standings, nil
+}
+
+// standingKey changes with the rules, the thread, and who in it is a maintainer.
+func standingKey(rules []byte, s mirror.Summary, roles source.Roles) int64 {
+	key := binary.AppendVarint(make([]byte, 0, 64), s.Revision)
+	key = strconv.AppendBool(key, roles.Author(s.Author).Maintainer)
+	for _, a := range s.Commenters {
+		key = strconv.AppendBool(key, roles.Author(a).Maintainer)
+	}
+	hash := fnv.New64a()
+	hash.Write(rules)
+	hash.Write(key)
+	return int64(hash.Sum64())
+}

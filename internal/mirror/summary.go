@@ -1,0 +1,75 @@
+package mirror
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"time"
+
+	"github.com/docket/docket/triage/thread"
+)
+
+// Summary is an issue in a list. It has no Body.
+type Summary struct {
+	thread.Issue
+	Commenters []thread.Author // distinct, in order of their first comment
+	Whole      bool            // all of its comments are there
+	Revision   int64           // of the last change to the thread
+	Derived    Derived         // what was last stored for it, if anything
+}
+
+// Derived is what a caller has worked out from a thread, kept so that a list need not read the thread again.
+type Derived struct {
+	Key  int64 // stands for all that it was worked out from
+	Data []byte
+}
+
+// Summaries returns the open issues, and then the closed ones that have comments and
+// were active since a time. Each kind is most recently active first, and cut at limit unless that is 0.
+func (m *Mirror) Summaries(ctx context.Context, limit int, closedSince time.Time) (all []Summary, err error) {
+	err = m.view(ctx, func(t *txn) error {
+		var (
+			row                  issueRow
+			commenters           string
+			whole, revision, key int64
+			data                 []byte
+		)
+		add := func() bool {
+			s := Summary{Issue: row.issue(), Whole: whole != 0, Revision: revision, Derived: Derived{key, data}}
+			for _, packed := range split(commenters) {
+				s.Commenters = append(s.Commenters, unpackAuthor(packed))
+			}
+			all = append(all, s)
+			return true
+		}
+		const (
+			columns = "SELECT " + issueColumns + ", commenters, whole, revision, coalesce(key, 0), data FROM issues LEFT JOIN derived USING (number)"
+			order   = " ORDER BY updated_at DESC, number DESC LIMIT ?"
+		)
+		fields := row.fields(&commenters, &whole, &revision, &key, &data)
+		return cmp.Or(
+			t.each(fields, add, columns+" WHERE closed = 0"+order, cmp.Or(limit, -1)),
+			t.each(fields, add, columns+" WHERE closed = 1 AND updated_at >= ? AND replies > 0"+order, closedSince.UnixMicro(), cmp.Or(limit, -1)),
+		)
+	})
+	return all, err
+}
+
+// SomeThreads streams those of the issues that are held, in order of number.
+func (m *Mirror) SomeThreads(ctx context.Context, numbers []int64) iter.Seq2[thread.Thread, error] {
+	return stream(ctx, m, func(t *txn, yield func(thread.Thread) bool) error {
+		return t.threads("number IN (SELECT value FROM json_each(?))", jsonList(numbers), func(th thread.Thread, _ bool) bool { return yield(th) })
+	})
+}
+
+// SetDerived stores what was worked out for each issue.
+func (m *Mirror) SetDerived(ctx context.Context, byNumber map[int]Derived) error {
+	return m.update(ctx, func(t *txn) error {
+		for number, d := range byNumber {
+			if err := t.exec("REPLACE INTO derived SELECT number, ?, ? FROM issues WHERE number = ?", d.Key, d.Data, number); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
