@@ -72,6 +72,9 @@ func (r *run) team() *agent.Team {
 	return team
 }
 
+// Team is the agents' team, for work that is not part of a run.
+func (p *Pipeline) Team() *agent.Team { return (&run{Pipeline: p}).team() }
+
 // Case is a thread with its finished card, as the agents would see them.
 func (p *Pipeline) Case(t thread.Thread, c card.Card) agent.Case {
 	r := &run{Pipeline: p}

@@ -15,7 +15,7 @@ func (r *reader) precedents(ctx context.Context) (found []Precedent) {
 	const tries, most, titleBytes, replyBytes = 5, 3, 100, 400
 	for _, similar := range r.Card.Similar[:min(len(r.Card.Similar), tries)] {
 		t, err := r.issue(ctx, similar.Number)
-		if err != nil || t.Author.Maintainer || r.mayDisclose(t.Title, t.Body) {
+		if err != nil || t.Author.Maintainer || r.withholds(t.Issue) {
 			continue
 		}
 		first, _, ok := learn.FirstReply(t)

@@ -20,9 +20,8 @@ const maxFileBytes = 1 << 20
 
 // No error repeats what the model asked for, which would make an invented name look seen.
 var (
-	errNoFile   = errors.New("no such file")
-	errNotText  = errors.New("not a text file of at most 1 MiB")
-	errWithheld = errors.New("that issue is withheld")
+	errNoFile  = errors.New("no such file")
+	errNotText = errors.New("not a text file of at most 1 MiB")
 )
 
 // reader is the repository as Research reads it: redacted, and with a record
@@ -30,6 +29,7 @@ var (
 type reader struct {
 	*Team
 	Case
+	vulnerabilities []int // the issues that a maintainer has called so
 
 	mu       sync.Mutex
 	files    map[string]string
@@ -144,18 +144,21 @@ func (r *reader) open(ctx context.Context, number, limit int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if r.mayDisclose(t.Title, t.Body) {
-		return "", errWithheld
+	if r.withholds(t.Issue) {
+		return "", ErrWithheld
 	}
-	const lastComments = 10
-	t.Title, t.Body = r.clean(t.Title), r.clean(t.Body)
-	t.Comments = slices.Clone(t.Comments[max(0, len(t.Comments)-lastComments):])
-	for i := range t.Comments {
-		t.Comments[i].Body = r.clean(t.Comments[i].Body)
-	}
+	lastComments := max(10, limit/240)
+	t.Replies = len(t.Comments)
+	t.Comments = t.Comments[max(0, len(t.Comments)-lastComments):]
+	t = t.MapText(r.clean)
 	r.locked(func() { r.opened[number], r.listed = true, append(r.listed, number) })
 	fromProject := func(c thread.Comment) bool { return c.Author.Maintainer }
-	return fmt.Sprintf("#%d, %s\n%s", number, strings.TrimSpace(t.State()+" "+string(t.Reason)), r.condense(t, fromProject, limit)), nil
+	return fmt.Sprintf("#%d, %s\n%s", number, strings.TrimSpace(t.State()+" "+string(t.Reason)), r.condense(t, fromProject, limit, max(commentBytes, limit/4))), nil
+}
+
+// row is an issue in a list.
+func (r *reader) row(number int, standing, title string) string {
+	return fmt.Sprintf("#%d (%s) %s", number, standing, r.title(r.Case, title, hitBytes))
 }
 
 // openBest opens the best of the rules' evidence, so that most research needs no tool call.

@@ -208,7 +208,7 @@ func TestAnotherIssuesVulnerabilityGoesToNoModel(t *testing.T) {
 	if _, err := s.Respond(t.Context(), s.Case, s.investigate(t), Request{Moves: askOrNot}); err != nil {
 		t.Fatal(err)
 	}
-	contains(t, fmt.Sprint(s.server.Requests()), "!"+title, "!"+body, "Issue #10", "#60, open", errWithheld.Error())
+	contains(t, fmt.Sprint(s.server.Requests()), "!"+title, "!"+body, "Issue #10", "#60, open", ErrWithheld.Error())
 }
 
 func TestEscapesHideNoSecretFromTheLog(t *testing.T) {

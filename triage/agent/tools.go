@@ -77,7 +77,7 @@ func (r *reader) searchIssues(_ context.Context, in searchInput) (toolOutput, er
 	for _, hit := range r.Issues.Search(snip.Shorten(in.Words, maxWords), maxHits) {
 		if hit.Number != r.Thread.Number {
 			r.locked(func() { r.listed = append(r.listed, hit.Number) })
-			lines = append(lines, fmt.Sprintf("#%d (%s) %s", hit.Number, hit.State, r.title(r.Case, hit.Title, hitBytes)))
+			lines = append(lines, r.row(hit.Number, hit.State, hit.Title))
 		}
 	}
 	return listing(lines, "issue"), nil

@@ -11,11 +11,14 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
+// commentBytes is how much of one comment is enough for docket's own agents.
+const commentBytes = 1500
+
 // condense is a thread in about limit bytes. The report gets at least three
 // fifths of them if it needs them. The rest goes to comments, newest first, and
 // to bystanders' only after those that matter.
-func (c Case) condense(t thread.Thread, matters func(thread.Comment) bool, limit int) string {
-	const longestComment, shortestComment = 1500, 200
+func (c Case) condense(t thread.Thread, matters func(thread.Comment) bool, limit, longestComment int) string {
+	const shortestComment = 200
 	if c.mayDisclose(t.Title, t.Body) {
 		t.Title, t.Body = Withheld, ""
 	}
@@ -30,7 +33,7 @@ func (c Case) condense(t thread.Thread, matters func(thread.Comment) bool, limit
 		}
 	}
 	var comments strings.Builder
-	if left := len(t.Comments) - len(kept); left > 0 {
+	if left := max(t.Replies, len(t.Comments)) - len(kept); left > 0 {
 		fmt.Fprintf(&comments, "\n\n[%s left out]", card.Count(left, "comment"))
 	}
 	for i := range t.Comments {
@@ -56,7 +59,7 @@ func (c Case) transcript(limit int) string {
 	for _, reply := range c.Report.Replies {
 		replies[reply.Text] = true
 	}
-	return c.condense(c.Thread, func(m thread.Comment) bool { return replies[m.Body] || m.Author.Maintainer || m.Author.Bot }, limit)
+	return c.condense(c.Thread, func(m thread.Comment) bool { return replies[m.Body] || m.Author.Maintainer || m.Author.Bot }, limit, commentBytes)
 }
 
 // shrink fits text into about limit bytes. Hidden lines always go. Then go

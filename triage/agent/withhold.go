@@ -1,9 +1,26 @@
 package agent
 
-import "github.com/docket/docket/triage/evidence/classify"
+import (
+	"errors"
+	"slices"
+
+	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/evidence/classify"
+	"github.com/docket/docket/triage/thread"
+)
 
 // Withheld stands in for a text that may describe a vulnerability.
 const Withheld = "[withheld]"
+
+// ErrWithheld is a tool's answer for such an issue.
+var ErrWithheld = errors.New("that issue is withheld")
+
+// withholds reports whether tools keep an issue back, for its words or for what people have called it.
+func (r *reader) withholds(issue thread.Issue) bool {
+	isSecurity := func(label string) bool { return specpack.PurposeOf(label) == specpack.Security }
+	return slices.Contains(r.vulnerabilities, issue.Number) || slices.ContainsFunc(r.Pack.Implied(issue.Labels), isSecurity) ||
+		r.mayDisclose(issue.Title, issue.Body)
+}
 
 // mayDisclose reports whether a text may describe a vulnerability. No model is
 // sent one, whoever wrote it and whichever issue the model is working on.

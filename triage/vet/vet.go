@@ -39,6 +39,23 @@ type Flag struct {
 	Words string // the link or command in question; empty for the other checks
 }
 
+// String says what is wrong, so that the writer can mend it.
+func (f Flag) String() string {
+	if f.Words != "" {
+		return "neither the repository nor a maintainer is the source of " + f.Words
+	}
+	return map[Check]string{
+		Markup:     "it has HTML, an image, a heading, a slash command or words that close an issue",
+		Mentions:   "it mentions somebody",
+		Secrets:    "it holds or asks for a secret",
+		References: "it names an issue that is not in the evidence",
+		Paths:      "it names a path that is not in the code or the evidence",
+		Commits:    "it names a commit that is not in the evidence",
+		Versions:   "it names a version that is not in the evidence",
+		Promises:   "it promises a fix or a date",
+	}[f.Check]
+}
+
 // Text returns what is wrong with a piece of Markdown, the gravest first.
 // Words with a flag must not be posted.
 func Text(ctx context.Context, text string, from *Sources) []Flag {
