@@ -4,9 +4,12 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/evidence/history"
+	"github.com/docket/docket/triage/snip"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -27,24 +30,54 @@ type fix struct {
 	files  []string
 }
 
-// closingCommits returns, by issue, the first commit whose message closes it in GitHub's words.
-func closingCommits(ctx context.Context, log Log, repo thread.Repo) (map[int]fix, error) {
+// changes are the commits of a git history, by each way that a fix may be known.
+type changes struct {
+	closing map[int]fix    // by issue: the first whose message closes it in GitHub's words
+	merging map[int]fix    // by pull request: its merge, or the commit that it was squashed into
+	byID    map[string]fix // by the start of its id
+}
+
+const shortID = 7
+
+// mergeOf matches the subjects that GitHub and merge scripts give a pull request's commit.
+var mergeOf = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^Merge (?:pull request |[\w./-]*)#(\d+)|[ (]#(\d+)\)?$`)
+})
+
+func readChanges(ctx context.Context, log Log, repo thread.Repo) (changes, error) {
+	all := changes{map[int]fix{}, map[int]fix{}, map[string]fix{}}
 	if log == nil {
-		return nil, nil
+		return all, nil
 	}
 	ids, err := log.Ancestors(ctx, maxCommits+1)
 	if err != nil || len(ids) == 0 {
-		return nil, err
+		return all, err
 	}
-	fixes := map[int]fix{}
 	// The oldest commit may have no code before it.
 	err = log.Log(ctx, ids[:len(ids)-1], func(c card.Commit, body string, paths []string) {
+		f := fix{c.SHA + "^", paths}
+		all.byID[snip.Head(c.SHA, shortID)] = f
 		_, closes := thread.References(c.Subject+"\n"+body, repo)
 		for _, number := range closes {
-			fixes[number] = fix{c.SHA + "^", paths}
+			all.closing[number] = f
+		}
+		if groups := mergeOf().FindStringSubmatch(c.Subject); groups != nil {
+			number, _ := strconv.Atoi(groups[1] + groups[2])
+			all.merging[number] = f
 		}
 	})
-	return fixes, err
+	return all, err
+}
+
+// fixOf prefers the pull request that the thread names, since one commit may be only a part of it.
+func (all changes) fixOf(t thread.Thread) fix {
+	named := history.Fix(t)
+	for _, f := range []fix{all.merging[named.FixedBy], all.closing[t.Number], all.byID[snip.Head(named.FixCommit, shortID)]} {
+		if f.before != "" {
+			return f
+		}
+	}
+	return fix{}
 }
 
 // incidental matches what changes with a fix wherever the fault lies: tests and

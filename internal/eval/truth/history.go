@@ -43,7 +43,7 @@ type History struct {
 func (h History) Rows(ctx context.Context) ([]Row, error) {
 	r := reader{pack: h.Source.Pack(), repo: h.Source.Repo(), bot: h.Bot, opened: map[int]time.Time{}}
 	var err error
-	r.fixes, err = closingCommits(ctx, h.Log, r.repo)
+	r.changes, err = readChanges(ctx, h.Log, r.repo)
 	if err != nil {
 		return nil, err
 	}
@@ -94,11 +94,11 @@ func fixed(issue thread.Issue) bool { return issue.Reason == "" || issue.Reason 
 
 // reader turns one closed thread into a row.
 type reader struct {
-	pack   *specpack.Pack
-	repo   thread.Repo
-	bot    learn.Bot
-	opened map[int]time.Time
-	fixes  map[int]fix
+	pack    *specpack.Pack
+	repo    thread.Repo
+	bot     learn.Bot
+	opened  map[int]time.Time
+	changes changes
 }
 
 func (r reader) row(t thread.Thread) Row {
@@ -108,7 +108,7 @@ func (r reader) row(t thread.Thread) Row {
 		row.Category, row.Alike = names[0], names[1:]
 	}
 	if fixed(t.Issue) {
-		row.setFix(r.fixes[t.Number])
+		row.setFix(r.changes.fixOf(t))
 	}
 	if len(t.Comments) >= t.Replies { // a comment that is not at hand could say anything
 		row.Duplicates, row.Similar = r.originals(t), r.mentioned(t)

@@ -211,6 +211,31 @@ func TestFixes(t *testing.T) {
 	}
 }
 
+func TestFixesByPullRequest(t *testing.T) {
+	r := &repository{commits: [][]string{
+		{"f", "Merge pull request #11 from acme/ports", "merged.go", "part.go"},
+		{"e", "Start on ports, fixes #1", "part.go"},
+		{"d", "Trim lines (#12)", "squashed.go"},
+		{"c0ffee0123", "Guard the port", "rebased.go"},
+		{"b", "Log less (#14)", "mentioned.go"},
+		{"a", "Start", "root.go"},
+	}}
+	for i, commit := range []string{"", "", "c0ffee0123", ""} {
+		t := closed(i + 1)
+		t.Pulls = []thread.Pull{{Number: i + 11, Commit: commit, MergedAt: time.Unix(99, 0), Closes: []int{t.Number}}}
+		r.threads = append(r.threads, t)
+	}
+	r.threads[3].Pulls[0].Closes = nil
+	rows := r.rows(t, 0)
+	for number, want := range map[int]fix{
+		1: {"f^", []string{"merged.go", "part.go"}}, 2: {"d^", []string{"squashed.go"}}, 3: {"c0ffee0123^", []string{"rebased.go"}}, 4: {},
+	} {
+		if got := (fix{rows[number].Commit, rows[number].Files}); !reflect.DeepEqual(got, want) {
+			t.Errorf("#%d was fixed by %v, want %v", number, got, want)
+		}
+	}
+}
+
 func TestFileKeepsUnknownApartFromEmpty(t *testing.T) {
 	dir, rows := t.TempDir(), []Row{{Number: 1, Duplicates: []int{}, Missing: []string{}}, {Number: 2, Category: "bug", Alike: []string{"runtime"}}}
 	if err := Write(dir, rows); err != nil {

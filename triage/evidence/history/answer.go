@@ -122,7 +122,14 @@ func (v *view) setEnding(s *card.SimilarIssue, doc int) {
 	if r.answer.said < v.now {
 		s.Ending = string(p.answers.At(at))
 	}
-	if r.answer.fixed < v.now {
-		s.FixedBy, s.FixCommit = int(r.answer.pull), string(p.commits.At(at))
+	s.Fix = v.fix(doc)
+}
+
+// fix returns what is known to have fixed a document.
+func (v *view) fix(doc int) card.Fix {
+	p, at := v.locate(doc)
+	if a := p.records[at].answer; a.fixed < v.now && v.status(doc).closed {
+		return card.Fix{FixedBy: int(a.pull), FixCommit: string(p.commits.At(at))}
 	}
+	return card.Fix{}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/snip"
 	"github.com/docket/docket/triage/thread"
@@ -101,7 +102,8 @@ func digest(texts ...string) uint32 { return crc32.ChecksumIEEE([]byte(strings.J
 // Neighbour is an issue that resembles another.
 type Neighbour struct {
 	Number   int
-	Likeness float64 // of their texts: about 1 for a copy
+	Likeness float64  // of their texts: about 1 for a copy
+	Fix      card.Fix // what is known to have closed it
 }
 
 // Neighbours returns the issues nearest to this one, nearest first.
@@ -114,7 +116,7 @@ func (ix *Index) Neighbours(issue thread.Issue, replay bool, limit int) []Neighb
 	defer o.release()
 	var neighbours []Neighbour
 	for _, m := range v.nearest(q, o, limit, func(int) float64 { return 1 }) {
-		neighbours = append(neighbours, Neighbour{int(v.record(m.doc).number), m.text()})
+		neighbours = append(neighbours, Neighbour{int(v.record(m.doc).number), m.text(), v.fix(m.doc)})
 	}
 	slices.SortStableFunc(neighbours, func(a, b Neighbour) int { return cmp.Compare(b.Likeness, a.Likeness) })
 	return neighbours
