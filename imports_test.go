@@ -47,7 +47,7 @@ var onlyImporter = map[string]string{
 var layers = [][]string{
 	{"pause", "rest", "sqlite", "termsafe"},
 	{"code", "event", "locate", "mirror", "queue", "store", "tracing"},
-	{"config", "index"},
+	{"config", "index", "search"},
 	{"outbox", "source"},
 	{"desk"},
 	{"eval"},

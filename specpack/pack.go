@@ -29,6 +29,10 @@ type Pack struct {
 	Ask   AskPolicy
 	Brief BriefPolicy
 
+	RemindAfter int  // days that a question is open before a reminder
+	CloseAfter  int  // days from the reminder until a sweep proposes to close
+	BotReminds  bool // on a schedule
+
 	EscalationMentions []string // each with its "@"
 	MachineAccounts    []string // logins that are bots, though GitHub takes them for people
 	NeedsInfoLabel     string

@@ -2,6 +2,7 @@ package specpack
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 )
 
@@ -34,6 +35,19 @@ func (p *Pack) setPolicies(own spec) {
 		ask, brief = AskBelowThreshold, BriefAlways
 	}
 	p.Ask, p.Brief = cmp.Or(own.ask, ask), cmp.Or(own.brief, brief)
+	p.RemindAfter, p.CloseAfter = cmp.Or(own.remindAfter, defaultWait), cmp.Or(own.closeAfter, defaultWait)
+	p.BotReminds = own.botReminds
+}
+
+// How many days a reporter has to answer a question, and then its reminder.
+const defaultWait, longestWait = 14, 3650
+
+func (v value) days() int {
+	n, err := strconv.Atoi(strings.TrimSpace(v.text()))
+	if !v.blank() && (err != nil || n < 1 || n > longestWait) {
+		v.fail("%s must be a whole number from 1 to %d", v.key, longestWait)
+	}
+	return n
 }
 
 // oneOf reads a value that must be one of the choices, however it is spelled.

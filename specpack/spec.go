@@ -35,6 +35,9 @@ type spec struct {
 	ask   AskPolicy
 	brief BriefPolicy
 
+	remindAfter, closeAfter int
+	botReminds              bool
+
 	precision float64
 	excluded  []string
 

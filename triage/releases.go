@@ -38,13 +38,7 @@ func (r *run) findReleases(ctx context.Context) {
 }
 
 func (r *run) releaseOf(ctx context.Context, fix card.Fix, made time.Time) string {
-	if len(r.versions.Releases) == 0 {
-		return ""
-	}
-	if fix.FixCommit == "" {
-		fix.FixCommit = r.Code.MergeCommit(ctx, fix.FixedBy, made)
-	}
-	return r.versions.Releases.FirstHolding(ctx, r.Code, fix.FixCommit, made)
+	return r.versions.Releases.FirstWith(ctx, r.Code, fix, made)
 }
 
 // compareVersions sets the versions that the report names against the releases.

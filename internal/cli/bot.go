@@ -29,7 +29,8 @@ func (a *app) botCommand() *cobra.Command {
 		Use:   "bot",
 		Short: "Handle one GitHub event, unattended",
 		Long: `Handles issues.opened, issues.edited and issue_comment.created, from the live
-thread. It only says what it would do unless SUPPORTBOT_WRITE_MODE is true.
+thread. On a schedule it sends reminders, if the pack turns them on. It only
+says what it would do unless SUPPORTBOT_WRITE_MODE is true.
 A dry run with no token works from the payload alone.`,
 		Example: "  docket bot --event-file event.json --event-name issues --dry-run",
 		Args:    cobra.NoArgs,
@@ -73,11 +74,16 @@ func (a *app) bot(ctx context.Context, opts botOptions) error {
 		now = e.At
 	case options.GitHub.Token == "" && write:
 		return desk.ErrReadOnly
+	case options.GitHub.Token == "" && e.Scheduled:
+		return a.nothingToDo("the event is a schedule, and there is no token to read the issues with")
 	case options.GitHub.Token == "":
 		options.Fixtures, now = path, e.At
 	}
 	return a.open(ctx, options, func(d *desk.Desk) error {
 		defer a.follow(d)()
+		if e.Scheduled {
+			return a.remind(ctx, d, write)
+		}
 		for turn, err := range d.Bot.Attend(ctx, desk.Call{Number: e.Number, Comment: e.Comment, Now: now, Write: write}) {
 			if ghclient.Gone(err) {
 				return a.nothingToDo(fmt.Sprintf("#%d was deleted or transferred", e.Number))

@@ -91,7 +91,7 @@ ISSUE is 123, #123, owner/repo#123 or a URL.`,
 	flags.BoolVar(&a.out.json, "json", false, "print one JSON object a line")
 	flags.StringVar(&a.out.jq, "jq", "", "filter the JSON with a jq `expression`")
 	root.AddCommand(
-		a.listCommand(), a.triageCommand(), a.draftsCommand(), a.approveCommand(), a.undoCommand(),
+		a.listCommand(), a.searchCommand(), a.sweepCommand(), a.triageCommand(), a.draftsCommand(), a.approveCommand(), a.undoCommand(),
 		a.botCommand(), a.syncCommand(), a.exportCommand(), a.initCommand(), a.checkCommand(),
 		a.doctorCommand(), a.evalCommand(), a.traceCommand(),
 	)

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/internal/store"
+	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/turn"
 )
 
@@ -21,43 +23,91 @@ func (d *Desk) Queues() []queue.Queue {
 // the closed ones that are in the Inbox. A limit of 0 means all. It reads only
 // local data. A row has its Assessment once Assess has seen it.
 func (d *Desk) Rows(ctx context.Context, limit int) ([]queue.Row, error) {
-	s, now := d.current(), time.Now()
-	placer := queue.Placer{Reader: s.turnReader(), Repo: s.name, Now: now}
+	l, err := d.newLister(ctx)
+	if err != nil {
+		return nil, err
+	}
+	summaries, err := d.mirror.Summaries(ctx, limit, l.closedSince())
+	if err != nil {
+		return nil, err
+	}
+	return l.rows(ctx, summaries, func(_ *queue.Row, listed bool) bool { return listed })
+}
+
+// lister makes rows, with what the user has saved about each issue.
+type lister struct {
+	desk   *Desk
+	setup  *setup
+	placer queue.Placer
+	// readsClosed has it read the threads of issues that were closed long ago, which few callers need.
+	readsClosed bool
+
+	notes    map[int]store.Note
+	drafts   map[int]queue.DraftState
+	findings map[int]card.Finding
+}
+
+func (d *Desk) newLister(ctx context.Context) (lister, error) {
+	s := d.current()
+	l := lister{
+		desk: d, setup: s, placer: queue.Placer{Reader: s.turnReader(), Repo: s.name, Now: time.Now()},
+		notes: map[int]store.Note{}, drafts: map[int]queue.DraftState{}, findings: map[int]card.Finding{},
+	}
+	var clockErr error
 	if d.source.Info().Local {
-		var err error
-		if placer.Now, err = d.mirror.LatestActivity(ctx); err != nil {
-			return nil, err
+		l.placer.Now, clockErr = d.mirror.LatestActivity(ctx)
+	}
+	notes, notesErr := d.store.Notes(ctx)
+	listed, listedErr := d.store.ListedDrafts(ctx)
+	unsent, unsentErr := d.store.Unsent(ctx)
+	for _, note := range notes {
+		l.notes[note.Number] = note
+	}
+	for _, draft := range listed {
+		l.findings[draft.Number] = draft.Finding
+		if draft.Edited != 0 {
+			l.drafts[draft.Number] = queue.Edited
+		} else if draft.Finding.Kind == "" {
+			l.drafts[draft.Number] = queue.Drafted
 		}
 	}
-	summaries, err := d.mirror.Summaries(ctx, limit, placer.Now.Add(-queue.ClosedWindow))
-	if err != nil {
-		return nil, err
+	for _, approval := range unsent {
+		l.drafts[approval.Number()] = queue.Unsent
 	}
-	standings, err := d.standings(ctx, placer, summaries)
-	if err != nil {
-		return nil, err
-	}
-	notes, drafts, err := d.marks(ctx)
+	return l, cmp.Or(clockErr, notesErr, listedErr, unsentErr)
+}
+
+func (l lister) closedSince() time.Time { return l.placer.Now.Add(-queue.ClosedWindow) }
+
+// rows returns those that keep accepts. It is told whether a queue holds the row.
+func (l lister) rows(ctx context.Context, summaries []mirror.Summary, keep func(row *queue.Row, listed bool) bool) ([]queue.Row, error) {
+	d, now := l.desk, time.Now()
+	standings, err := d.standings(ctx, l.placer, summaries, func(s *mirror.Summary) bool {
+		return l.readsClosed || !s.Closed || s.Replies > 0 && !s.UpdatedAt.Before(l.closedSince())
+	})
 	if err != nil {
 		return nil, err
 	}
 	rows := make([]queue.Row, 0, len(summaries))
 	for i, summary := range summaries {
-		note := notes[summary.Number]
+		note := l.notes[summary.Number]
 		issue := queue.Issue{Issue: summary.Issue, Standing: standings[i], Mark: note.Handled}
 		if !note.Local.At.IsZero() { // the mirror lacks what was approved on an offline source
 			t, _, err := d.source.Held(ctx, summary.Number)
 			if err != nil {
 				return nil, err
 			}
-			issue.Issue, issue.Standing = t.Issue, placer.Standing(t)
+			issue.Issue, issue.Standing = t.Issue, l.placer.Standing(t)
 		}
 		if note.Snooze.Holds(issue.UpdatedAt, now) {
 			issue.Snoozed, issue.Until = true, note.Snooze.Until
 		}
-		if row, listed := placer.Row(issue); listed {
-			row.Draft, row.Assessment, row.Unread = drafts[row.Number], d.assessed(s, row), !summary.Whole
-			rows = append(rows, row)
+		row, listed := l.placer.Row(issue)
+		row.Draft, row.Sweep = l.drafts[row.Number], l.findings[row.Number]
+		row.Assessment, row.Unread = d.assessed(l.setup, row), !summary.Whole
+		rows = append(rows, row)
+		if last := len(rows) - 1; !keep(&rows[last], listed) {
+			rows = rows[:last]
 		}
 	}
 	return rows, nil
@@ -65,24 +115,4 @@ func (d *Desk) Rows(ctx context.Context, limit int) ([]queue.Row, error) {
 
 func (s *setup) turnReader() turn.Reader {
 	return turn.Reader{Pack: s.pack, Trust: s.trust, Teams: s.facts.Teams}
-}
-
-// marks returns the notes and draft states, by issue.
-func (d *Desk) marks(ctx context.Context) (map[int]store.Note, map[int]queue.DraftState, error) {
-	notes, notesErr := d.store.Notes(ctx)
-	listed, listedErr := d.store.ListedDrafts(ctx)
-	unsent, unsentErr := d.store.Unsent(ctx)
-	byNumber, states := make(map[int]store.Note, len(notes)), map[int]queue.DraftState{}
-	for _, note := range notes {
-		byNumber[note.Number] = note
-	}
-	for _, draft := range listed {
-		if states[draft.Number] = queue.Drafted; draft.Edited != 0 {
-			states[draft.Number] = queue.Edited
-		}
-	}
-	for _, approval := range unsent {
-		states[approval.Number()] = queue.Unsent
-	}
-	return byNumber, states, cmp.Or(notesErr, listedErr, unsentErr)
 }

@@ -27,9 +27,9 @@ var buildVersion = sync.OnceValue(func() string {
 	return ""
 })
 
-// standings returns the standing of each summary's issue. It reads only the
+// standings returns the standing of each summary's issue, where it is needed. It reads only the
 // threads that have changed since the last call, by any process.
-func (d *Desk) standings(ctx context.Context, placer queue.Placer, summaries []mirror.Summary) ([]queue.Standing, error) {
+func (d *Desk) standings(ctx context.Context, placer queue.Placer, summaries []mirror.Summary, needed func(*mirror.Summary) bool) ([]queue.Standing, error) {
 	var (
 		roles     = d.source.Roles()
 		rules     = fmt.Append(nil, turn.Version, buildVersion(), placer.Pack.Hash, placer.Trust, placer.Teams)
@@ -38,7 +38,7 @@ func (d *Desk) standings(ctx context.Context, placer queue.Placer, summaries []m
 		stale     []int64
 	)
 	for i, s := range summaries {
-		if s.Derived.Key != standingKey(rules, s, roles) || json.Unmarshal(s.Derived.Data, &standings[i]) != nil {
+		if needed(&summaries[i]) && (s.Derived.Key != standingKey(rules, s, roles) || json.Unmarshal(s.Derived.Data, &standings[i]) != nil) {
 			position[s.Number], stale = i, append(stale, int64(s.Number))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/internal/pause"
+	"github.com/docket/docket/internal/search"
 )
 
 // watchEvery is how often an open console asks GitHub for changes. A 304 costs no quota.
@@ -37,6 +38,14 @@ func (d *Desk) Refresh(ctx context.Context) error {
 
 // Sync brings the mirror up to date as far as a scope, and takes in what that brought.
 func (d *Desk) Sync(ctx context.Context, scope mirror.Scope) error {
+	err := d.syncMirror(ctx, scope)
+	if err == nil && scope == Everything {
+		_, err = d.evidence.pipeline(ctx, forever, asHeld)
+	}
+	return err
+}
+
+func (d *Desk) syncMirror(ctx context.Context, scope mirror.Scope) error {
 	if scope == Everything && d.opts.RedactMirror { // the pack's own patterns must be known before any text is stored
 		if _, err := d.ready(ctx); err != nil {
 			return err
@@ -55,7 +64,7 @@ func (d *Desk) Sync(ctx context.Context, scope mirror.Scope) error {
 	if d.opts.RedactMirror && d.current().pack != old.pack {
 		emptied, cleanErr := d.keepRedacted(ctx)
 		if emptied && cleanErr == nil {
-			return d.Sync(ctx, scope)
+			return d.syncMirror(ctx, scope)
 		}
 		err = cmp.Or(cleanErr, err)
 	}
@@ -69,9 +78,6 @@ func (d *Desk) Sync(ctx context.Context, scope mirror.Scope) error {
 			s.Revision++
 		}
 	})
-	if err == nil && scope == Everything {
-		_, err = d.evidence.pipeline(ctx, forever, asHeld)
-	}
 	return err
 }
 
@@ -88,6 +94,7 @@ func (d *Desk) Watch(ctx context.Context) {
 		if err == nil && unsent != nil {
 			d.status.update(func(s *Status) { s.Problem = unsent.Error() })
 		}
+		_ = d.withSearchIndex(ctx, func(search.Index) error { return nil }) // so that no key waits for it; a search reports any failure
 		info := d.source.Info()
 		if info.Local {
 			return

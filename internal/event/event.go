@@ -16,15 +16,17 @@ var handled = []string{"issues.opened", "issues.edited", "issue_comment.created"
 
 // Event is what woke the bot.
 type Event struct {
-	Repo    string // "owner/name"
-	Number  int
-	Comment int64 // the new comment, or 0 if the issue was opened or edited
-	At      time.Time
-	Ignore  string // why the bot has nothing to do with it; empty if it has
+	Repo      string // "owner/name"
+	Number    int
+	Comment   int64 // the new comment, or 0 if the issue was opened or edited
+	At        time.Time
+	Scheduled bool   // it is about no issue, and comes by the clock
+	Ignore    string // why the bot has nothing to do with it; empty if it has
 }
 
 type payload struct {
 	Action     string        `json:"action"`
+	Schedule   string        `json:"schedule"`
 	Issue      *rest.Issue   `json:"issue"`
 	Comment    *rest.Comment `json:"comment"`
 	Repository struct {
@@ -40,6 +42,8 @@ func Parse(name, data, bot string) (Event, error) {
 	}
 	switch {
 	case name != "":
+	case p.Schedule != "":
+		name = "schedule"
 	case p.Issue == nil:
 		name = "unnamed"
 	case p.Comment != nil:
@@ -48,6 +52,8 @@ func Parse(name, data, bot string) (Event, error) {
 		name = "issues"
 	}
 	switch kind := strings.TrimSuffix(name+"."+p.Action, "."); {
+	case kind == "schedule":
+		return Event{Repo: p.Repository.FullName, Scheduled: true}, nil
 	case !slices.Contains(handled, kind):
 		return Event{Ignore: fmt.Sprintf("the event is %s, and docket handles only %s", kind, strings.Join(handled, ", "))}, nil
 	case p.Issue == nil || p.Issue.Number <= 0:

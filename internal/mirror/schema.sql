@@ -26,6 +26,7 @@ CREATE TABLE issues (
     milestone  TEXT    NOT NULL,
     closed_by  TEXT    NOT NULL,
     locked_for TEXT    NOT NULL,
+    reopened   INTEGER NOT NULL,
 
     digest     BLOB    NOT NULL, -- of all the above and the body
     read_at    INTEGER NOT NULL, -- by our clock: orders copies made within one of GitHub's seconds

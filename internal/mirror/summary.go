@@ -3,6 +3,7 @@ package mirror
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"iter"
 	"time"
 
@@ -27,32 +28,50 @@ type Derived struct {
 // Summaries returns the open issues, and then the closed ones that have comments and
 // were active since a time. Each kind is most recently active first, and cut at limit unless that is 0.
 func (m *Mirror) Summaries(ctx context.Context, limit int, closedSince time.Time) (all []Summary, err error) {
+	const order = " ORDER BY updated_at DESC, number DESC LIMIT ?"
 	err = m.view(ctx, func(t *txn) error {
-		var (
-			row                  issueRow
-			commenters           string
-			whole, revision, key int64
-			data                 []byte
-		)
-		add := func() bool {
-			s := Summary{Issue: row.issue(), Whole: whole != 0, Revision: revision, Derived: Derived{key, data}}
-			for _, packed := range split(commenters) {
-				s.Commenters = append(s.Commenters, unpackAuthor(packed))
-			}
-			all = append(all, s)
-			return true
-		}
-		const (
-			columns = "SELECT " + issueColumns + ", commenters, whole, revision, coalesce(key, 0), data FROM issues LEFT JOIN derived USING (number)"
-			order   = " ORDER BY updated_at DESC, number DESC LIMIT ?"
-		)
-		fields := row.fields(&commenters, &whole, &revision, &key, &data)
 		return cmp.Or(
-			t.each(fields, add, columns+" WHERE closed = 0"+order, cmp.Or(limit, -1)),
-			t.each(fields, add, columns+" WHERE closed = 1 AND updated_at >= ? AND replies > 0"+order, closedSince.UnixMicro(), cmp.Or(limit, -1)),
+			t.summaries(&all, "WHERE closed = 0"+order, cmp.Or(limit, -1)),
+			t.summaries(&all, "WHERE closed = 1 AND updated_at >= ? AND replies > 0"+order, closedSince.UnixMicro(), cmp.Or(limit, -1)),
 		)
 	})
 	return all, err
+}
+
+// SomeSummaries returns those of the issues that are held, in the order given.
+func (m *Mirror) SomeSummaries(ctx context.Context, numbers []int) (all []Summary, err error) {
+	list, _ := json.Marshal(numbers) // it cannot fail on this type
+	err = m.view(ctx, func(t *txn) error {
+		return t.summaries(&all, "JOIN (SELECT key AS position, value AS number FROM json_each(?)) USING (number) ORDER BY position", string(list))
+	})
+	return all, err
+}
+
+// summaries appends those that the rest of a statement selects.
+func (t *txn) summaries(all *[]Summary, rest string, args ...any) error {
+	var (
+		row                  issueRow
+		commenters           string
+		whole, revision, key int64
+		data                 []byte
+	)
+	return t.each(row.fields(&commenters, &whole, &revision, &key, &data), func() bool {
+		s := Summary{Issue: row.issue(), Whole: whole != 0, Revision: revision, Derived: Derived{key, data}}
+		for _, packed := range split(commenters) {
+			s.Commenters = append(s.Commenters, unpackAuthor(packed))
+		}
+		*all = append(*all, s)
+		return true
+	}, "SELECT "+issueColumns+", commenters, whole, revision, coalesce(key, 0), data FROM issues LEFT JOIN derived USING (number) "+rest, args...)
+}
+
+// Numbers returns every issue's, most recently active first.
+func (m *Mirror) Numbers(ctx context.Context) (numbers []int, err error) {
+	err = m.view(ctx, func(t *txn) (err error) {
+		numbers, err = t.numbers("SELECT number FROM issues ORDER BY updated_at DESC, number DESC")
+		return err
+	})
+	return numbers, err
 }
 
 // SomeThreads streams those of the issues that are held, in order of number.

@@ -144,7 +144,7 @@ func (t *txn) putIssue(issue thread.Issue) (current bool, err error) {
 	}
 	const (
 		columns = "(" + issueColumns + ", digest, read_at, revision)"
-		row     = "(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22)"
+		row     = "(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23)"
 	)
 	query := "INSERT INTO issues " + columns + " VALUES " + row
 	if heldDigest != nil {

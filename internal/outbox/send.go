@@ -135,7 +135,11 @@ func (p *pass) staleness() []string {
 
 // Staleness says how a thread differs from the one that a draft was written for.
 func Staleness(d draft.Draft, now thread.Thread, pack *specpack.Pack, trust conversation.Trust) []string {
-	changes := d.Basis.Changes(now, conversation.Read(now, pack, trust).Matters)
+	talk := conversation.Read(now, pack, trust)
+	changes := d.Basis.Changes(now, func(c thread.Comment) bool {
+		// Anybody can show that a sweep's evidence no longer holds.
+		return talk.Matters(c) || d.Finding.Kind != "" && !conversation.IsMachine(c.Author, pack)
+	})
 	for i, change := range changes {
 		changes[i] = redact.Redactor{Extra: pack.Secrets}.Text(change)
 	}

@@ -54,14 +54,15 @@ type Row struct {
 	UpdatedAt  time.Time `json:"updated_at"`
 	turn.Urgency
 
-	Place       Place      `json:"queue"`
-	Why         string     `json:"why,omitempty"`          // it is in the Inbox
-	FirstUnread int64      `json:"first_unread,omitempty"` // a comment's id
-	Unread      bool       `json:"unread,omitempty"`       // its comments are not fetched yet, so its place may change
-	Since       time.Time  `json:"since,omitzero"`         // when it began to wait, for the reporter or in the Inbox
-	Until       time.Time  `json:"until,omitzero"`         // when a snooze ends; zero for "on new activity"
-	Draft       DraftState `json:"draft,omitempty"`
-	Assessment  Assessment `json:"glance,omitzero"`
+	Place       Place        `json:"queue"`
+	Why         string       `json:"why,omitempty"`          // it is in the Inbox
+	FirstUnread int64        `json:"first_unread,omitempty"` // a comment's id
+	Unread      bool         `json:"unread,omitempty"`       // its comments are not fetched yet, so its place may change
+	Since       time.Time    `json:"since,omitzero"`         // when it began to wait, for the reporter or in the Inbox
+	Until       time.Time    `json:"until,omitzero"`         // when a snooze ends; zero for "on new activity"
+	Draft       DraftState   `json:"draft,omitempty"`
+	Sweep       card.Finding `json:"sweep,omitzero"` // why the last sweep proposed something, if it did
+	Assessment  Assessment   `json:"glance,omitzero"`
 
 	// What "@me" and "@today" stand for in a filter.
 	Viewer string    `json:"-"`

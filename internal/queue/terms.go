@@ -28,7 +28,11 @@ var qualifiers = map[string]qualifier{
 	"created":   date(func(r *Row) time.Time { return r.CreatedAt }),
 	"updated":   date(func(r *Row) time.Time { return r.UpdatedAt }),
 	"linked":    oneOf(map[string]term{"pr": {match: func(r *Row) bool { return r.LinkedPull }}}),
-	"state":     oneOf(map[string]term{"open": isOpen, "closed": isClosed}),
+	"sweep": oneOf(map[string]term{
+		"fixed": found(card.FoundFixed), "duplicate": found(card.FoundDuplicate),
+		"remind": found(card.FoundRemind), "unanswered": found(card.FoundUnanswered),
+	}),
+	"state": oneOf(map[string]term{"open": isOpen, "closed": isClosed}),
 
 	"category": assessed(anyText(func(r *Row, v string) bool { return strings.EqualFold(r.Assessment.Category, v) })),
 	"score":    assessed(count(func(r *Row) (int, bool) { return r.Assessment.Score, r.Assessment.Scored })),
@@ -49,6 +53,7 @@ var qualifiers = map[string]qualifier{
 		"draft":     {closedToo: true, match: func(r *Row) bool { return r.Draft != NoDraft }},
 		"edited":    {closedToo: true, match: func(r *Row) bool { return r.Draft == Edited }},
 		"unsent":    {closedToo: true, match: func(r *Row) bool { return r.Draft == Unsent }},
+		"sweep":     {match: func(r *Row) bool { return r.Sweep.Kind != "" }},
 		"duplicate": {assessed: true, match: func(r *Row) bool { return r.Assessment.Duplicate != 0 }},
 		"secret":    {assessed: true, match: func(r *Row) bool { return r.Assessment.Secret }},
 	}),
@@ -61,6 +66,10 @@ var (
 
 func placed(place Place) term {
 	return term{closedToo: place == Snoozed || place == Mentioned, match: func(r *Row) bool { return r.Place == place }}
+}
+
+func found(kind card.FindingKind) term {
+	return term{match: func(r *Row) bool { return r.Sweep.Kind == kind }}
 }
 
 // anyText is a qualifier for which every value is valid.

@@ -101,6 +101,7 @@ func (w Issue) Issue() thread.Issue {
 	if issue.Closed {
 		issue.Reason, issue.ClosedAt, issue.ClosedBy = thread.Reason(strings.ToLower(w.StateReason)), w.ClosedAt, w.ClosedBy.Login
 	}
+	issue.Reopened = !issue.Closed && strings.EqualFold(w.StateReason, reopened)
 	for _, label := range w.Labels {
 		issue.Labels = append(issue.Labels, label.Name)
 	}
@@ -165,6 +166,9 @@ func FromIssue(i thread.Issue) Issue {
 		ClosedBy: User{Login: i.ClosedBy}, Milestone: Milestone{i.Milestone}, LockReason: i.LockReason,
 	}
 	w.User, w.Association = fromAuthor(i.Author)
+	if i.Reopened && !i.Closed {
+		w.StateReason = reopened
+	}
 	for _, label := range i.Labels {
 		w.Labels = append(w.Labels, Named{label})
 	}
@@ -200,3 +204,6 @@ func fromAuthor(a thread.Author) (user User, association string) {
 	}
 	return user, association
 }
+
+// reopened is the state_reason of an open issue that was closed before.
+const reopened = "reopened"

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"time"
 
+	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/draft"
 )
 
@@ -22,17 +23,31 @@ func (s *Store) Drafts(ctx context.Context) ([]draft.Draft, error) {
 	return drafts, s.explain(err)
 }
 
-// Listed is a draft that was edited or asked for singly.
+// Listed is a draft that was edited, asked for singly, or proposed by a sweep.
 type Listed struct {
-	Number int
-	Edited int // 0 or 1
+	Number  int
+	Edited  int // 0 or 1
+	Finding card.Finding
 }
 
-// ListedDrafts returns the drafts that belong in the Drafts queue, without reading them.
+// ListedDrafts returns the drafts that belong in the Drafts and Sweep queues, without reading them.
 func (s *Store) ListedDrafts(ctx context.Context) ([]Listed, error) {
 	listed, err := all[Listed](ctx, s.db,
-		"SELECT json_object('number', number, 'edited', edited) FROM drafts WHERE source = ? AND (edited OR single)", s.source)
+		"SELECT json_object('number', number, 'edited', edited, 'finding', json(finding)) FROM drafts WHERE source = ? AND (edited OR single)", s.source)
 	return listed, s.explain(err)
+}
+
+// SaveSweep stores a sweep's drafts in place of the last one's. An edited draft stays as it is.
+func (s *Store) SaveSweep(ctx context.Context, drafts []draft.Draft) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, "DELETE FROM drafts WHERE source = ? AND (edited OR single) AND finding NOTNULL AND NOT edited", s.source)
+		for _, d := range drafts {
+			if err == nil {
+				err = s.putDraft(ctx, tx, d, false)
+			}
+		}
+		return err
+	})
 }
 
 // SaveDraft stores a draft in place of any other.
@@ -45,8 +60,14 @@ func (s *Store) DeleteDraft(ctx context.Context, number int) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		saved, _ := first[draft.Draft](ctx, tx, draftQuery, s.source, number) // one that cannot be read must still go
 		review, proposed := saved.Review()
-		if err := s.dropDraft(ctx, tx, number, true); err != nil || !proposed {
+		if err := s.dropDraft(ctx, tx, number, true); err != nil {
 			return err
+		}
+		if evidence := saved.Finding.Evidence; evidence != "" {
+			return s.changeNote(ctx, tx, number, func(n *Note) { n.Dropped = append(n.Dropped, evidence) })
+		}
+		if !proposed {
+			return nil
 		}
 		review.Verdict = draft.Dropped
 		return s.changeNote(ctx, tx, number, func(n *Note) { n.Discarded = append(n.Discarded, review) })
@@ -57,10 +78,10 @@ func (s *Store) DeleteDraft(ctx context.Context, number int) error {
 func (s *Store) putDraft(ctx context.Context, tx *sql.Tx, d draft.Draft, replace bool) error {
 	d.SavedAt = time.Now()
 	_, err := tx.ExecContext(ctx, `
-		INSERT INTO drafts VALUES (?, ?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET edited = excluded.edited, single = excluded.single, data = excluded.data
+		INSERT INTO drafts VALUES (?, ?, ?, ?, ?, iif(?, ?, NULL))
+		ON CONFLICT DO UPDATE SET edited = excluded.edited, single = excluded.single, data = excluded.data, finding = excluded.finding
 		WHERE ? OR (NOT edited AND excluded.single >= single)`,
-		s.source, d.Card.Number, d.Edited, d.Single, asJSON[draft.Draft]{d}, replace)
+		s.source, d.Card.Number, d.Edited, d.Single, asJSON[draft.Draft]{d}, d.Finding.Kind != "", asJSON[card.Finding]{d.Finding}, replace)
 	return err
 }
 

@@ -19,6 +19,7 @@ type Note struct {
 	Handled   *turn.Mark     `json:"handled,omitempty"`
 	Choice    card.Choice    `json:"choice,omitzero"`
 	Discarded []draft.Review `json:"discarded,omitempty"`
+	Dropped   []string       `json:"dropped,omitempty"` // the evidence of each sweep proposal that was discarded
 	Local     Local          `json:"local,omitzero"`
 }
 

@@ -116,8 +116,8 @@ func (s *State) apply(c thread.Comment, text string, m Marker) {
 		return
 	}
 	s.posted[m.Post] = true
-	if m.Decision == card.None || m.Decision == card.Wait { // a maintainer's own words, sent through docket
-		p.newest, s.takenOver = c.ID, true
+	if m.Decision == card.None || m.Decision == card.Wait { // a maintainer's own words, or a reminder
+		p.newest, s.takenOver = c.ID, s.takenOver || m.Purpose != card.ToRemind
 		return
 	}
 	s.record(c, text, m.Category, m.Score)

@@ -21,6 +21,15 @@ func (d Draft) Kept() Draft {
 	return d
 }
 
+// Swept returns a draft on the same thread that is a sweep's proposal. It is listed, but is no edit.
+func (d Draft) Swept(f card.Finding, p card.Proposal) Draft {
+	// It answers no turn of the conversation, so it must not pass for that turn's post.
+	d.Card.Decision, d.Card.Reasoning, d.Card.Draft = card.None, f.Why, nil
+	d = d.WithMove(card.Move{Draft: p}).Kept()
+	d.Finding, d.Edited = f, false
+	return d
+}
+
 // Cleared returns a draft on the same thread that proposes nothing.
 func (d Draft) Cleared() Draft { return d.WithMove(card.Move{}) }
 
@@ -68,6 +77,7 @@ func (d Draft) AsQuestion(question bool) Draft {
 // WithMove replaces the whole proposal by a move's.
 func (d Draft) WithMove(move card.Move) Draft {
 	d.Taken = &move
+	d.Finding = card.Finding{}
 	d.Proposal = move.Draft
 	d.Question = d.labelMakesAQuestion()
 	d.NeedsInfoChosen = false

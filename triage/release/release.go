@@ -120,6 +120,14 @@ func (l List) index(name string) int {
 	return slices.IndexFunc(l, func(r Release) bool { return r.Name == name })
 }
 
+// FirstWith returns the name of the lowest release that has a fix made at about a time, or "".
+func (l List) FirstWith(ctx context.Context, history History, fix card.Fix, made time.Time) string {
+	if len(l) > 0 && fix.FixCommit == "" {
+		fix.FixCommit = history.MergeCommit(ctx, fix.FixedBy, made)
+	}
+	return l.FirstHolding(ctx, history, fix.FixCommit, made)
+}
+
 // FirstHolding returns the name of the lowest release that has a commit made at about a time, or "".
 func (l List) FirstHolding(ctx context.Context, history History, commit string, made time.Time) string {
 	// An issue may be closed some days after its fix was released.

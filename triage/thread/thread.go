@@ -49,6 +49,7 @@ type Issue struct {
 	Author     Author
 	Closed     bool
 	Reason     Reason // empty when open or unknown
+	Reopened   bool   // it is open, and was closed before
 	Locked     bool
 	LockReason string // such as "spam"; may be empty
 	Labels     []string

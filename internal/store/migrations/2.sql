@@ -37,3 +37,9 @@ CREATE TABLE names (
     name TEXT PRIMARY KEY,
     key  TEXT NOT NULL
 );
+
+-- Why a sweep proposed a draft, if one did. It is in the index, so that a list need not read the drafts.
+
+ALTER TABLE drafts ADD COLUMN finding TEXT;
+DROP INDEX drafts_listed;
+CREATE INDEX drafts_listed ON drafts (source, number, edited, finding) WHERE edited OR single;

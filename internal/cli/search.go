@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/docket/docket/internal/desk"
+	"github.com/docket/docket/internal/queue"
+)
+
+func (a *app) searchCommand() *cobra.Command {
+	var limit int
+	var refresh bool
+	cmd := &cobra.Command{
+		Use:   "search QUERY...",
+		Short: "Search open and closed issues, and their comments",
+		Long: `Finds the issues that hold every word, best first. A word also matches the start
+of a longer one. Double quotes ask for exact words in a row, "-word" excludes,
+and the terms of list --filter narrow the result.`,
+		Example: `  docket search segfault on exit
+  docket search '"connection reset" is:closed label:bug'
+  docket search -- --no-cache -windows`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if strings.TrimSpace(strings.Join(args, "")) == "" {
+				return errors.New("say what to search for")
+			}
+			if limit < 0 {
+				return errors.New("--limit must be 0, for all, or more")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withDesk(cmd.Context(), nil, func(d *desk.Desk, _ []int) error {
+				return a.search(cmd.Context(), d, strings.Join(args, " "), limit, refresh)
+			})
+		},
+	}
+	cmd.Flags().IntVarP(&limit, "limit", "L", 30, "list at most `n` issues; 0 lists all")
+	cmd.Flags().BoolVar(&refresh, "refresh", false, "ask GitHub even if the last sync was within a minute")
+	return cmd
+}
+
+func (a *app) search(ctx context.Context, d *desk.Desk, text string, limit int, refresh bool) error {
+	var err error
+	switch s := d.Status(); {
+	case s.Local:
+	case !d.Facts().Complete:
+		err = d.SyncHistory(ctx)
+	case refresh || !s.SyncedWithin(freshFor):
+		err = d.Refresh(ctx)
+	}
+	if err := a.orStale(d, err); err != nil {
+		return err
+	}
+	hits, err := d.Search(ctx, text, limit)
+	if err != nil {
+		return err
+	}
+	if !d.Facts().Complete {
+		a.out.note("warning: the history is partial, so an issue may be missing; `docket sync` fetches the rest")
+	}
+	if len(hits) == 0 {
+		a.out.note("No issue of %s matches.", d.Status().Name)
+		if _, err := queue.ParseFilter(text); err != nil { // a word may have been meant as a filter
+			a.out.note("%v", err)
+		}
+	}
+	return table(a.out, hits, []string{"ISSUE", "STATE", "TITLE", "MATCH"}, func(hit desk.Hit) []string {
+		return []string{strconv.Itoa(hit.Number), hit.State, hit.Title, hit.Text}
+	})
+}

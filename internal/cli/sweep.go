@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/docket/docket/internal/desk"
+	"github.com/docket/docket/triage/card"
+)
+
+func (a *app) sweepCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "sweep",
+		Short: "Propose what can be cleared from the backlog",
+		Long: `Saves a draft for each open issue that is fixed, repeats another, or has a
+question that nobody answered. Age alone is never a reason. It never writes to
+GitHub, and never replaces a draft that you have edited. A proposal that you
+discard does not return until its evidence changes.`,
+		Example: `  docket sweep
+  docket drafts --discard 128,131
+  docket sweep --jq 'select(.kind == "fixed") | .number' | docket approve - --yes`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withDesk(cmd.Context(), nil, func(d *desk.Desk, _ []int) error { return a.sweep(cmd.Context(), d) })
+		},
+	}
+}
+
+func (a *app) sweep(ctx context.Context, d *desk.Desk) error {
+	swept, err := d.Sweep(ctx)
+	if err != nil {
+		return err
+	}
+	for _, warning := range swept.Warnings {
+		a.out.note("warning: %s", warning)
+	}
+	if len(swept.Proposals) == 0 {
+		a.out.note("There is nothing to sweep in %s.", d.Status().Name)
+	} else if !a.out.structured() {
+		defer a.out.note("Saved %s. `docket approve ISSUE...` shows and sends them.", card.Count(len(swept.Proposals), "proposal"))
+	}
+	return table(a.out, swept.Proposals, []string{"ISSUE", "KIND", "TITLE", "WHY"}, func(p desk.SweepProposal) []string {
+		return []string{strconv.Itoa(p.Number), string(p.Kind), p.Title, p.Why}
+	})
+}
+
+// remind is the bot's work on a schedule.
+func (a *app) remind(ctx context.Context, d *desk.Desk, write bool) error {
+	due := 0
+	for turn, err := range d.Bot.Remind(ctx, write) {
+		if err == nil {
+			err = a.reportTurn(turn, write)
+		}
+		if err != nil {
+			return err
+		}
+		due++
+	}
+	switch {
+	case !d.Pack().BotReminds:
+		return a.nothingToDo("the event is a schedule, and the pack does not set bot_reminders")
+	case due == 0:
+		return a.nothingToDo("no question is due a reminder")
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package sweep
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/compose"
+	"github.com/docket/docket/triage/conversation"
+	"github.com/docket/docket/triage/markdown"
+	"github.com/docket/docket/triage/redact"
+	"github.com/docket/docket/triage/snip"
+	"github.com/docket/docket/triage/thread"
+)
+
+// maxAfterFix is how many comments may follow a fix. More mean that the issue is still being worked on.
+const maxAfterFix = 2
+
+// fixed closes an issue that a merged pull request or a commit says it fixes.
+func (r Rules) fixed(t thread.Thread, _ *conversation.State) (Proposal, error) {
+	fix, made := r.latestFix(t)
+	if !fix.Fixed() || made.Before(t.CreatedAt) || mayBeReopenedSince(t, made) || hasFixUnderWay(t) || r.disputed(t, fix, made) {
+		return Proposal{}, nil
+	}
+	f := card.Finding{
+		Kind: card.FoundFixed, Evidence: fmt.Sprint("pull ", fix.FixedBy),
+		Why: fmt.Sprintf("#%d says that it fixes this, and was merged on %s", fix.FixedBy, day(made)),
+	}
+	if fix.FixedBy == 0 {
+		f.Evidence = "commit " + fix.FixCommit
+		f.Why = fmt.Sprintf("Commit %.10s of %s says that it fixes this", fix.FixCommit, day(made))
+	}
+	if r.Release != nil {
+		fix.Release = r.Release(fix, made)
+	}
+	if fix.Release != "" {
+		f.Why += "; it is in " + fix.Release
+	}
+	f.Why += "."
+	body, err := compose.Fixed(fix)
+	return r.closing(t, f, card.ToFixed, body, thread.Completed), err
+}
+
+// latestFix prefers a pull request, since that is what people know a change by.
+func (r Rules) latestFix(t thread.Thread) (fix card.Fix, made time.Time) {
+	for _, p := range t.Pulls {
+		if p.Fixes(t.Number) && p.MergedAt.After(made) {
+			fix, made = card.Fix{FixedBy: p.Number, FixCommit: p.Commit}, p.MergedAt
+		}
+	}
+	if c, ok := r.Commits[t.Number]; ok && !fix.Fixed() {
+		return card.Fix{FixCommit: c.SHA}, c.Date
+	}
+	return fix, made
+}
+
+// disputed reports whether the thread since a fix gives reason to leave it open.
+// A maintainer who wrote and did not close it usually had one.
+func (r Rules) disputed(t thread.Thread, fix card.Fix, made time.Time) bool {
+	since := r.saidSince(t, made)
+	if len(since) > 0 && conversation.SaysSolved(since[len(since)-1].Body) {
+		return false
+	}
+	return len(since) > maxAfterFix || slices.ContainsFunc(since, func(c thread.Comment) bool {
+		names, _ := thread.References(c.Body, r.Repo)
+		return conversation.SaysUnsolved(c.Body) || c.Author.Maintainer && !slices.Contains(names, fix.FixedBy)
+	})
+}
+
+// solved closes an issue whose reporter says that it is solved, if that is the last word.
+func (r Rules) solved(t thread.Thread, talk *conversation.State) (Proposal, error) {
+	if !talk.Solved || hasFixUnderWay(t) {
+		return Proposal{}, nil
+	}
+	var word thread.Comment
+	for _, c := range t.Comments {
+		if c.Author.Is(t.Author.Login) && conversation.SaysSolved(c.Body) {
+			word = c
+		}
+	}
+	if word.ID == 0 || mayBeReopenedSince(t, word.CreatedAt) || len(r.saidSince(t, word.CreatedAt)) > 0 {
+		return Proposal{}, nil
+	}
+	f := card.Finding{
+		Kind: card.FoundFixed, Evidence: fmt.Sprint("comment ", word.ID),
+		Why: fmt.Sprintf("The reporter said on %s: “%s”", day(word.CreatedAt), inBrief(markdown.Only(r.redacted(word.Body), markdown.Prose))),
+	}
+	body, err := compose.Solved()
+	return r.closing(t, f, card.ToClose, body, thread.Completed), err
+}
+
+func (r Rules) redacted(text string) string { return redact.Redactor{Extra: r.Pack.Secrets}.Text(text) }
+
+func inBrief(text string) string { return snip.Shorten(snip.Flat(text), 140) }
