@@ -3,7 +3,7 @@ description: Triage an issue, ask for what is missing, and write an engineer bri
 
 inputs:
   command:
-    description: '"bot" handles the event. "sync" fills the cache that "bot" restores.'
+    description: '"bot" handles the event. "sync" fills the cache that "bot" restores, and sends any reminders.'
     default: bot
   token:
     description: The token that reads the repository and posts.
@@ -17,19 +17,22 @@ runs:
       id: source
       shell: bash
       working-directory: ${{ github.action_path }}
+      env:
+        COMMAND: ${{ inputs.command }}
       run: |
+        [[ $COMMAND == bot || $COMMAND == sync ]] || { echo 'command must be "bot" or "sync"' >&2; exit 1; }
         hash=$(find . -name .git -prune -o -type f -print0 | LC_ALL=C sort -z | xargs -0 git hash-object --no-filters | git hash-object --stdin)
         echo "key=docket-bin-$RUNNER_OS-$RUNNER_ARCH-$hash" >> "$GITHUB_OUTPUT"
 
     - name: Restore the binary
       id: binary
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/docket/bin
         key: ${{ steps.source.outputs.key }}
 
     - name: Restore the mirror
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/docket/cache
         key: docket-mirror-${{ github.run_id }}-${{ github.run_attempt }}
@@ -37,7 +40,7 @@ runs:
 
     - name: Install Go
       if: steps.binary.outputs.cache-hit != 'true'
-      uses: actions/setup-go@v6
+      uses: actions/setup-go@v7
       with:
         go-version: 1.26.x
         check-latest: true
@@ -53,29 +56,35 @@ runs:
         GOTOOLCHAIN: auto
       run: go build -buildvcs=false -trimpath -ldflags='-s -w' -o "$RUNNER_TEMP/docket/bin/" .
 
-    - name: Run
-      shell: bash
-      env:
-        COMMAND: ${{ inputs.command }}
-        GH_TOKEN: ${{ inputs.token }}
-        DOCKET_HOME: ${{ runner.temp }}/docket
-      run: |
-        case "$COMMAND" in
-          bot) "$DOCKET_HOME/bin/docket" bot ;;
-          sync) "$DOCKET_HOME/bin/docket" sync --redact ;;
-          *) echo 'command must be "bot" or "sync"' >&2; exit 1 ;;
-        esac
-
+    # Before the sync, which may fail: without this, every event would compile docket.
     - name: Save the binary
       if: inputs.command == 'sync' && steps.binary.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/docket/bin
         key: ${{ steps.source.outputs.key }}
 
-    - name: Save the redacted mirror
+    # It stops by itself, because a job that times out cannot count on its later steps.
+    - name: Sync
+      id: sync
       if: inputs.command == 'sync'
-      uses: actions/cache/save@v4
+      shell: bash
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        DOCKET_HOME: ${{ runner.temp }}/docket
+      run: '"$DOCKET_HOME/bin/docket" sync --redact --max-time 20m'
+
+    - name: Save the redacted mirror, however far it came
+      if: always() && inputs.command == 'sync' && steps.sync.outcome != 'skipped'
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/docket/cache
         key: docket-mirror-${{ github.run_id }}-${{ github.run_attempt }}
+
+    - name: Answer the issue, or send reminders
+      if: inputs.command == 'bot' || !github.event.issue
+      shell: bash
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        DOCKET_HOME: ${{ runner.temp }}/docket
+      run: '"$DOCKET_HOME/bin/docket" bot'

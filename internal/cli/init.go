@@ -3,18 +3,22 @@ package cli
 import (
 	"cmp"
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/docket/docket/specpack"
 )
 
-//go:embed workflow.yml
-var workflow []byte
+//go:embed workflows
+var workflows embed.FS
+
+var runsConcierge = regexp.MustCompile(`SupportConcierge|/github-issues-(bot-MAF|support-bot)\b`)
 
 func (a *app) initCommand() *cobra.Command {
 	var withWorkflow bool
@@ -27,7 +31,7 @@ and labels become routes. It overwrites nothing.`,
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.init(cmd.Context(), withWorkflow) },
 	}
-	cmd.Flags().BoolVar(&withWorkflow, "workflow", false, "also write .github/workflows/docket.yml")
+	cmd.Flags().BoolVar(&withWorkflow, "workflow", false, "also write docket.yml and docket-schedule.yml in .github/workflows")
 	return cmd
 }
 
@@ -52,7 +56,28 @@ func (a *app) init(ctx context.Context, withWorkflow bool) error {
 	if !withWorkflow {
 		return nil
 	}
-	return a.writeNew(top, []specpack.File{{Path: ".github/workflows/docket.yml", Data: workflow}})
+	return a.writeWorkflows(filepath.Join(top, ".github"))
+}
+
+func (a *app) writeWorkflows(dir string) error {
+	var files []specpack.File
+	for _, path := range []string{"workflows/docket.yml", "workflows/docket-schedule.yml"} {
+		data, err := workflows.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		files = append(files, specpack.File{Path: path, Data: data})
+	}
+	others, _ := fs.Glob(os.DirFS(dir), "workflows/*.y*ml") // the pattern is sound
+	for _, name := range others {
+		path := filepath.Join(dir, name)
+		text, _ := os.ReadFile(path) // one that cannot be read gets no advice
+		if runsConcierge.Match(text) {
+			a.out.note("warning: %s runs Support Concierge: delete it, or two bots will answer. "+
+				"If its key is in the secret API_KEY, set the variable PRIMARY_MODEL too, or docket will use no model", path)
+		}
+	}
+	return a.writeNew(dir, files)
 }
 
 // writeNew creates files under dir. It writes none if any of them exists.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,7 +13,10 @@ import (
 )
 
 func (a *app) syncCommand() *cobra.Command {
-	var redact bool
+	var (
+		redact  bool
+		maxTime time.Duration
+	)
 	cmd := &cobra.Command{
 		Use:   "sync",
 		Short: "Update the mirror and the indexes",
@@ -30,12 +34,28 @@ outbox. An interrupted sync resumes where it stopped.`,
 				if redact && !d.Redacted(cmd.Context()) {
 					return errors.New("this cache already holds text that was not redacted: set DOCKET_HOME to a new folder")
 				}
-				return a.sync(cmd.Context(), d)
+				return a.syncWithin(cmd.Context(), d, maxTime)
 			})
 		},
 	}
 	cmd.Flags().BoolVar(&redact, "redact", false, "keep secrets out of the mirror, for a cache that others can read")
+	cmd.Flags().DurationVar(&maxTime, "max-time", 0, "stop after this `long`, as in 20m, and leave the rest to the next sync")
 	return cmd
+}
+
+// syncWithin takes running out of time for a pause, and not for a failure. A limit of 0 is none.
+func (a *app) syncWithin(ctx context.Context, d *desk.Desk, limit time.Duration) error {
+	if limit == 0 {
+		return a.sync(ctx, d)
+	}
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err := a.sync(limited, d)
+	if err != nil && errors.Is(limited.Err(), context.DeadlineExceeded) && !unsent(err) {
+		a.out.note("warning: stopped after %s; the next sync goes on from here", limit)
+		return nil
+	}
+	return err
 }
 
 func (a *app) sync(ctx context.Context, d *desk.Desk) error {

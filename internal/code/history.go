@@ -32,6 +32,9 @@ func (t *Tree) History(ctx context.Context, path string, limit int) ([]card.Comm
 	return commits, err
 }
 
+// Shallow reports whether the tree comes from a clone that lacks its older commits.
+func (t *Tree) Shallow() bool { return t.git != nil && t.git.shallow }
+
 // Ancestors returns the ids of the tree's commit and those before it, newest first.
 func (t *Tree) Ancestors(ctx context.Context, limit int) ([]string, error) {
 	return t.revList(ctx, limit, "--")

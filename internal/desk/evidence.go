@@ -135,6 +135,9 @@ func (e *evidence) pipeline(ctx context.Context, patience time.Duration, others 
 	switch code := e.code.Load(); {
 	case code != nil:
 		p.Code = code.forPipeline(others != asHeld)
+		if code.Shallow() {
+			warning = "The clone is shallow, so files are ranked without their full history; `git fetch --unshallow` or `fetch-depth: 0` gives it."
+		}
 	case !loading.finished():
 		warning = "The code is still being indexed, so no files are suspected yet."
 	case e.desk.opts.CodeDir != "" || e.desk.opts.Ref != "": // code that was asked for by name is not optional
