@@ -51,7 +51,7 @@ SUPPORTBOT_EVAL_USE_LLM. An interrupted run resumes when you run it again.
 
 It exits 1 if a run fails, an expectation does not pass, or --require is not met.`,
 		Example: `  docket eval --demo
-  docket eval -R cli/cli --model gpt-5.4-nano --max-cost 0.50
+  docket eval -R cli/cli --model gpt-6-luna --max-cost 0.50
   docket eval --fixtures snapshot --require category_f1=0.7
   docket eval --scenarios .supportbot/scenarios`,
 		Args: cobra.NoArgs,
@@ -141,12 +141,20 @@ func (a *app) backtest(ctx context.Context, d *desk.Desk, opts evalOptions) erro
 	return a.evaluate(ctx, p, cases, opts)
 }
 
-// playScenarios needs no source. If a flag names one, the scenarios get its pack, issues and code.
+// playScenarios plays those that can be read. A broken one then fails the command.
 func (a *app) playScenarios(ctx context.Context, opts evalOptions) error {
-	scenarios, err := scenario.Load(opts.scenarios)
-	if err != nil {
+	scenarios, foreign, err := scenario.Load(opts.scenarios)
+	for _, name := range foreign {
+		a.out.note(`warning: %s was not used: a scenario has an "issue", and "expected" or "expectations"`, name)
+	}
+	if len(scenarios) == 0 {
 		return err
 	}
+	return errors.Join(a.play(ctx, scenarios, opts), err)
+}
+
+// play needs no source. If a flag names one, the scenarios get its pack, issues and code.
+func (a *app) play(ctx context.Context, scenarios []*scenario.Scenario, opts evalOptions) error {
 	var cases []eval.Case
 	for _, s := range scenarios {
 		cases = append(cases, eval.Case{Truth: truth.Row{Category: s.Category()}, Scenario: s})

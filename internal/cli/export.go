@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -100,7 +101,10 @@ func (a *app) syncTruth(ctx context.Context, d *desk.Desk, lookups int) (rows []
 	}
 	if file, err := d.Past().FixtureFile(truth.File); err == nil {
 		defer file.Close()
-		rows, err = truth.Read(file)
+		rows, unused, err := truth.Read(file)
+		if len(unused) > 0 {
+			a.out.note("warning: these keys of %s were not used: %s", truth.File, strings.Join(unused, ", "))
+		}
 		return rows, true, err
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, false, err

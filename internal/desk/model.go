@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/docket/docket/llm"
 	"github.com/docket/docket/triage"
@@ -63,6 +64,9 @@ func (o Options) addModel(p *triage.Pipeline, run RunOptions) error {
 	dir := filepath.Join(o.Paths.Config, "rubrics")
 	if _, err := os.Stat(dir); err == nil {
 		override = os.DirFS(dir)
+		if unused := agent.UnusedRubrics(override); len(unused) > 0 {
+			p.Warnings = append(p.Warnings, "These rubrics were not used: "+strings.Join(unused, ", ")+". docket reads triage.yaml, research.yaml and response.yaml.")
+		}
 	}
 	p.Rubrics, err = agent.LoadRubrics(override)
 	return err

@@ -43,7 +43,7 @@ func demo(t *testing.T) (*eval.Runner, []eval.Case) {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	rows, err := truth.Read(file)
+	rows, _, err := truth.Read(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +56,7 @@ func demo(t *testing.T) (*eval.Runner, []eval.Case) {
 
 func shipped(t *testing.T, name string) (cases []eval.Case) {
 	t.Helper()
-	scenarios, err := scenario.Load(filepath.Join("testdata", "scenarios", name))
+	scenarios, _, err := scenario.Load(filepath.Join("testdata", "scenarios", name))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -72,6 +74,15 @@ func LoadRubrics(override fs.FS) (Rubrics, error) {
 		}
 	}
 	return rubrics, nil
+}
+
+// UnusedRubrics names the files in override that look like rubrics, and that LoadRubrics does not read.
+func UnusedRubrics(override fs.FS) []string {
+	names, _ := fs.Glob(override, "*") // the pattern is sound
+	return slices.DeleteFunc(names, func(name string) bool {
+		read := slices.Contains(Judged(), Role(strings.TrimSuffix(name, ".yaml")))
+		return read || !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(name))
+	})
 }
 
 func (r *Rubric) parse(data []byte) error {

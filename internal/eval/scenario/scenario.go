@@ -4,7 +4,6 @@
 package scenario
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -49,14 +48,23 @@ type event struct {
 	IssueBody   *string `json:"issueBody"` // an edit of the report
 }
 
-// Load reads a scenario file, or each .json file in and below a folder.
-func Load(path string) (scenarios []*Scenario, err error) {
+// errForeign is JSON that was never meant as a scenario, such as a rubric.
+var errForeign = errors.New(`it is not a scenario, which has an "issue", and "expected" or "expectations"`)
+
+// Load reads a scenario file, or each .json file in and below a folder. It
+// returns the files of other shapes as foreign. The error names the scenarios
+// that are broken, and comes beside those that are not.
+func Load(path string) (scenarios []*Scenario, foreign []string, err error) {
 	if info, err := os.Stat(path); err != nil {
-		return nil, fmt.Errorf("read the scenarios: %w", err)
+		return nil, nil, fmt.Errorf("read the scenarios: %w", err)
 	} else if !info.IsDir() {
 		s, err := load(filepath.Dir(path), filepath.Base(path))
-		return []*Scenario{s}, err
+		if err != nil {
+			return nil, nil, err
+		}
+		return []*Scenario{s}, nil, nil
 	}
+	var broken error
 	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -66,18 +74,33 @@ func Load(path string) (scenarios []*Scenario, err error) {
 		case entry.IsDir() || !strings.EqualFold(filepath.Ext(name), ".json"):
 			return nil
 		}
-		s, err := load(path, name)
-		scenarios = append(scenarios, s)
-		return err
+		switch s, err := load(path, name); {
+		case errors.Is(err, errForeign):
+			foreign = append(foreign, name)
+		case err != nil:
+			broken = errors.Join(broken, err)
+		default:
+			scenarios = append(scenarios, s)
+		}
+		return nil
 	})
-	if err == nil && len(scenarios) == 0 {
+	if err = errors.Join(err, broken); err == nil && len(scenarios) == 0 {
 		err = fmt.Errorf("%s holds no scenario: each is a .json file", path)
 	}
-	return scenarios, err
+	return scenarios, foreign, err
 }
 
 func load(dir, name string) (*Scenario, error) {
 	path := filepath.Join(dir, name)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	digest := fmt.Sprintf("%.8x", sha256.Sum256(data))
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders do not fail
+	if isForeign(data) {
+		return nil, fmt.Errorf("%s: %w", path, errForeign)
+	}
 	source, err := fixtures.Open(path)
 	if err != nil {
 		return nil, err
@@ -87,15 +110,18 @@ func load(dir, name string) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	s := &Scenario{File: strings.TrimSuffix(name, filepath.Ext(name)), Digest: fmt.Sprintf("%.8x", sha256.Sum256(data))}
+	s := &Scenario{File: strings.TrimSuffix(name, filepath.Ext(name)), Digest: digest}
 	if err := s.parse(data, set); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return s, nil
+}
+
+// isForeign reports whether data is JSON with no part of a scenario. With some part, it is a broken one.
+func isForeign(data []byte) bool {
+	var parts struct{ Issue, Expected, Expectations json.RawMessage }
+	_ = json.Unmarshal(data, &parts) // a list has none
+	return json.Valid(data) && parts.Issue == nil && parts.Expected == nil && parts.Expectations == nil
 }
 
 func (s *Scenario) parse(data []byte, set fixtures.Set) error {
@@ -104,7 +130,7 @@ func (s *Scenario) parse(data []byte, set fixtures.Set) error {
 		Events                 []event
 		Expected, Expectations map[string]json.RawMessage
 	}
-	if err := json.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))).Decode(&file); err != nil {
+	if err := json.Unmarshal(data, &file); err != nil {
 		return err
 	}
 	s.wants = map[string]json.RawMessage{}

@@ -40,7 +40,7 @@ func play(t *testing.T, rest string) (*Scenario, []Turn, *triage.Pipeline) {
 	p := &triage.Pipeline{Pack: pack, History: history.New(), Trust: conversation.Trust{Bot: "helper[bot]"}}
 	// As PowerShell saves a file.
 	saved, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("{" + issue + ", " + rest + "}")
-	scenarios, err := Load(write(t, saved))
+	scenarios, _, err := Load(write(t, saved))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -143,11 +143,11 @@ func TestLoadRefuses(t *testing.T) {
 		"{" + issue + `, "events": [{"eventName": "push"}]` + expects:                "event 1: eventName",
 		"{" + issue + `, "events": [` + strings.Repeat("{},", 100) + `{}]` + expects: "over 100 events",
 	} {
-		if _, err := Load(write(t, text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := Load(write(t, text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s gives %v, want %q", text, err, want)
 		}
 	}
-	if _, err := Load(t.TempDir()); err == nil {
+	if _, _, err := Load(t.TempDir()); err == nil {
 		t.Error("an empty folder passes")
 	}
 }

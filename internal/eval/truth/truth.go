@@ -5,13 +5,17 @@ package truth
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/evidence/learn"
@@ -44,32 +48,46 @@ func (r Row) Accepts(category string) bool {
 	return r.Category != "" && (is(r.Category) || slices.ContainsFunc(r.Alike, is))
 }
 
-// Read parses a truth file, and returns its rows in order of number.
-func Read(r io.Reader) ([]Row, error) {
-	var rows []Row
-	seen := map[int]bool{}
+// Read parses a truth file, and returns its rows in order of number, and
+// the keys in it that mean nothing to docket.
+func Read(r io.Reader) (rows []Row, unused []string, err error) {
+	seen, keys := map[int]bool{}, map[string]json.RawMessage{}
 	lines, n := bufio.NewScanner(r), 1
 	lines.Buffer(nil, 1<<20)
 	for ; lines.Scan(); n++ {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
 		}
-		var row Row
-		switch err := json.Unmarshal(lines.Bytes(), &row); {
-		case err != nil:
-			return nil, fmt.Errorf("%s:%d: %w", File, n, err)
-		case row.Number <= 0:
-			return nil, fmt.Errorf(`%s:%d: a row needs the "number" of its issue`, File, n)
-		case seen[row.Number]:
-			return nil, fmt.Errorf("%s:%d: issue %d has a row already; merge the two", File, n, row.Number)
+		var row struct {
+			Row
+			ExpectedFiles []string `json:"expectedFiles"` // as a scenario names them
 		}
-		seen[row.Number], rows = true, append(rows, row)
+		switch err := cmp.Or(json.Unmarshal(lines.Bytes(), &row), json.Unmarshal(lines.Bytes(), &keys)); {
+		case err != nil:
+			return nil, nil, fmt.Errorf("%s:%d: %w", File, n, err)
+		case row.Number <= 0:
+			return nil, nil, fmt.Errorf(`%s:%d: a row needs the "number" of its issue`, File, n)
+		case seen[row.Number]:
+			return nil, nil, fmt.Errorf("%s:%d: issue %d has a row already; merge the two", File, n, row.Number)
+		}
+		if row.Files == nil {
+			row.Files = row.ExpectedFiles
+		}
+		seen[row.Number], rows = true, append(rows, row.Row)
 	}
 	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("%s:%d: %w", File, n, err)
+		return nil, nil, fmt.Errorf("%s:%d: %w", File, n, err)
 	}
 	slices.SortFunc(rows, func(a, b Row) int { return a.Number - b.Number })
-	return rows, nil
+	return rows, slices.DeleteFunc(slices.Sorted(maps.Keys(keys)), isKey), nil
+}
+
+// isKey ignores case, as decoding does.
+func isKey(key string) bool {
+	return strings.EqualFold(key, "expectedFiles") || slices.ContainsFunc(reflect.VisibleFields(reflect.TypeFor[Row]()), func(f reflect.StructField) bool {
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		return strings.EqualFold(name, key)
+	})
 }
 
 // Write saves rows as the truth file of dir. It never replaces one, which a

@@ -245,14 +245,14 @@ func TestFileKeepsUnknownApartFromEmpty(t *testing.T) {
 		t.Error("a truth file was replaced")
 	}
 	data, _ := os.ReadFile(filepath.Join(dir, File))
-	if got, err := Read(strings.NewReader(string(data))); err != nil || !reflect.DeepEqual(got, rows) {
+	if got, _, err := Read(strings.NewReader(string(data))); err != nil || !reflect.DeepEqual(got, rows) {
 		t.Errorf("read back %+v, %v", got, err)
 	}
 }
 
 func TestReadNamesTheLine(t *testing.T) {
 	for _, bad := range []string{`{"number": "2"}`, `{"category": "bug"}`, `{"number": 1}`, `{`, strings.Repeat("x", 2<<20)} {
-		if _, err := Read(strings.NewReader("{\"number\": 1}\n\n" + bad)); err == nil || !strings.HasPrefix(err.Error(), "truth.jsonl:3: ") {
+		if _, _, err := Read(strings.NewReader("{\"number\": 1}\n\n" + bad)); err == nil || !strings.HasPrefix(err.Error(), "truth.jsonl:3: ") {
 			t.Errorf("%.20s gives %v", bad, err)
 		}
 	}
