@@ -33,7 +33,8 @@ type Turn struct {
 // Call is what the bot is woken for.
 type Call struct {
 	Number  int
-	Comment int64 // the new comment, if there is one: a bystander's is not worth a model call
+	Comment int64           // the new comment, if there is one: a bystander's is not worth a model call
+	People  []thread.Author // whom the event names
 	Now     time.Time
 	Write   bool // otherwise it stops at the first proposal, and changes nothing
 }
@@ -77,7 +78,7 @@ func (b Bot) attendOnce(ctx context.Context, call Call, first bool) (Turn, error
 	if first { // it also learns who we are, and which pack applies
 		beside.Go(func() error { return d.syncRecent(ctx) })
 	}
-	t, err := d.fetch(ctx, number, source.WithTimeline)
+	t, err := d.fetch(ctx, number, source.WithTimeline, call.People...)
 	if err := cmp.Or(beside.Wait(), err); err != nil {
 		return Turn{}, err
 	}

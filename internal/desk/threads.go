@@ -59,8 +59,8 @@ func (r threadReader) read(ctx context.Context, number int) (t thread.Thread, wa
 	return t, warning, err
 }
 
-func (d *Desk) fetch(ctx context.Context, number int, detail source.Detail) (thread.Thread, error) {
-	return d.source.Fetch(ctx, number, detail)
+func (d *Desk) fetch(ctx context.Context, number int, detail source.Detail, expected ...thread.Author) (thread.Thread, error) {
+	return d.source.Fetch(ctx, number, detail, expected...)
 }
 
 // fetchForPerson does without a timeline that GitHub fails to give. The bot may not, or it could undo what a person did.

@@ -54,10 +54,10 @@ func (f *feed) filled(at, next ghclient.Cursor, oldest time.Time) {
 }
 
 // poll reads both feeds side by side, but stores the issues first, since a comment needs its issue.
-func (s *Syncer) poll(ctx context.Context, st state) (ghclient.IssuePage, error) {
+func (s *Syncer) poll(ctx context.Context, st state, sc Scope) (ghclient.IssuePage, error) {
 	var group errgroup.Group
 	stored := make(chan struct{})
-	group.Go(func() error { return s.pollComments(ctx, st, func() { <-stored }) })
+	group.Go(func() error { return s.pollComments(ctx, st, sc, func() { <-stored }) })
 	page, err := s.pollIssues(ctx, st)
 	close(stored)
 	return page, cmp.Or(err, group.Wait())
@@ -84,7 +84,7 @@ func commentFeed(f feed) ghclient.Cursor {
 }
 
 // pollComments finds new and edited comments, and calls ready before it stores any.
-func (s *Syncer) pollComments(ctx context.Context, st state, ready func()) error {
+func (s *Syncer) pollComments(ctx context.Context, st state, sc Scope, ready func()) error {
 	for at := ghclient.Cursor(""); at != commentFeed(st.Comments); { // again if the bound has moved, for its ETag
 		at = commentFeed(st.Comments)
 		asked := time.Now()
@@ -109,7 +109,7 @@ func (s *Syncer) pollComments(ctx context.Context, st state, ready func()) error
 			}
 			st = *now
 		})
-		if err != nil {
+		if err != nil || sc.quick {
 			return err
 		}
 	}

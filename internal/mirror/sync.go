@@ -147,7 +147,7 @@ func (s *Syncer) refresh(ctx context.Context, sc Scope) error {
 		if !st.Started {
 			return s.start(ctx, sc)
 		}
-		changed, err = s.poll(ctx, st)
+		changed, err = s.poll(ctx, st, sc)
 		return err
 	})
 	if err := group.Wait(); err != nil {
@@ -219,7 +219,7 @@ func (s *Syncer) start(ctx context.Context, sc Scope) error {
 	if err != nil || sc.threadSteps < unlimited {
 		return err
 	}
-	return s.pollComments(ctx, st, func() {}) // for its ETag, which makes the next refresh free
+	return s.pollComments(ctx, st, sc, func() {}) // for its ETag, which makes the next refresh free
 }
 
 // progress returns how far syncing has come, and the facts as of then.

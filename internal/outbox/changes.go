@@ -32,9 +32,11 @@ func (p *pass) addsNeedsInfo(c card.Change) bool {
 }
 
 // split divides changes into those that are made before the comment, and those after.
+// The bot adds all of its labels with the needs-info label, in one request.
 func (p *pass) split(changes []card.Change) (before, after []card.Change) {
+	together := p.a.Unattended && p.a.Comment != "" && slices.ContainsFunc(p.want.Changes(), p.addsNeedsInfo)
 	for _, c := range changes {
-		if p.followsComment(c) {
+		if p.followsComment(c) || together && c.Attribute == card.Label && c.Adds() {
 			after = append(after, c)
 		} else {
 			before = append(before, c)

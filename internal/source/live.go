@@ -137,7 +137,7 @@ func (l *live) Held(ctx context.Context, number int) (thread.Thread, bool, error
 	return l.Roles().Thread(t), whole, err
 }
 
-func (l *live) Fetch(ctx context.Context, number int, detail Detail) (thread.Thread, error) {
+func (l *live) Fetch(ctx context.Context, number int, detail Detail, expected ...thread.Author) (thread.Thread, error) {
 	if detail == IfAffordable && !l.client.Affords(ghclient.Background) {
 		return thread.Thread{}, ErrReserve
 	}
@@ -146,6 +146,9 @@ func (l *live) Fetch(ctx context.Context, number int, detail Detail) (thread.Thr
 	var beside sync.WaitGroup
 	if detail >= WithRoles { // most of its people are in the mirror's copy, and can be looked up in the same round trip
 		held, _, _ := l.storage.Mirror.Thread(ctx, number)
+		for _, person := range expected {
+			held.Comments = append(held.Comments, thread.Comment{Author: person})
+		}
 		beside.Go(func() { l.learnRoles(ctx, held) })
 	}
 	t, err := l.syncer.Fetch(ctx, number, detail == WithTimeline)

@@ -123,7 +123,7 @@ func (o *offline) Held(ctx context.Context, number int) (thread.Thread, bool, er
 	return withLocal(t, note.Local), true, err
 }
 
-func (o *offline) Fetch(ctx context.Context, number int, _ Detail) (thread.Thread, error) {
+func (o *offline) Fetch(ctx context.Context, number int, _ Detail, _ ...thread.Author) (thread.Thread, error) {
 	t, _, err := o.Held(ctx, number)
 	return t, err
 }

@@ -41,8 +41,8 @@ type Source interface {
 
 	// Held returns a thread with no request, and whether all of its comments are there.
 	Held(ctx context.Context, number int) (t thread.Thread, whole bool, err error)
-	// Fetch returns a thread as it is now.
-	Fetch(ctx context.Context, number int, detail Detail) (thread.Thread, error)
+	// Fetch returns a thread as it is now. It looks up the roles of the people who are expected in it without waiting for it.
+	Fetch(ctx context.Context, number int, detail Detail, expected ...thread.Author) (thread.Thread, error)
 	// FetchTimeline brings an issue's events into the mirror, unless they are there.
 	FetchTimeline(ctx context.Context, number int) error
 	// Fix returns the change that closed an issue. It is zero if none is known.
