@@ -62,7 +62,8 @@ type Connection struct {
 // Client is the handle of one repository. It is safe for concurrent use.
 type Client struct {
 	*Connection
-	repo atomic.Pointer[thread.Repo] // a rename changes it
+	repo              atomic.Pointer[thread.Repo] // a rename changes it
+	requests, answers atomic.Int64
 }
 
 // New makes a connection, with no request, and returns the client of options.Repo.
@@ -158,8 +159,11 @@ func (c *Connection) Affords(need Need) bool {
 	return quota.Limit == 0 || quota.Remaining > reserve || time.Now().After(quota.Reset)
 }
 
-// Requests counts the requests sent so far.
-func (c *Connection) Requests() int { return int(c.transport.requests.Load()) }
+// Requests counts the requests that this client has sent.
+func (c *Client) Requests() int { return int(c.requests.Load()) }
+
+// Answers counts those that were about the repository, and succeeded.
+func (c *Client) Answers() int { return int(c.answers.Load()) }
 
 // escape makes text one segment of a path, even the label "..".
 func escape(text string) string {

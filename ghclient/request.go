@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -187,11 +188,15 @@ func (c *Client) retry(ctx context.Context, r request, try attempt) error {
 
 // send makes one attempt, and explains its failure.
 func (c *Client) send(ctx context.Context, r request, repo thread.Repo, try attempt) error {
+	c.requests.Add(1)
 	var connected atomic.Bool
 	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	resp, err := try(context.WithValue(traced, requestKey{}, r), escape(repo.Owner), escape(repo.Name))
 	switch {
 	case err == nil || r.unchanged(resp):
+		if resp != nil && strings.Contains(resp.Request.URL.Path, "/repos/") {
+			c.answers.Add(1)
+		}
 		return nil
 	case resp == nil || resp.StatusCode < 300:
 		return c.breakdown(ctx, r, err, connected.Load())

@@ -13,6 +13,9 @@ import (
 	"time"
 )
 
+// maxAtOnce keeps many repositories below GitHub's limit of 100 concurrent requests.
+const maxAtOnce = 64
+
 // errSilent ends an exchange in which nothing has arrived for too long.
 var errSilent = errors.New("timed out")
 
@@ -24,12 +27,12 @@ type transport struct {
 	token   string
 	timeout time.Duration
 
-	requests atomic.Int64
-	quota    atomic.Pointer[Quota]
+	slots chan struct{} // one is held while an answer is awaited
+	quota atomic.Pointer[Quota]
 }
 
 func newTransport(base *url.URL, token string, timeout time.Duration) *transport {
-	t := &transport{base: base, token: token, timeout: timeout, next: &http.Transport{
+	t := &transport{base: base, token: token, timeout: timeout, slots: make(chan struct{}, maxAtOnce), next: &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: 4 * time.Second}).DialContext,
 		ForceAttemptHTTP2:   true,
@@ -43,6 +46,12 @@ func newTransport(base *url.URL, token string, timeout time.Duration) *transport
 }
 
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	select {
+	case t.slots <- struct{}{}:
+		defer func() { <-t.slots }()
+	case <-req.Context().Done():
+		return nil, req.Context().Err()
+	}
 	ctx, cancel := context.WithCancelCause(req.Context())
 	watch := &watchedBody{timeout: t.timeout, cancel: cancel, timer: time.AfterFunc(t.timeout, func() { cancel(errSilent) })}
 	req = req.Clone(ctx)
@@ -52,7 +61,6 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if etag := requestOf(req).etag; etag != "" {
 		req.Header.Set("If-None-Match", etag)
 	}
-	t.requests.Add(1)
 	resp, err := t.next.RoundTrip(req)
 	watch.timer.Stop()
 	if err != nil {

@@ -71,7 +71,7 @@ func (p *Pipeline) Run(ctx context.Context, t thread.Thread, opts Options) (card
 		t = thread.Thread{Issue: t.AsOpened()}
 	}
 	r := &run{Pipeline: p, opts: opts, started: time.Now(), steps: card.Recorder{OnStep: opts.OnStep}}
-	r.card = card.Card{Number: t.Number, RunID: newRunID()}
+	r.card = card.Card{Repo: p.Repo.String(), Number: t.Number, RunID: newRunID()}
 
 	r.read(ctx, t)
 	if err := ctx.Err(); err != nil {

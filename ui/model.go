@@ -232,7 +232,7 @@ func (m *model) listen() tea.Cmd {
 	home := m.home
 	return m.backend.start(func(ctx context.Context) tea.Msg {
 		select {
-		case <-home.Changed():
+		case <-home.Workspace().Changed():
 			return statusMsg(home.Status())
 		case <-ctx.Done():
 			return nil

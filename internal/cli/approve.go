@@ -23,11 +23,12 @@ func (a *app) approveCommand() *cobra.Command {
 agree. With no saved draft it does only what the flags say. If a thread has
 changed since its draft was made, nothing is posted to it. Run again, it
 finishes what was interrupted and repeats nothing. With -, it reads the issues
-from standard input.`,
+from standard input: as words, or as the JSON rows of another command.`,
 		Example: `  docket approve 128
   docket approve 128 --body-file reply.md --close not_planned --yes
   docket approve 128 131 --label bug --milestone 2.0
-  docket drafts --jq .number | docket approve - --yes`,
+  docket drafts --jq .number | docket approve - --yes
+  docket -R a/b -R c/d sweep --json | docket approve - --yes`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			args, err := flags.issues(args)
@@ -42,11 +43,11 @@ from standard input.`,
 				a.out.note("Standard input names no issue, so there is nothing to approve.")
 				return nil
 			}
-			return a.withDesk(cmd.Context(), args, func(d *desk.Desk, numbers []int) error {
-				if request.Also.Close, err = flags.closing(d.Repo()); err != nil {
+			return a.withWorkspace(cmd.Context(), args, func(_ *desk.Workspace, issues []desk.Issue) error {
+				if request.Also.Close, err = flags.closing(issues); err != nil {
 					return err
 				}
-				return a.approve(cmd.Context(), d, numbers, request, flags.yes)
+				return a.approve(cmd.Context(), issues, request, flags.yes)
 			})
 		},
 	}
@@ -56,7 +57,7 @@ from standard input.`,
 
 // approving is one issue's way through the command.
 type approving struct {
-	number   int
+	desk.Issue
 	preview  desk.Preview
 	approval desk.Approval
 	wasSent  bool // before this command
@@ -65,28 +66,28 @@ type approving struct {
 
 // approve previews all the issues, asks once, and stores every approval before
 // it sends the first, so that the outbox holds the rest if it is killed.
-func (a *app) approve(ctx context.Context, d *desk.Desk, numbers []int, request desk.Request, yes bool) error {
-	all := make([]approving, len(numbers))
-	for i, number := range numbers {
-		preview, err := d.Outbox.PreviewRequest(ctx, number, request)
+func (a *app) approve(ctx context.Context, issues []desk.Issue, request desk.Request, yes bool) error {
+	all := make([]approving, len(issues))
+	for i, issue := range issues {
+		preview, err := issue.Desk.Outbox.PreviewRequest(ctx, issue.Number, request)
 		if ctx.Err() != nil || errors.Is(err, desk.ErrRebuilt) || errors.Is(err, desk.ErrReplaced) {
 			return errors.Join(ctx.Err(), err)
 		}
-		all[i] = approving{number: number, preview: preview, err: err}
+		all[i] = approving{Issue: issue, preview: preview, err: err}
 	}
 	if !a.env.DryRun {
-		if err := a.confirmApprovals(ctx, d, all, request, yes); err != nil {
+		if err := a.confirmApprovals(ctx, all, request, yes); err != nil {
 			return err
 		}
 		for i := range all {
-			all[i].queue(ctx, d.Outbox)
+			all[i].queue(ctx)
 		}
 	}
-	var stopped error
+	stopped := map[*desk.Desk]error{}
 	for i := range all {
 		issue := &all[i]
 		if !a.env.DryRun {
-			stopped = issue.send(ctx, d.Outbox, stopped)
+			stopped[issue.Desk] = issue.send(ctx, stopped[issue.Desk])
 		}
 		if err := a.reportApproval(*issue, len(all) > 1); err != nil {
 			return err
@@ -95,25 +96,25 @@ func (a *app) approve(ctx context.Context, d *desk.Desk, numbers []int, request 
 	return failures(all)
 }
 
-func (issue *approving) queue(ctx context.Context, outbox desk.Outbox) {
+func (issue *approving) queue(ctx context.Context) {
 	if issue.err == nil {
-		issue.approval, issue.err = outbox.Queue(ctx, issue.preview)
+		issue.approval, issue.err = issue.Desk.Outbox.Queue(ctx, issue.preview)
 		issue.wasSent = issue.approval.Status == store.Sent
 	}
 }
 
-// send sends the approval unless an earlier one has stopped the sending. It returns what stops the next.
-func (issue *approving) send(ctx context.Context, outbox desk.Outbox, stopped error) error {
+// send sends the approval unless an earlier one of its repository has stopped the sending. It returns what stops the next.
+func (issue *approving) send(ctx context.Context, stopped error) error {
 	switch {
 	case issue.err != nil || issue.wasSent && stopped != nil:
 		return stopped
 	case stopped != nil:
-		issue.err = &desk.UnsentError{Number: issue.number, Cause: stopped}
+		issue.err = &desk.UnsentError{Number: issue.Number, Cause: stopped}
 		return stopped
 	case issue.preview.Repeats:
-		issue.approval, issue.err = outbox.Finish(ctx, issue.approval)
+		issue.approval, issue.err = issue.Desk.Outbox.Finish(ctx, issue.approval)
 	default:
-		issue.approval, issue.err = outbox.Send(ctx, issue.approval)
+		issue.approval, issue.err = issue.Desk.Outbox.Send(ctx, issue.approval)
 	}
 	if desk.StopsSending(issue.err) {
 		return errors.Unwrap(issue.err)
@@ -122,7 +123,7 @@ func (issue *approving) send(ctx context.Context, outbox desk.Outbox, stopped er
 }
 
 // confirmApprovals shows what is new, and asks unless --yes has answered already.
-func (a *app) confirmApprovals(ctx context.Context, d *desk.Desk, all []approving, request desk.Request, yes bool) error {
+func (a *app) confirmApprovals(ctx context.Context, all []approving, request desk.Request, yes bool) error {
 	shown := 0
 	for _, issue := range all {
 		p := issue.preview
@@ -131,7 +132,7 @@ func (a *app) confirmApprovals(ctx context.Context, d *desk.Desk, all []approvin
 		}
 		shown++
 		if !yes {
-			a.out.note("%s#%d: %s\n%s", d.Status().Name, issue.number, p.Summary(), quoted(p.Comment))
+			a.out.note("%s#%d: %s\n%s", issue.Desk.Status().Name, issue.Number, p.Summary(), quoted(p.Comment))
 		}
 		for _, change := range p.Stale {
 			if request.AcceptChanges {
@@ -139,10 +140,10 @@ func (a *app) confirmApprovals(ctx context.Context, d *desk.Desk, all []approvin
 			}
 		}
 		for _, label := range p.NewLabels {
-			a.out.note("warning: the repository has no label %q, so this creates it", label)
+			a.warn(issue.Desk, "the repository has no label %q, so this creates it", label)
 		}
 		for _, login := range p.Unassignable {
-			a.out.note("warning: %s cannot be assigned, and is left out", login)
+			a.warn(issue.Desk, "%s cannot be assigned, and is left out", login)
 		}
 	}
 	switch shown {
@@ -174,47 +175,52 @@ func (a *app) reportApproval(issue approving, several bool) error {
 	if issue.err != nil {
 		a.out.note("%v", explain(issue))
 	} else {
-		a.warnOf(issue.number, approval)
+		a.warnOf(issue.Issue, approval)
 	}
 	switch p, link := issue.preview, approval.Effect.CommentURL; {
 	case a.env.DryRun && issue.err != nil:
 	case a.env.DryRun && p.Repeats:
-		a.out.print("[DRY-RUN] Would finish the approval of #%d: %s", issue.number, p.Summary())
+		a.out.print("[DRY-RUN] Would finish the approval of %s: %s", issue.Issue, p.Summary())
 	case a.env.DryRun:
-		a.out.print("[DRY-RUN] Would send to #%d: %s\n%s", issue.number, p.Summary(), quoted(p.Comment))
+		a.out.print("[DRY-RUN] Would send to %s: %s\n%s", issue.Issue, p.Summary(), quoted(p.Comment))
 	case a.out.structured():
-		return emit(a.out, receiptOf(issue.number, approval, issue.err))
+		return emit(a.out, receiptOf(issue.Issue, approval, issue.err))
 	case issue.err != nil:
 	case issue.wasSent || approval.Status == store.Void:
-		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("#%d is already posted. %s", issue.number, link)))
+		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("%s is already posted. %s", issue.Issue, link)))
 	case !approval.Began:
-		a.out.print("#%d is like that already.", issue.number)
+		a.out.print("%s is like that already.", issue.Issue)
 	default:
-		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("Sent to #%d: %s. %s", issue.number, approval.Summary(), link)))
+		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("Sent to %s: %s. %s", issue.Issue, approval.Summary(), link)))
 	}
 	return nil
 }
 
-func (a *app) warnOf(number int, approval desk.Approval) {
+func (a *app) warnOf(issue desk.Issue, approval desk.Approval) {
 	for _, warning := range approval.Warnings {
-		a.out.note("warning: #%d: %s", number, warning)
+		a.out.note("warning: %s: %s", issue, warning)
 	}
 }
 
 // explain names the issue in its error, and adds what to do next.
 func explain(issue approving) error {
 	if stale, ok := errors.AsType[*desk.StaleError](issue.err); ok {
-		return fmt.Errorf("#%[1]d changed after the draft was made, so it was not posted:\n  %[2]s\n"+
-			"Your draft is kept. Run `docket triage %[1]d` to see where things stand, or pass --accept-changes",
-			stale.Number, strings.Join(stale.Changes, "\n  "))
+		return fmt.Errorf("%s changed after the draft was made, so it was not posted:\n  %s\n"+
+			"Your draft is kept. Run `docket triage %s` to see where things stand, or pass --accept-changes",
+			issue.Issue, strings.Join(stale.Changes, "\n  "), issue.Arg())
 	}
 	if unsent(issue.err) {
-		return fmt.Errorf("%w\nRun the same command again to send it", issue.err)
+		return fmt.Errorf("%w\nRun the same command again to send it", about(issue.Issue, issue.err))
 	}
-	if !strings.Contains(issue.err.Error(), fmt.Sprintf("#%d", issue.number)) {
-		return fmt.Errorf("#%d: %w", issue.number, issue.err)
+	return about(issue.Issue, issue.err)
+}
+
+// about names an issue in an error that does not.
+func about(issue desk.Issue, err error) error {
+	if strings.Contains(err.Error(), issue.String()) {
+		return err
 	}
-	return issue.err
+	return fmt.Errorf("%s: %w", issue, err)
 }
 
 func unsent(err error) bool {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -18,8 +20,11 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
-// maxInput is far more than a comment can hold in any encoding, or a list of issues needs.
-const maxInput = 1 << 20
+// These are far more than a comment can hold in any encoding, and than a list of issues needs.
+const (
+	maxCommentMiB = 1
+	maxIssuesMiB  = 64
+)
 
 type approveFlags struct {
 	desk.Request
@@ -53,7 +58,7 @@ func (f *approveFlags) register(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("reopen", "duplicate-of")
 }
 
-// issues returns the ISSUE arguments, with the words of standard input in place of "-".
+// issues returns the ISSUE arguments, with those of standard input in place of "-".
 func (f *approveFlags) issues(args []string) ([]string, error) {
 	i := slices.Index(args, "-")
 	if i < 0 {
@@ -62,8 +67,31 @@ func (f *approveFlags) issues(args []string) ([]string, error) {
 	if f.bodyFile == "-" {
 		return nil, errors.New("standard input cannot hold both the issues and the comment")
 	}
-	text, err := readInput("-")
-	return slices.Replace(args, i, i+1, strings.Fields(text)...), err
+	text, err := readInput("-", maxIssuesMiB)
+	if err != nil {
+		return nil, err
+	}
+	piped, err := issuesIn(text)
+	return slices.Replace(args, i, i+1, piped...), err
+}
+
+// issuesIn reads words, and lines of JSON that have a number and may have a repo.
+func issuesIn(text string) (issues []string, err error) {
+	for line := range strings.Lines(text) {
+		var row struct {
+			Repo   string
+			Number int
+		}
+		switch {
+		case !strings.HasPrefix(line, "{"):
+			issues = append(issues, strings.Fields(line)...)
+		case json.Unmarshal([]byte(line), &row) != nil || row.Number == 0:
+			return nil, fmt.Errorf("standard input has a line that is not a JSON row with a number: %s", clip(line, 60))
+		default:
+			issues = append(issues, fmt.Sprintf("%s#%d", row.Repo, row.Number))
+		}
+	}
+	return issues, nil
 }
 
 // request checks the flags, but for those of closing.
@@ -79,14 +107,14 @@ func (f *approveFlags) request() (r desk.Request, err error) {
 	if r.Also.Lock, err = oneOf("--lock", r.Also.Lock, card.LockReasons); err != nil || f.bodyFile == "" {
 		return r, err
 	}
-	if r.Text, err = readInput(f.bodyFile); err == nil && r.Text == "" {
+	if r.Text, err = readInput(f.bodyFile, maxCommentMiB); err == nil && r.Text == "" {
 		err = fmt.Errorf("%s is empty: to post no comment, pass --no-comment", f.bodyFile)
 	}
 	return r, err
 }
 
-// closing is what --close and --duplicate-of say for an issue of repo, or nil.
-func (f *approveFlags) closing(repo thread.Repo) (*card.Close, error) {
+// closing is what --close and --duplicate-of say for some issues, or nil.
+func (f *approveFlags) closing(issues []desk.Issue) (*card.Close, error) {
 	reason, err := oneOf("--close", thread.Reason(f.closeReason), []thread.Reason{thread.Completed, thread.NotPlanned, thread.Duplicate})
 	switch {
 	case err != nil || reason == "" && f.duplicateOf == "":
@@ -97,10 +125,16 @@ func (f *approveFlags) closing(repo thread.Repo) (*card.Close, error) {
 		return nil, fmt.Errorf("--duplicate-of closes as a duplicate, not as %s", reason)
 	}
 	original, err := thread.ParseRef(f.duplicateOf)
-	if err == nil && !original.Repo.IsZero() && !original.Repo.Is(repo) {
-		err = fmt.Errorf("--duplicate-of names an issue of %s, which is another repository", original.Repo)
+	if err != nil {
+		return nil, err
 	}
-	return &card.Close{Reason: thread.Duplicate, DuplicateOf: original.Number}, err
+	repo := cmp.Or(original.Repo, issues[0].Desk.Repo())
+	for _, issue := range issues {
+		if !issue.Desk.Repo().Is(repo) {
+			return nil, fmt.Errorf("--duplicate-of names an issue of %s, and %s is in another repository", repo, issue)
+		}
+	}
+	return &card.Close{Reason: thread.Duplicate, DuplicateOf: original.Number}, nil
 }
 
 // oneOf returns the choice that a flag's value spells in any way, such as "Not planned". Empty stays empty.
@@ -129,7 +163,7 @@ func trimmed(names []string) (kept []string) {
 }
 
 // readInput returns the text of a file, or of standard input for "-".
-func readInput(path string) (string, error) {
+func readInput(path string, maxMiB int) (string, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
@@ -138,13 +172,13 @@ func readInput(path string) (string, error) {
 		}
 		defer file.Close()
 	}
-	data, err := io.ReadAll(io.LimitReader(file, maxInput+1))
+	data, err := io.ReadAll(io.LimitReader(file, int64(maxMiB)<<20+1))
 	text := strings.TrimRight(config.Text(data), " \t\n")
 	switch {
 	case err != nil:
 		return "", err
-	case len(data) > maxInput:
-		return "", fmt.Errorf("%s is far too long: it is over 1 MiB", file.Name())
+	case len(data) > maxMiB<<20:
+		return "", fmt.Errorf("%s is far too long: it is over %d MiB", file.Name(), maxMiB)
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
 		return "", fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", file.Name())
 	}

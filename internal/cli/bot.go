@@ -60,8 +60,8 @@ func (a *app) bot(ctx context.Context, opts botOptions) error {
 		return a.nothingToDo(e.Ignore)
 	}
 
-	if a.source.repo == "" && os.Getenv("GH_REPO")+os.Getenv("GITHUB_REPOSITORY") == "" {
-		a.source.repo = e.Repo
+	if len(a.source.repos) == 0 && e.Repo != "" && os.Getenv("GH_REPO")+os.Getenv("GITHUB_REPOSITORY") == "" {
+		a.source.repos = []string{e.Repo}
 	}
 	options, err := a.options(ctx, thread.Repo{})
 	if err != nil {
@@ -80,7 +80,7 @@ func (a *app) bot(ctx context.Context, opts botOptions) error {
 		options.Fixtures, now = path, e.At
 	}
 	return a.open(ctx, options, func(d *desk.Desk) error {
-		defer a.follow(d)()
+		defer a.follow(d.Workspace())()
 		if e.Scheduled {
 			return a.remind(ctx, d, write)
 		}
@@ -124,7 +124,7 @@ func (a *app) reportTurn(turn desk.Turn, write bool) error {
 	}
 	a.out.print("%s", outcome)
 	if c.Draft != nil || a.out.structured() {
-		if err := a.printCard(c); err != nil {
+		if err := a.printCard(c, false); err != nil {
 			return err
 		}
 	}

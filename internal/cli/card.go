@@ -12,13 +12,16 @@ import (
 )
 
 // printCard prints a card as JSON, or its strong findings and its draft for people.
-func (a *app) printCard(c card.Card) error {
+func (a *app) printCard(c card.Card, nameRepo bool) error {
 	if a.out.structured() {
 		return emit(a.out, c)
 	}
 	var b strings.Builder
 	line := func(label, format string, args ...any) {
 		fmt.Fprintf(&b, "  %-9s %s\n", label, termsafe.Line(fmt.Sprintf(format, args...)))
+	}
+	if nameRepo {
+		b.WriteString(c.Repo)
 	}
 	fmt.Fprintf(&b, "#%d %s\n", c.Number, termsafe.Line(c.Title))
 	unsure := ""

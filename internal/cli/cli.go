@@ -15,6 +15,7 @@ import (
 
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/internal/config"
+	"github.com/docket/docket/internal/desk"
 )
 
 // The exit codes, as gh has them.
@@ -40,6 +41,8 @@ type app struct {
 	env    config.Env
 	paths  config.Paths
 	config config.File
+
+	leftOut []desk.Failure // the repositories that the command has gone on without
 }
 
 // Main runs a command line and returns its exit code.
@@ -74,7 +77,8 @@ a follow-up or an engineer brief. Nothing is posted until you approve it.
 ISSUE is 123, #123, owner/repo#123 or a URL.`,
 		Example: `  docket --demo          try it on an invented repository
   docket                 open the console on the repository you are in
-  docket -R cli/cli 405  open it on one issue`,
+  docket -R cli/cli 405  open it on one issue
+  docket -R a/b -R c/d   work several repositories as one queue`,
 		Version:           version(),
 		Args:              cobra.ArbitraryArgs, // the console checks them, so that a mistyped command gets a suggestion
 		SilenceUsage:      true,

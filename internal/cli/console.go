@@ -13,7 +13,7 @@ import (
 
 func (a *app) console(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
-	named, numbers, err := issues(args)
+	refs, err := parseIssues(args)
 	if err != nil {
 		cmd.SuggestionsMinimumDistance = 2
 		if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
@@ -27,16 +27,12 @@ func (a *app) console(cmd *cobra.Command, args []string) error {
 	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
 		return errors.New("the console needs a terminal: in a script, use `docket list` or `docket triage ISSUE`")
 	}
-	opts, err := a.options(ctx, named)
-	if err != nil {
-		return err
-	}
-	return a.open(ctx, opts, func(d *desk.Desk) error {
+	return a.openWorkspace(ctx, refs, func(w *desk.Workspace) error {
 		console := ui.Options{In: os.Stdin, Out: os.Stdout, Getenv: os.Getenv}
-		if len(numbers) > 0 {
-			console.Issue = numbers[0]
+		if len(refs) > 0 {
+			console.Issue = refs[0].Number
 		}
-		summary, err := ui.Run(ctx, d, console)
+		summary, err := ui.Run(ctx, w.Home(), console)
 		if summary != "" {
 			a.out.print("%s", summary)
 		}

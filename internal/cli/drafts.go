@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +14,7 @@ import (
 
 // savedDraft is a line of `docket drafts`.
 type savedDraft struct {
+	Repo     string           `json:"repo"`
 	Number   int              `json:"number"`
 	Title    string           `json:"title"`
 	State    queue.DraftState `json:"state"`
@@ -34,13 +34,13 @@ func (a *app) draftsCommand() *cobra.Command {
   docket drafts --discard 128`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withDesk(cmd.Context(), discard, func(d *desk.Desk, numbers []int) error {
-				for _, number := range numbers {
-					if err := d.Drafts.Discard(cmd.Context(), number); err != nil {
+			return a.withWorkspace(cmd.Context(), discard, func(w *desk.Workspace, issues []desk.Issue) error {
+				for _, issue := range issues {
+					if err := issue.Desk.Drafts.Discard(cmd.Context(), issue.Number); err != nil {
 						return err
 					}
 				}
-				return a.drafts(cmd.Context(), d)
+				return a.drafts(cmd.Context(), w)
 			})
 		},
 	}
@@ -48,18 +48,32 @@ func (a *app) draftsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) drafts(ctx context.Context, d *desk.Desk) error {
+func (a *app) drafts(ctx context.Context, w *desk.Workspace) error {
+	_ = w.Update(ctx, func(ctx context.Context, d *desk.Desk) error { return d.Identify(ctx) }) // else the drafts under each name will do
+	lines, failed := desk.Gather(ctx, w.Desks(), savedDrafts)
+	if err := a.goOnWithout(ctx, w, failed); err != nil {
+		return err
+	}
+	if len(lines) == 0 {
+		a.out.note("There are no saved drafts in %s.", w.Status().Name)
+	}
+	return table(a.out, lines, []string{"ISSUE", "STATE", "DECISION", "TITLE", "PROPOSAL", "SAVED"}, func(s savedDraft) []string {
+		return []string{issueCell(w, s.Repo, s.Number), string(s.State), string(s.Decision), s.Title, s.Draft.Summary(), day(s.SavedAt)}
+	})
+}
+
+func savedDrafts(ctx context.Context, d *desk.Desk) (lines []savedDraft, err error) {
 	unsent, err := d.Outbox.Unsent(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	drafts, err := d.Drafts.All(ctx)
-	if err != nil {
-		return err
+	add := func(draft desk.Draft, state queue.DraftState, at time.Time, problem string) {
+		c := draft.Card
+		lines = append(lines, savedDraft{d.Repo().String(), c.Number, c.Title, state, c.Decision, draft.Outgoing(), at, problem})
 	}
-	var lines []savedDraft
 	for _, approval := range unsent {
-		lines = append(lines, describeDraft(approval.Draft, queue.Unsent, approval.ApprovedAt, approval.Problem))
+		add(approval.Draft, queue.Unsent, approval.ApprovedAt, approval.Problem)
 	}
 	for _, draft := range drafts {
 		state := queue.Drafted
@@ -67,17 +81,8 @@ func (a *app) drafts(ctx context.Context, d *desk.Desk) error {
 			state = queue.Edited
 		}
 		if !slices.ContainsFunc(unsent, func(a desk.Approval) bool { return a.Number() == draft.Card.Number && a.Draft.SendsSameAs(draft) }) {
-			lines = append(lines, describeDraft(draft, state, draft.SavedAt, ""))
+			add(draft, state, draft.SavedAt, "")
 		}
 	}
-	if len(lines) == 0 {
-		a.out.note("%s has no saved drafts.", d.Status().Name)
-	}
-	return table(a.out, lines, []string{"ISSUE", "STATE", "DECISION", "TITLE", "PROPOSAL", "SAVED"}, func(s savedDraft) []string {
-		return []string{strconv.Itoa(s.Number), string(s.State), string(s.Decision), s.Title, s.Draft.Summary(), day(s.SavedAt)}
-	})
-}
-
-func describeDraft(d desk.Draft, state queue.DraftState, at time.Time, problem string) savedDraft {
-	return savedDraft{d.Card.Number, d.Card.Title, state, d.Card.Decision, d.Outgoing(), at, problem}
+	return lines, err
 }

@@ -160,7 +160,7 @@ func (a *app) play(ctx context.Context, scenarios []*scenario.Scenario, opts eva
 		cases = append(cases, eval.Case{Truth: truth.Row{Category: s.Category()}, Scenario: s})
 	}
 	opts.runner.Source = filepath.Clean(opts.scenarios)
-	if !a.source.offline() && a.source.repo == "" {
+	if !a.source.offline() && len(a.source.repos) == 0 {
 		bare := desk.Options{
 			Paths: a.paths, Config: a.config, Env: a.env, Getenv: os.Getenv,
 			CodeDir: a.source.code, Ref: a.source.ref, Model: a.source.model,

@@ -94,7 +94,7 @@ func copySettings(dir string, repo fs.FS) (err error) {
 // syncTruth syncs, and returns the truth that the fixtures give, or else what
 // the history says. GitHub is asked about that many of the latest closed issues.
 func (a *app) syncTruth(ctx context.Context, d *desk.Desk, lookups int) (rows []truth.Row, given bool, err error) {
-	stop := a.follow(d)
+	stop := a.follow(d.Workspace())
 	defer stop()
 	if err := a.orStale(d, d.Sync(ctx, desk.Everything)); err != nil {
 		return nil, false, err

@@ -35,7 +35,7 @@ func (a *app) listCommand() *cobra.Command {
   docket list --filter 'is:triage score:<60' --sort score --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withDesk(cmd.Context(), nil, func(d *desk.Desk, _ []int) error { return a.list(cmd.Context(), d, opts) })
+			return a.withWorkspace(cmd.Context(), nil, func(w *desk.Workspace, _ []desk.Issue) error { return a.list(cmd.Context(), w, opts) })
 		},
 	}
 	flags := cmd.Flags()
@@ -48,8 +48,8 @@ func (a *app) listCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) list(ctx context.Context, d *desk.Desk, opts listOptions) error {
-	q, err := findQueue(d.Queues(), opts.queue)
+func (a *app) list(ctx context.Context, w *desk.Workspace, opts listOptions) error {
+	q, err := findQueue(w.Home().Queues(), opts.queue)
 	if err != nil {
 		return err
 	}
@@ -61,19 +61,23 @@ func (a *app) list(ctx context.Context, d *desk.Desk, opts listOptions) error {
 	if err != nil {
 		return err
 	}
-	if s := d.Status(); !s.Local && (opts.refresh || !s.AllOpen || !s.SyncedWithin(freshFor)) {
-		if err := a.orStale(d, d.Refresh(ctx)); err != nil {
-			return err
+	failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error {
+		if s := d.Status(); s.Local || !opts.refresh && s.AllOpen && s.SyncedWithin(freshFor) {
+			return nil
 		}
-	}
-	rows, err := d.Rows(ctx, 0)
-	if err == nil && (filter.NeedsAssessment() || order.NeedsAssessment()) {
-		rows, err = d.Assess(ctx, rows)
-	}
-	if err != nil {
+		return d.Refresh(ctx)
+	})
+	if err := a.orMirrors(ctx, w, failed); err != nil {
 		return err
 	}
-	if !d.Status().AllOpen || slices.ContainsFunc(rows, func(row queue.Row) bool { return row.Unread }) {
+	rows, failed := w.Rows(ctx, 0)
+	if filter.NeedsAssessment() || order.NeedsAssessment() {
+		failed = append(failed, w.Assess(ctx, rows)...)
+	}
+	if err := a.goOnWithout(ctx, w, failed); err != nil {
+		return err
+	}
+	if len(a.leftOut) == 0 && !w.Status().AllOpen || slices.ContainsFunc(rows, func(row queue.Row) bool { return row.Unread }) {
 		a.out.note("warning: the mirror is partial, so an issue may be missing or in the wrong queue; `docket sync` fetches the rest")
 	}
 	rows = slices.DeleteFunc(rows, func(row queue.Row) bool { return !filter.Matches(&row) })
@@ -82,14 +86,14 @@ func (a *app) list(ctx context.Context, d *desk.Desk, opts listOptions) error {
 		rows = rows[:min(opts.limit, len(rows))]
 	}
 	if opts.scores {
-		if rows, err = d.Assess(ctx, rows); err != nil {
+		if err := a.goOnWithout(ctx, w, w.Assess(ctx, rows)); err != nil {
 			return err
 		}
 	}
 	if len(rows) == 0 {
-		a.out.note("No open issue of %s matches.", d.Status().Name)
+		a.out.note("No open issue of %s matches.", w.Status().Name)
 	}
-	return a.printRows(rows)
+	return a.printRows(w, rows)
 }
 
 // findQueue returns the queue of that name, or one for a place such as "answered".
@@ -107,7 +111,7 @@ func findQueue(queues []queue.Queue, name string) (queue.Queue, error) {
 	return queue.Queue{}, fmt.Errorf("there is no queue %q: choose from %s", name, strings.Join(names, ", "))
 }
 
-func (a *app) printRows(rows []queue.Row) error {
+func (a *app) printRows(w *desk.Workspace, rows []queue.Row) error {
 	header := []string{"ISSUE", "QUEUE", "TITLE", "LABELS", "UPDATED"}
 	explained := slices.ContainsFunc(rows, func(row queue.Row) bool { return row.Why != "" })
 	if explained {
@@ -118,7 +122,7 @@ func (a *app) printRows(rows []queue.Row) error {
 		header = append(header, "CATEGORY", "SCORE", "NEXT")
 	}
 	return table(a.out, rows, header, func(row queue.Row) []string {
-		cells := []string{strconv.Itoa(row.Number), string(row.Place), row.Title, strings.Join(row.Labels, ", "), day(row.UpdatedAt)}
+		cells := []string{issueCell(w, row.Repo, row.Number), string(row.Place), row.Title, strings.Join(row.Labels, ", "), day(row.UpdatedAt)}
 		if explained {
 			cells = append(cells, row.Why)
 		}

@@ -78,7 +78,7 @@ func (a *app) withPackSources(ctx context.Context, use func(specpack.Sources) er
 		return err
 	}
 	opts.BrokenPackOK = true
-	if dir := workTree(ctx); a.source.repo == "" && !a.source.offline() && source.HasSettings(os.DirFS(dir)) {
+	if dir := workTree(ctx); len(a.source.repos) == 0 && !a.source.offline() && source.HasSettings(os.DirFS(dir)) {
 		opts.Checkout = func(thread.Repo) string { return dir }
 	}
 	return a.open(ctx, opts, func(d *desk.Desk) error {
@@ -94,8 +94,8 @@ func (a *app) withPackSources(ctx context.Context, use func(specpack.Sources) er
 
 func (a *app) warnOfPack(d *desk.Desk) {
 	if warnings := d.Pack().Warnings; len(warnings) == 1 {
-		a.out.note("warning: %s", warnings[0])
+		a.warn(d, "%s", warnings[0])
 	} else if len(warnings) > 1 {
-		a.out.note("warning: %s (and %d more: see `docket check`)", warnings[0], len(warnings)-1)
+		a.warn(d, "%s (and %d more: see `docket check`)", warnings[0], len(warnings)-1)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 // receipt is what `approve` and `undo` print as JSON.
 type receipt struct {
+	Repo   string       `json:"repo"`
 	Number int          `json:"number"`
 	Status store.Status `json:"status"`
 	store.Effect
@@ -24,8 +25,8 @@ type receipt struct {
 // notApproved is the status of an issue that failed before it had an approval.
 const notApproved store.Status = "failed"
 
-func receiptOf(number int, a desk.Approval, err error) receipt {
-	r := receipt{Number: number, Status: cmp.Or(a.Status, notApproved), Effect: a.Effect, Warnings: card.List(a.Warnings)}
+func receiptOf(issue desk.Issue, a desk.Approval, err error) receipt {
+	r := receipt{Repo: issue.Desk.Repo().String(), Number: issue.Number, Status: cmp.Or(a.Status, notApproved), Effect: a.Effect, Warnings: card.List(a.Warnings)}
 	if err != nil {
 		r.Error = err.Error()
 	}

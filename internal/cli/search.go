@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,8 +33,8 @@ and the terms of list --filter narrow the result.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withDesk(cmd.Context(), nil, func(d *desk.Desk, _ []int) error {
-				return a.search(cmd.Context(), d, strings.Join(args, " "), limit, refresh)
+			return a.withWorkspace(cmd.Context(), nil, func(w *desk.Workspace, _ []desk.Issue) error {
+				return a.search(cmd.Context(), w, strings.Join(args, " "), limit, refresh)
 			})
 		},
 	}
@@ -44,32 +43,36 @@ and the terms of list --filter narrow the result.`,
 	return cmd
 }
 
-func (a *app) search(ctx context.Context, d *desk.Desk, text string, limit int, refresh bool) error {
-	var err error
-	switch s := d.Status(); {
-	case s.Local:
-	case !d.Facts().Complete:
-		err = d.SyncHistory(ctx)
-	case refresh || !s.SyncedWithin(freshFor):
-		err = d.Refresh(ctx)
-	}
-	if err := a.orStale(d, err); err != nil {
+func (a *app) search(ctx context.Context, w *desk.Workspace, text string, limit int, refresh bool) error {
+	failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error {
+		switch s := d.Status(); {
+		case s.Local:
+		case !d.Facts().Complete:
+			return d.SyncHistory(ctx)
+		case refresh || !s.SyncedWithin(freshFor):
+			return d.Refresh(ctx)
+		}
+		return nil
+	})
+	if err := a.orMirrors(ctx, w, failed); err != nil {
 		return err
 	}
-	hits, err := d.Search(ctx, text, limit)
-	if err != nil {
+	hits, failed := desk.Search(ctx, w.Desks(), text, limit)
+	if err := a.goOnWithout(ctx, w, failed); err != nil {
 		return err
 	}
-	if !d.Facts().Complete {
-		a.out.note("warning: the history is partial, so an issue may be missing; `docket sync` fetches the rest")
+	for _, d := range w.Desks() {
+		if !d.Facts().Complete && !a.isLeftOut(d.Repo()) {
+			a.warn(d, "the history is partial, so an issue may be missing; `docket sync` fetches the rest")
+		}
 	}
 	if len(hits) == 0 {
-		a.out.note("No issue of %s matches.", d.Status().Name)
+		a.out.note("No issue of %s matches.", w.Status().Name)
 		if _, err := queue.ParseFilter(text); err != nil { // a word may have been meant as a filter
 			a.out.note("%v", err)
 		}
 	}
 	return table(a.out, hits, []string{"ISSUE", "STATE", "TITLE", "MATCH"}, func(hit desk.Hit) []string {
-		return []string{strconv.Itoa(hit.Number), hit.State, hit.Title, hit.Text}
+		return []string{issueCell(w, hit.Repo, hit.Number), hit.State, hit.Title, hit.Text}
 	})
 }

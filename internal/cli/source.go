@@ -18,13 +18,14 @@ import (
 
 // sourceFlags choose the issues, the pack, the code and the model.
 type sourceFlags struct {
-	repo, fixtures, specDir, code, ref, model string
-	demo, noModel                             bool
+	repos                               []string
+	fixtures, specDir, code, ref, model string
+	demo, noModel, redact               bool
 }
 
 func (s *sourceFlags) register(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringVarP(&s.repo, "repo", "R", "", "the repository, as `[HOST/]OWNER/REPO`")
+	flags.StringSliceVarP(&s.repos, "repo", "R", nil, "the repository, as `[HOST/]OWNER/REPO`; repeat it for several")
 	flags.StringVar(&s.fixtures, "fixtures", "", "read issues from this file or folder, not from GitHub")
 	flags.BoolVar(&s.demo, "demo", false, "use the built-in, invented repository")
 	flags.StringVar(&s.specDir, "spec-dir", "", "the `folder` of the spec pack")
@@ -37,66 +38,44 @@ func (s *sourceFlags) register(root *cobra.Command) {
 
 func (s *sourceFlags) offline() bool { return s.demo || s.fixtures != "" }
 
-// issues reads ISSUE arguments. Those that name a repository must agree on it.
-func issues(args []string) (named thread.Repo, numbers []int, err error) {
-	seen := map[int]bool{}
-	for _, arg := range args {
-		ref, err := thread.ParseRef(arg)
-		if err != nil {
-			return named, nil, err
-		}
-		if !ref.Repo.IsZero() && !named.IsZero() && !ref.Repo.Is(named) {
-			return named, nil, fmt.Errorf("the issues are in both %s and %s: run docket once for each", named, ref.Repo)
-		}
-		named = cmp.Or(named, ref.Repo)
-		if !seen[ref.Number] {
-			seen[ref.Number], numbers = true, append(numbers, ref.Number)
-		}
-	}
-	return named, numbers, nil
-}
-
-// options turns the flags into a desk's options. named is a repository that an argument chose.
-func (a *app) options(ctx context.Context, named thread.Repo) (desk.Options, error) {
-	here := locate.New(ctx, os.Getenv)
+// optionsIn turns the flags into the options of a desk, but for its repository.
+func (a *app) optionsIn(here *locate.Place) desk.Options {
 	opts := desk.Options{
 		Paths: a.paths, Config: a.config, Env: a.env, Getenv: os.Getenv,
 		Demo: a.source.demo, Fixtures: a.source.fixtures,
-		CodeDir: a.source.code, Ref: a.source.ref, Checkout: here.Checkout, Model: a.source.model,
+		CodeDir: a.source.code, Ref: a.source.ref, Locate: here.GitHub, Checkout: here.Checkout, Model: a.source.model,
+		RedactMirror: a.source.redact,
 	}
 	opts.Env.SpecDir = cmp.Or(a.source.specDir, a.env.SpecDir)
 	opts.Env.NoModel = a.source.noModel || (a.env.NoModel && a.source.model == "")
+	return opts
+}
+
+// options is for a command that works on one repository, to which the config's list does not apply.
+func (a *app) options(ctx context.Context, _ thread.Repo) (desk.Options, error) {
+	here := locate.New(ctx, os.Getenv)
+	opts := a.optionsIn(here)
 	if a.source.offline() {
 		return opts, nil
 	}
-	var err error
-	opts.GitHub, err = here.GitHub(named, a.source.repo)
+	repos, err := here.Workspace(a.source.repos, nil, nil)
+	if err != nil {
+		return opts, err
+	}
+	if len(repos) > 1 {
+		return opts, errors.New("this command works on one repository: pass -R once")
+	}
+	opts.GitHub, err = here.GitHub(repos[0])
 	return opts, err
 }
 
-// withDesk opens the desk that the flags and ISSUE arguments choose, and lends it to use.
-func (a *app) withDesk(ctx context.Context, args []string, use func(d *desk.Desk, numbers []int) error) error {
-	named, numbers, err := issues(args)
-	if err != nil {
-		return err
-	}
-	opts, err := a.options(ctx, named)
-	if err != nil {
-		return err
-	}
-	return a.open(ctx, opts, func(d *desk.Desk) error {
-		if err := d.Identify(ctx); err != nil {
-			return err
-		}
-		if !named.IsZero() && !d.Repo().IsZero() && !named.Is(d.Repo()) {
-			return fmt.Errorf("these fixtures are of %s, not %s", d.Repo(), named)
-		}
-		defer a.follow(d)()
-		return use(d, numbers)
-	})
+// open opens the one source in opts, and lends it to use.
+func (a *app) open(ctx context.Context, opts desk.Options, use func(*desk.Desk) error) error {
+	return a.session(ctx, opts, nil, func(w *desk.Workspace) error { return use(w.Home()) })
 }
 
-func (a *app) open(ctx context.Context, opts desk.Options, use func(*desk.Desk) error) (err error) {
+// session opens a workspace, with tracing, and lends it to use.
+func (a *app) session(ctx context.Context, opts desk.Options, repos []thread.Repo, use func(*desk.Workspace) error) (err error) {
 	opts.Tracer, err = tracing.New(ctx, os.Getenv, version())
 	if err != nil {
 		a.out.note("warning: runs are not traced: %v", err) // the variables may be meant for another program
@@ -107,11 +86,11 @@ func (a *app) open(ctx context.Context, opts desk.Options, use func(*desk.Desk) 
 		}
 	}()
 	session := func() error {
-		d, err := desk.Open(ctx, opts)
+		w, err := desk.OpenWorkspace(ctx, opts, repos...)
 		if err != nil {
 			return err
 		}
-		return errors.Join(use(d), d.Close())
+		return errors.Join(use(w), w.Close())
 	}
 	switch err := session(); {
 	case errors.Is(err, desk.ErrRebuilt):
@@ -124,8 +103,8 @@ func (a *app) open(ctx context.Context, opts desk.Options, use func(*desk.Desk) 
 	return session() // every command is safe to run twice
 }
 
-// follow shows the desk's progress and its waits for a rate limit, until the result is called.
-func (a *app) follow(d *desk.Desk) (stop func()) {
+// follow shows the workspace's progress and its waits for a rate limit, until the result is called.
+func (a *app) follow(w *desk.Workspace) (stop func()) {
 	done, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)
@@ -135,9 +114,9 @@ func (a *app) follow(d *desk.Desk) (stop func()) {
 			case <-done:
 				a.out.status("")
 				return
-			case <-d.Changed():
+			case <-w.Changed():
 			}
-			switch s := d.Status(); {
+			switch s := w.Status(); {
 			case s.WaitUntil.After(told):
 				told = s.WaitUntil
 				a.out.note("Waiting %s: %s. Press ctrl+c to stop.", time.Until(told).Round(time.Second), s.WaitReason)
@@ -156,7 +135,7 @@ func (a *app) follow(d *desk.Desk) (stop func()) {
 // orStale lets a command go on from the mirror when GitHub is out of reach.
 func (a *app) orStale(d *desk.Desk, err error) error {
 	if s := d.Status(); err != nil && s.Unreachable && !s.SyncedAt.IsZero() {
-		a.out.note("warning: GitHub is out of reach; this is the mirror as of %s", s.SyncedAt.Local().Format(time.DateTime))
+		a.warn(d, "GitHub is out of reach; this is the mirror as of %s", s.SyncedAt.Local().Format(time.DateTime))
 		return nil
 	}
 	return err

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"context"
-	"strconv"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -20,29 +20,35 @@ GitHub, and never replaces a draft that you have edited. A proposal that you
 discard does not return until its evidence changes.`,
 		Example: `  docket sweep
   docket drafts --discard 128,131
-  docket sweep --jq 'select(.kind == "fixed") | .number' | docket approve - --yes`,
+  docket sweep --jq 'select(.kind == "fixed")' | docket approve - --yes`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withDesk(cmd.Context(), nil, func(d *desk.Desk, _ []int) error { return a.sweep(cmd.Context(), d) })
+			return a.withWorkspace(cmd.Context(), nil, func(w *desk.Workspace, _ []desk.Issue) error { return a.sweep(cmd.Context(), w) })
 		},
 	}
 }
 
-func (a *app) sweep(ctx context.Context, d *desk.Desk) error {
-	swept, err := d.Sweep(ctx)
-	if err != nil {
+func (a *app) sweep(ctx context.Context, w *desk.Workspace) error {
+	swept := make([][]desk.SweepProposal, len(w.Desks()))
+	failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error {
+		s, err := d.Sweep(ctx)
+		for _, warning := range s.Warnings {
+			a.warn(d, "%s", warning)
+		}
+		swept[slices.Index(w.Desks(), d)] = s.Proposals
+		return err
+	})
+	if err := a.goOnWithout(ctx, w, failed); err != nil {
 		return err
 	}
-	for _, warning := range swept.Warnings {
-		a.out.note("warning: %s", warning)
-	}
-	if len(swept.Proposals) == 0 {
-		a.out.note("There is nothing to sweep in %s.", d.Status().Name)
+	proposals := slices.Concat(swept...)
+	if len(proposals) == 0 {
+		a.out.note("There is nothing to sweep in %s.", w.Status().Name)
 	} else if !a.out.structured() {
-		defer a.out.note("Saved %s. `docket approve ISSUE...` shows and sends them.", card.Count(len(swept.Proposals), "proposal"))
+		defer a.out.note("Saved %s. `docket approve ISSUE...` shows and sends them.", card.Count(len(proposals), "proposal"))
 	}
-	return table(a.out, swept.Proposals, []string{"ISSUE", "KIND", "TITLE", "WHY"}, func(p desk.SweepProposal) []string {
-		return []string{strconv.Itoa(p.Number), string(p.Kind), p.Title, p.Why}
+	return table(a.out, proposals, []string{"ISSUE", "KIND", "TITLE", "WHY"}, func(p desk.SweepProposal) []string {
+		return []string{issueCell(w, p.Repo, p.Number), string(p.Kind), p.Title, p.Why}
 	})
 }
 

@@ -9,14 +9,10 @@ import (
 
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/triage/card"
-	"github.com/docket/docket/triage/thread"
 )
 
 func (a *app) syncCommand() *cobra.Command {
-	var (
-		redact  bool
-		maxTime time.Duration
-	)
+	var maxTime time.Duration
 	cmd := &cobra.Command{
 		Use:   "sync",
 		Short: "Update the mirror and the indexes",
@@ -25,20 +21,13 @@ outbox. An interrupted sync resumes where it stopped.`,
 		Example: "  docket sync -R cli/cli",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			opts, err := a.options(cmd.Context(), thread.Repo{})
-			if err != nil {
-				return err
-			}
-			opts.RedactMirror = redact
-			return a.open(cmd.Context(), opts, func(d *desk.Desk) error {
-				if redact && !d.Redacted(cmd.Context()) {
-					return errors.New("this cache already holds text that was not redacted: set DOCKET_HOME to a new folder")
-				}
-				return a.syncWithin(cmd.Context(), d, maxTime)
+			ctx := cmd.Context()
+			return a.withWorkspace(ctx, nil, func(w *desk.Workspace, _ []desk.Issue) error {
+				return a.goOnWithout(ctx, w, w.Each(ctx, func(ctx context.Context, d *desk.Desk) error { return a.syncWithin(ctx, d, maxTime) }))
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&redact, "redact", false, "keep secrets out of the mirror, for a cache that others can read")
+	cmd.Flags().BoolVar(&a.source.redact, "redact", false, "keep secrets out of the mirror, for a cache that others can read")
 	cmd.Flags().DurationVar(&maxTime, "max-time", 0, "stop after this `long`, as in 20m, and leave the rest to the next sync")
 	return cmd
 }
@@ -52,28 +41,31 @@ func (a *app) syncWithin(ctx context.Context, d *desk.Desk, limit time.Duration)
 	defer cancel()
 	err := a.sync(limited, d)
 	if err != nil && errors.Is(limited.Err(), context.DeadlineExceeded) && !unsent(err) {
-		a.out.note("warning: stopped after %s; the next sync goes on from here", limit)
+		a.warn(d, "stopped after %s; the next sync goes on from here", limit)
 		return nil
 	}
 	return err
 }
 
 func (a *app) sync(ctx context.Context, d *desk.Desk) error {
-	defer a.follow(d)()
+	if a.source.redact && !d.Redacted(ctx) {
+		return errors.New("this cache already holds text that was not redacted: set DOCKET_HOME to a new folder")
+	}
 	if err := d.Sync(ctx, desk.Everything); err != nil {
 		return err
 	}
 	sent, flushErr := d.Outbox.Flush(ctx)
 	for _, approval := range sent {
-		a.out.note("Sent to #%d from the outbox: %s.", approval.Number(), approval.Summary())
-		a.warnOf(approval.Number(), approval)
+		issue := desk.Issue{Desk: d, Number: approval.Number()}
+		a.out.note("Sent to %s from the outbox: %s.", issue, approval.Summary())
+		a.warnOf(issue, approval)
 	}
 	held, err := d.Holdings(ctx)
 	if err != nil {
 		return err
 	}
 	if !held.Complete {
-		a.out.note("warning: the history is partial, to spare GitHub's quota; sync again later for the rest")
+		a.warn(d, "the history is partial, to spare GitHub's quota; sync again later for the rest")
 	}
 	if a.out.structured() {
 		return errors.Join(emit(a.out, held), flushErr)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/triage/card"
-	"github.com/docket/docket/triage/thread"
 )
 
 type triageOptions struct {
@@ -37,8 +36,8 @@ func (a *app) triageCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withDesk(cmd.Context(), args, func(d *desk.Desk, numbers []int) error {
-				return a.triage(cmd.Context(), d, numbers, opts)
+			return a.withWorkspace(cmd.Context(), args, func(w *desk.Workspace, issues []desk.Issue) error {
+				return a.triage(cmd.Context(), w, issues, opts)
 			})
 		},
 	}
@@ -49,62 +48,92 @@ func (a *app) triageCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) triage(ctx context.Context, d *desk.Desk, numbers []int, opts triageOptions) (err error) {
+func (a *app) triage(ctx context.Context, w *desk.Workspace, issues []desk.Issue, opts triageOptions) error {
+	var err error
 	if opts.all {
-		numbers, err = a.openIssues(ctx, d)
+		issues, err = a.openIssues(ctx, w)
 	} else {
-		err = a.orStale(d, d.Prefetch(ctx, numbers))
+		err = a.orMirrors(ctx, w, w.Each(ctx, func(ctx context.Context, d *desk.Desk) error {
+			if numbers := numbersOn(d, issues); len(numbers) > 0 {
+				return d.Prefetch(ctx, numbers)
+			}
+			return nil
+		}))
 	}
 	if err != nil {
 		return err
 	}
-	a.warnOfPack(d)
-	run := desk.RunOptions{Replay: opts.replay, Replace: opts.force, Batch: opts.all, FromMirror: true, MaxCost: opts.maxCost, OnStep: a.showStep(len(numbers) == 1)}
-	warned, failed := map[string]bool{}, 0
-	for draft, err := range d.TriageEach(ctx, numbers, run) {
-		if err != nil && (draft.Card.Number == 0 || len(numbers) == 1 || errors.Is(err, desk.ErrRebuilt)) {
+	run := desk.RunOptions{Replay: opts.replay, Replace: opts.force, Batch: opts.all, FromMirror: true, MaxCost: opts.maxCost, OnStep: a.showStep(len(issues) == 1)}
+	done := 0
+	for _, d := range w.Desks() {
+		numbers := numbersOn(d, issues)
+		if len(numbers) == 0 || a.isLeftOut(d.Repo()) {
+			continue
+		}
+		a.warnOfPack(d)
+		run.Spent = w.Status().Spent
+		n, err := a.triageOn(ctx, d, numbers, run)
+		done += n
+		if err != nil && len(numbers) == len(issues) {
 			return err
 		}
 		if err != nil {
-			if !errors.Is(err, thread.ErrNotFound) { // which names the issue itself
-				err = fmt.Errorf("#%d: %w", draft.Card.Number, err)
+			if err := a.goOnWithout(ctx, w, []desk.Failure{{Repo: d.Repo(), Err: err}}); err != nil {
+				return err
 			}
-			a.out.note("%v", err)
-			failed++
+		}
+	}
+	if done < len(issues) && len(a.leftOut) == 0 {
+		return fmt.Errorf("%d of %d issues could not be triaged", len(issues)-done, len(issues))
+	}
+	return nil
+}
+
+// triageOn prints the cards of one repository's issues, and returns how many there were.
+func (a *app) triageOn(ctx context.Context, d *desk.Desk, numbers []int, run desk.RunOptions) (done int, err error) {
+	warned := map[string]bool{}
+	for draft, err := range d.TriageEach(ctx, numbers, run) {
+		issue := desk.Issue{Desk: d, Number: draft.Card.Number}
+		if err != nil && (issue.Number == 0 || len(numbers) == 1 || errors.Is(err, desk.ErrRebuilt)) {
+			return done, err
+		}
+		if err != nil {
+			a.out.note("%v", about(issue, err))
 			continue
 		}
 		for _, warning := range draft.Card.Warnings {
 			if !warned[warning] {
 				warned[warning] = true
-				a.out.note("warning: #%d: %s", draft.Card.Number, warning)
+				a.out.note("warning: %s: %s", issue, warning)
 			}
 		}
-		if err := a.printCard(draft.Card); err != nil {
-			return err
+		if err := a.printCard(draft.Card, d.Workspace().Several()); err != nil {
+			return done, err
 		}
+		done++
 	}
-	if failed > 0 {
-		return fmt.Errorf("%d of %d issues could not be triaged", failed, len(numbers))
-	}
-	return nil
+	return done, nil
 }
 
-func (a *app) openIssues(ctx context.Context, d *desk.Desk) ([]int, error) {
-	if err := a.orStale(d, d.Sync(ctx, desk.OpenThreads)); err != nil {
+func (a *app) openIssues(ctx context.Context, w *desk.Workspace) ([]desk.Issue, error) {
+	failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error { return d.Sync(ctx, desk.OpenThreads) })
+	if err := a.orMirrors(ctx, w, failed); err != nil {
 		return nil, err
 	}
-	if !d.Status().AllOpen {
-		a.out.note("warning: some open issues are not fetched yet, to spare GitHub's quota")
-	}
-	rows, err := d.Rows(ctx, 0)
-	var numbers []int
-	for _, row := range rows {
-		if !row.Closed() {
-			numbers = append(numbers, row.Number)
+	issues, failed := desk.Gather(ctx, w.Desks(), func(ctx context.Context, d *desk.Desk) (issues []desk.Issue, err error) {
+		if !d.Status().AllOpen && !a.isLeftOut(d.Repo()) {
+			a.warn(d, "some open issues are not fetched yet, to spare GitHub's quota")
 		}
-	}
-	slices.Sort(numbers)
-	return numbers, err
+		rows, err := d.Rows(ctx, 0)
+		for _, row := range rows {
+			if !row.Closed() {
+				issues = append(issues, desk.Issue{Desk: d, Number: row.Number})
+			}
+		}
+		return issues, err
+	})
+	slices.SortFunc(issues, func(a, b desk.Issue) int { return a.Number - b.Number })
+	return issues, a.goOnWithout(ctx, w, failed)
 }
 
 // showStep streams a single run's steps to a terminal, and any run's to the debug log.

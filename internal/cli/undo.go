@@ -22,8 +22,8 @@ func (a *app) undoCommand() *cobra.Command {
 		Example: "  docket undo 128",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withDesk(cmd.Context(), args, func(d *desk.Desk, numbers []int) error {
-				return a.undo(cmd.Context(), d, numbers[0], opts)
+			return a.withWorkspace(cmd.Context(), args, func(_ *desk.Workspace, issues []desk.Issue) error {
+				return a.undo(cmd.Context(), issues[0], opts)
 			})
 		},
 	}
@@ -32,20 +32,20 @@ func (a *app) undoCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) undo(ctx context.Context, d *desk.Desk, number int, opts undoOptions) error {
-	plan, err := d.Outbox.PlanUndo(ctx, number)
+func (a *app) undo(ctx context.Context, issue desk.Issue, opts undoOptions) error {
+	plan, err := issue.Desk.Outbox.PlanUndo(ctx, issue.Number)
 	if err != nil {
 		return err
 	}
 	what := describeUndo(plan)
 	if a.env.DryRun {
-		a.out.print("[DRY-RUN] Would undo on #%d: %s", number, what)
+		a.out.print("[DRY-RUN] Would undo on %s: %s", issue, what)
 		return nil
 	}
 	if opts.skipBot && plan.SkipLabel == "" {
 		return errors.New("--skip-bot needs a comment to undo, and a label of this repository under skip_labels in routing.yaml")
 	}
-	if err := a.agree(ctx, opts.yes, fmt.Sprintf("Undo on #%d: %s?", number, what)); err != nil {
+	if err := a.agree(ctx, opts.yes, fmt.Sprintf("Undo on %s: %s?", issue, what)); err != nil {
 		return err
 	}
 	if plan.SkipLabel != "" && !opts.skipBot && !opts.yes {
@@ -54,19 +54,19 @@ func (a *app) undo(ctx context.Context, d *desk.Desk, number int, opts undoOptio
 	if !opts.skipBot {
 		plan.SkipLabel = ""
 	}
-	approval, err := d.Outbox.Undo(ctx, number, plan.SkipLabel)
+	approval, err := issue.Desk.Outbox.Undo(ctx, issue.Number, plan.SkipLabel)
 	if err != nil {
 		return err
 	}
-	a.warnOf(number, approval)
+	a.warnOf(issue, approval)
 	if a.out.structured() {
-		return emit(a.out, receiptOf(number, approval, nil))
+		return emit(a.out, receiptOf(issue, approval, nil))
 	}
 	kept := " The draft is saved."
 	if approval.NoDraft {
 		kept = ""
 	}
-	a.out.print("Undid on #%d: %s.%s", number, what, kept)
+	a.out.print("Undid on %s: %s.%s", issue, what, kept)
 	return nil
 }
 

@@ -20,6 +20,7 @@ import (
 
 // File is the user's config.yaml.
 type File struct {
+	Repos   []string             `yaml:"repos"`  // worked as one queue
 	Model   string               `yaml:"model"`  // the default, unless OPENAI_MODEL names one
 	Models  []string             `yaml:"models"` // offered in the console
 	Prices  map[string]llm.Price `yaml:"prices"`

@@ -193,7 +193,7 @@ func TestAWaitCanBeCancelledOrUndone(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		for p.desk.Status().WaitReason == "" {
-			<-p.desk.Changed()
+			<-p.desk.Workspace().Changed()
 		}
 		if unsent := must(p.desk.Outbox.Unsent(ctx)); len(unsent) != 1 {
 			t.Errorf("%d approvals wait", len(unsent))

@@ -38,6 +38,9 @@ type Options struct {
 	Fixtures string           // a file or folder
 	GitHub   ghclient.Options // the source, if neither of those is
 
+	// Locate says how to reach any other repository. Without it, none can be opened.
+	Locate func(thread.Repo) (ghclient.Options, error)
+
 	CodeDir, Ref string
 	// Checkout returns the working tree that the user is in, if it is of this repository.
 	Checkout func(thread.Repo) (dir string)
@@ -47,6 +50,7 @@ type Options struct {
 	RedactMirror bool              // keep secrets out of the mirror, which is about to be shared
 	FewRequests  bool              // leave out what a job that handles one event can do without
 	Settle       time.Duration     // see outbox.Outbox; 0 for the default
+	Patience     time.Duration     // see Workspace.Update; 0 for the default
 	Tracer       *tracing.Exporter // may be nil
 }
 
@@ -56,6 +60,10 @@ type Desk struct {
 	Outbox Outbox
 	Notes  Notes
 	Bot    Bot
+
+	workspace *Workspace
+	id        thread.Repo // its name on opening, by which the workspace knows it
+	guest     bool
 
 	opts   Options
 	source source.Source
@@ -71,13 +79,20 @@ type Desk struct {
 	status      statusFeed
 }
 
-// Open opens a source. It never waits for the network.
-func Open(ctx context.Context, opts Options) (*Desk, error) {
-	d := &Desk{opts: opts, status: statusFeed{changed: make(chan struct{}, 1)}}
+// open opens a repository or, if that is zero, the source in opts. It never waits for the network.
+func (w *Workspace) open(ctx context.Context, opts Options, repo thread.Repo) (*Desk, error) {
+	if !repo.IsZero() {
+		var err error
+		if opts.GitHub, err = opts.Locate(repo); err != nil {
+			return nil, err
+		}
+	}
+	d := &Desk{workspace: w, opts: opts, status: statusFeed{changed: w.changed}}
 	src, err := source.Open(ctx, d.sourceOptions(ctx))
 	if err != nil {
 		return nil, err
 	}
+	d.id = src.Info().Repo
 	storage := src.Storage()
 	d.source, d.cache, d.mirror, d.store = src, storage.Dir, storage.Mirror, storage.Store
 	d.Drafts, d.Outbox, d.Notes, d.Bot = Drafts{d}, Outbox{d}, Notes{d}, Bot{d}
@@ -92,7 +107,7 @@ func Open(ctx context.Context, opts Options) (*Desk, error) {
 func (d *Desk) sourceOptions(ctx context.Context) source.Options {
 	o := d.opts
 	opts := source.Options{
-		Paths: o.Paths, Demo: o.Demo, Fixtures: o.Fixtures, GitHub: o.GitHub,
+		Paths: o.Paths, Demo: o.Demo, Fixtures: o.Fixtures, GitHub: o.GitHub, Hosts: &d.workspace.hosts,
 		CodeDir: o.CodeDir, Ref: o.Ref, Checkout: o.Checkout, OwnPack: o.Env.SpecDir != "", FewRequests: o.FewRequests,
 		OnIdentified: func(ctx context.Context) error {
 			defer d.status.touch()

@@ -94,7 +94,7 @@ func (d *Desk) Summarise(ctx context.Context, number int, model string) (string,
 // ready. It skips those that have such a draft, and stops at the spending cap.
 func (d *Desk) Ahead(ctx context.Context, numbers []int, model string) error {
 	for _, number := range numbers {
-		s := d.Status()
+		s := d.workspace.Status() // the cap is for all repositories together
 		if s.Model == "" || reaches(s.SpentAhead, s.AheadCap) {
 			return nil
 		}

@@ -89,7 +89,7 @@ func (o Outbox) PreviewRequest(ctx context.Context, number int, r Request) (Prev
 	case last.Status == store.Sent && sameAsLast(last.Draft) && o.stillHolds(ctx, number, r.amend(last.Draft.Cleared(), reply)):
 		return repeat, nil
 	case r.addsNothing():
-		return Preview{}, fmt.Errorf("#%[1]d has no saved draft: run `docket triage %[1]d` first, or say with flags what to do", number)
+		return Preview{}, fmt.Errorf("%s has no saved draft: run `docket triage %s` first, or say with flags what to do", Issue{o.desk, number}, Issue{o.desk, number}.Arg())
 	default:
 		draft, err = drafts.blank(ctx, number)
 		if err != nil {

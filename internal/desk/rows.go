@@ -50,7 +50,7 @@ type lister struct {
 func (d *Desk) newLister(ctx context.Context) (lister, error) {
 	s := d.current()
 	l := lister{
-		desk: d, setup: s, placer: queue.Placer{Reader: s.turnReader(), Repo: s.name, Now: time.Now()},
+		desk: d, setup: s, placer: queue.Placer{Reader: s.turnReader(), Repo: s.repo.String(), Now: time.Now()},
 		notes: map[int]store.Note{}, drafts: map[int]queue.DraftState{}, findings: map[int]card.Finding{},
 	}
 	var clockErr error

@@ -38,6 +38,7 @@ type RunOptions struct {
 	// MaxCost is the most, in US dollars, that these runs may spend on a model; 0 sets no cap.
 	// The batch under way is finished, and the rules draft the rest.
 	MaxCost float64
+	Spent   card.Usage // counts against MaxCost from the start
 
 	OnStep  func(card.Step) // as each starts and as it ends
 	OnDraft func(Draft)     // with a model: the rules' draft at once, then the model's as it streams
@@ -81,7 +82,7 @@ func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) i
 		if p.Model != nil {
 			size, workers = modelBatch, modelBatch
 		}
-		var spent card.Usage
+		spent := opts.Spent
 		for batch := range slices.Chunk(numbers, size) {
 			runs := make([]finishedRun, len(batch))
 			var wg sync.WaitGroup

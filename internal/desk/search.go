@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,21 @@ import (
 type Hit struct {
 	queue.Row
 	search.Snippet
+
+	tier, rank int // of its kind of match, and its place among those
+}
+
+// Search is Desk.Search over some desks. Scores from different indexes cannot be
+// compared, so the repositories take turns within each kind of match.
+func Search(ctx context.Context, desks []*Desk, text string, limit int) ([]Hit, []Failure) {
+	hits, failed := Gather(ctx, desks, func(ctx context.Context, d *Desk) ([]Hit, error) { return d.Search(ctx, text, limit) })
+	slices.SortStableFunc(hits, func(a, b Hit) int {
+		return cmp.Or(a.tier-b.tier, a.rank-b.rank, b.UpdatedAt.Compare(a.UpdatedAt))
+	})
+	if limit > 0 {
+		hits = hits[:min(limit, len(hits))]
+	}
+	return hits, failed
 }
 
 // Search returns up to limit open and closed issues that match words and filter
@@ -56,10 +72,6 @@ func (d *Desk) withSearchIndex(ctx context.Context, use func(search.Index) error
 	return err
 }
 
-// SyncHistory fetches the closed issues and the pull requests if the mirror
-// lacks any, and else what has changed. Unlike Sync, it builds no index.
-func (d *Desk) SyncHistory(ctx context.Context) error { return d.syncMirror(ctx, Everything) }
-
 // searcher is one search under way.
 type searcher struct {
 	lister
@@ -75,8 +87,14 @@ func (s *searcher) find(ctx context.Context, index search.Index, query search.Qu
 		return err
 	}
 	if query.HasWords() {
+		tier := 0
 		return index.Find(ctx, query, func(numbers []int) (bool, error) {
+			before := len(s.hits)
 			err := s.take(ctx, numbers)
+			for i := range s.hits[before:] {
+				s.hits[before+i].tier, s.hits[before+i].rank = tier, i
+			}
+			tier++
 			return s.isFull(), err
 		})
 	}

@@ -20,6 +20,7 @@ type Status struct {
 	AllOpen     bool      // every open issue is in the mirror
 	Unreachable bool      // the last try to reach GitHub failed for want of a network
 	Problem     string    // why the last background work failed; empty if it did not
+	Failing     []string  // in a workspace of several, the repositories that have a problem
 	Progress    Progress
 	Quota       ghclient.Quota // zero until GitHub has answered
 	WaitUntil   time.Time      // in the future while a rate limit is waited out
@@ -99,6 +100,3 @@ func (d *Desk) Status() Status {
 	s.SyncedAt, s.AllOpen, s.DryRun, s.AheadCap = facts.SyncedAt, facts.AllOpen, d.opts.Env.DryRun, d.opts.Config.AheadCap
 	return s
 }
-
-// Changed receives after each change of Status. Changes that come quickly are merged.
-func (d *Desk) Changed() <-chan struct{} { return d.status.changed }

@@ -278,7 +278,7 @@ func (s *sweeper) save(ctx context.Context) (Swept, error) {
 	}
 	swept := Swept{Warnings: s.warnings}
 	for _, d := range slices.Concat(fresh, kept) {
-		swept.Proposals = append(swept.Proposals, SweepProposal{s.desk.current().name, d.Card.Number, d.Card.Title, d.Finding, d.Outgoing()})
+		swept.Proposals = append(swept.Proposals, SweepProposal{s.desk.Repo().String(), d.Card.Number, d.Card.Title, d.Finding, d.Outgoing()})
 	}
 	slices.SortFunc(swept.Proposals, func(a, b SweepProposal) int { return a.Number - b.Number })
 	return swept, s.desk.store.SaveSweep(ctx, fresh)

@@ -15,6 +15,9 @@ import (
 // watchEvery is how often an open console asks GitHub for changes. A 304 costs no quota.
 const watchEvery = time.Minute
 
+// maxBackfills is how many repositories fetch their history at once. Many more would pass GitHub's 900 requests a minute.
+const maxBackfills = 4
+
 // How far a sync can go.
 var (
 	RepoFacts   = mirror.RepoFacts   // the labels, the people and the pack
@@ -38,8 +41,11 @@ func (d *Desk) Refresh(ctx context.Context) error {
 
 // Sync brings the mirror up to date as far as a scope, and takes in what that brought.
 func (d *Desk) Sync(ctx context.Context, scope mirror.Scope) error {
-	err := d.syncMirror(ctx, scope)
-	if err == nil && scope == Everything {
+	if scope != Everything {
+		return d.syncMirror(ctx, scope)
+	}
+	err := d.SyncHistory(ctx)
+	if err == nil {
 		_, err = d.evidence.pipeline(ctx, forever, asHeld)
 	}
 	return err
@@ -81,20 +87,55 @@ func (d *Desk) syncMirror(ctx context.Context, scope mirror.Scope) error {
 	return err
 }
 
+// SyncHistory fetches the closed issues and the pull requests if the mirror
+// lacks any, and else what has changed. Unlike Sync, it builds no index.
+func (d *Desk) SyncHistory(ctx context.Context) error { return d.syncHistory(ctx, forever) }
+
+// syncHistory takes turns with other repositories whose history is partial. If it
+// has to wait, it fetches the open issues first, and gives up when patience runs out.
+func (d *Desk) syncHistory(ctx context.Context, patience time.Duration) error {
+	if d.Facts().Complete {
+		return d.syncMirror(ctx, Everything)
+	}
+	turns := d.workspace.backfills
+	if !turns.TryAcquire(1) {
+		if err := d.syncMirror(ctx, mirror.OpenIssues); err != nil {
+			return err
+		}
+		wait, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		if turns.Acquire(wait, 1) != nil {
+			return ctx.Err()
+		}
+	}
+	defer turns.Release(1)
+	return d.syncMirror(ctx, Everything)
+}
+
 // Watch does the background work of an open console until ctx ends: it syncs,
-// indexes, and sends what waits in the outbox. Failures show in Status.
+// and sends what waits in the outbox. Failures show in Status. It builds indexes
+// ahead of need only for a lone repository, where they are sure to be needed.
 func (d *Desk) Watch(ctx context.Context) {
 	_ = d.Identify(ctx) // so that approvals from before a rename go out at once; a sync does it too
+	alone := len(d.workspace.desks) == 1 && !d.guest
 	for {
-		if d.current().facts.Known() {
+		if alone && d.current().facts.Known() {
 			_, _ = d.evidence.pipeline(ctx, 0, asHeld) // starts the indexing
 		}
 		_, unsent := d.Outbox.Flush(ctx)
-		err := d.Sync(ctx, Everything)
+		var err error
+		if !d.guest {
+			err = d.syncHistory(ctx, watchEvery)
+		}
 		if err == nil && unsent != nil {
 			d.status.update(func(s *Status) { s.Problem = unsent.Error() })
 		}
-		_ = d.withSearchIndex(ctx, func(search.Index) error { return nil }) // so that no key waits for it; a search reports any failure
+		if alone && err == nil {
+			_, _ = d.evidence.pipeline(ctx, forever, asHeld) // a card says what it lacks
+		}
+		if alone {
+			_ = d.withSearchIndex(ctx, func(search.Index) error { return nil }) // a search reports any failure
+		}
 		info := d.source.Info()
 		if info.Local {
 			return
@@ -113,6 +154,7 @@ func (d *Desk) Watch(ctx context.Context) {
 
 // Holdings is how much of a repository the mirror has.
 type Holdings struct {
+	Repo     string `json:"repo"`
 	Name     string `json:"repository"`
 	Issues   int    `json:"issues"`
 	Open     int    `json:"open"`
@@ -123,5 +165,5 @@ type Holdings struct {
 func (d *Desk) Holdings(ctx context.Context) (Holdings, error) {
 	open, all, err := d.mirror.Counts(ctx)
 	s := d.current()
-	return Holdings{s.name, all, open, s.facts.Complete}, err
+	return Holdings{s.repo.String(), s.name, all, open, s.facts.Complete}, err
 }

@@ -32,6 +32,9 @@ type Place struct {
 	remotes func() []thread.Repo
 	// Top returns the root of the working tree around the current folder, or "".
 	Top func() string
+
+	mu     sync.Mutex
+	tokens map[string]string // by host
 }
 
 // New returns the current place. It runs git only when asked something that needs it.
@@ -40,44 +43,37 @@ func New(ctx context.Context, getenv func(string) string) *Place {
 		out, _ := exec.CommandContext(ctx, "git", args...).Output() // no git, or no clone, is no answer
 		return strings.TrimSpace(string(out))
 	}
-	p := &Place{getenv: getenv, Top: sync.OnceValue(func() string { return git("rev-parse", "--show-toplevel") })}
+	p := &Place{getenv: getenv, tokens: map[string]string{}, Top: sync.OnceValue(func() string { return git("rev-parse", "--show-toplevel") })}
 	p.remotes = sync.OnceValue(func() []thread.Repo {
 		return p.parseRemotes(git("config", "--get-regexp", `^remote\..*\.(url|gh-resolved)$`))
 	})
 	return p
 }
 
-// GitHub returns how to reach the repository that an argument named, or else
-// the flag, the variables or the git remote.
-func (p *Place) GitHub(named thread.Repo, flag string) (ghclient.Options, error) {
-	repo, host := named, p.defaultHost()
-	if name := cmp.Or(flag, p.getenv("GH_REPO"), p.getenv("GITHUB_REPOSITORY")); repo.IsZero() && name != "" {
-		parsed, err := repository.ParseWithHost(name, host)
-		if err != nil {
-			return ghclient.Options{}, fmt.Errorf("%q is not a repository: write OWNER/REPO", name)
-		}
-		repo = thread.Repo{Host: parsed.Host, Owner: parsed.Owner, Name: parsed.Name}
-	}
-	if repo.IsZero() {
-		i := slices.IndexFunc(p.remotes(), func(r thread.Repo) bool { return p.known(r.Host) })
-		if i < 0 {
-			return ghclient.Options{}, ErrNoRepo
-		}
-		repo = p.remotes()[i]
-	}
-	repo.Host = auth.NormalizeHostname(cmp.Or(repo.Host, host))
+// GitHub returns how to reach a repository. It is safe for concurrent use.
+func (p *Place) GitHub(repo thread.Repo) (ghclient.Options, error) {
+	repo = p.withHost(repo)
 	if !p.known(repo.Host) {
 		// A pasted link must not be able to send a token to a host of its choosing.
 		return ghclient.Options{}, fmt.Errorf("you are not logged in to %[1]s: run `gh auth login -h %[1]s`, or set GH_HOST", repo.Host)
 	}
-	opts := ghclient.Options{Repo: repo, BaseURL: ghclient.BaseURL(repo.Host)}
-	opts.Token, _ = auth.TokenForHost(repo.Host)
+	opts := ghclient.Options{Repo: repo, BaseURL: ghclient.BaseURL(repo.Host), Token: p.token(repo.Host)}
 	// GITHUB_API_URL is the API of one host. Another's token must not go there.
 	if api := p.getenv("GITHUB_API_URL"); api != "" && repo.Host == cmp.Or(p.namedHost(), github) {
 		opts.BaseURL = api
 		opts.Token = cmp.Or(opts.Token, p.getenv("GH_TOKEN"), p.getenv("GITHUB_TOKEN")) // Actions on Enterprise Server
 	}
 	return opts, nil
+}
+
+// token asks once for a host, since that may run gh.
+func (p *Place) token(host string) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if _, asked := p.tokens[host]; !asked {
+		p.tokens[host], _ = auth.TokenForHost(host)
+	}
+	return p.tokens[host]
 }
 
 // Checkout returns the working tree around the current folder if it has a remote for repo.

@@ -1,6 +1,7 @@
 package locate_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -52,7 +53,12 @@ func TestTheRepositoryIsFoundAsGhFindsIt(t *testing.T) {
 			for name, value := range tt.env {
 				t.Setenv(name, value)
 			}
-			opts, err := locate.New(t.Context(), os.Getenv).GitHub(thread.Repo{}, tt.flag)
+			here := locate.New(t.Context(), os.Getenv)
+			repos, err := here.Workspace(strings.Fields(tt.flag), nil, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			opts, err := here.GitHub(repos[0])
 			if got := opts.BaseURL + " " + opts.Repo.String() + " " + opts.Token; err != nil || got != tt.want {
 				t.Errorf("got %q, %v; want %q", got, err, tt.want)
 			}
@@ -64,9 +70,34 @@ func TestAnUnknownHostGetsNoToken(t *testing.T) {
 	clone(t, "remote add origin https://elsewhere.example/acme/widget")
 	t.Setenv("GH_ENTERPRISE_TOKEN", "e")
 	here := locate.New(t.Context(), os.Getenv)
-	for _, named := range []thread.Repo{{}, {Host: "elsewhere.example", Owner: "acme", Name: "widget"}} {
-		if opts, err := here.GitHub(named, ""); err == nil {
-			t.Errorf("%v is reached at %s", named, opts.BaseURL)
+	if repos, err := here.Workspace(nil, nil, nil); err == nil {
+		t.Errorf("%v is taken from the remote", repos)
+	}
+	if opts, err := here.GitHub(thread.Repo{Host: "elsewhere.example", Owner: "acme", Name: "widget"}); err == nil {
+		t.Errorf("it is reached at %s", opts.BaseURL)
+	}
+}
+
+func TestWhichRepositoriesAreInTheWorkspace(t *testing.T) {
+	clone(t, "remote add origin git@github.com:me/here.git")
+	here := locate.New(t.Context(), os.Getenv)
+	for _, tt := range []struct{ flags, configured, issues, want string }{
+		{"", "", "", "[me/here]"},
+		{"", "a/b ME/here", "", "[me/here a/b]"},
+		{"a/b c/d A/B", "e/f", "", "[a/b c/d]"},
+		{"", "", "a/b#1 2", "[a/b]"},
+		{"", "", "a/b#1 c/d#1", "[me/here a/b c/d]"},
+		{"a/b c/d", "", "c/d#1 https://github.com/e/f/issues/1", "[a/b c/d e/f]"},
+		{"a/b git.example/a/b", "", "", "on both github.com and git.example"},
+		{"", "widget", "", `"widget" is not a repository`},
+	} {
+		var issues []thread.Ref
+		for _, text := range strings.Fields(tt.issues) {
+			ref, _ := thread.ParseRef(text)
+			issues = append(issues, ref)
+		}
+		if got := fmt.Sprint(here.Workspace(strings.Fields(tt.flags), strings.Fields(tt.configured), issues)); !strings.Contains(got, tt.want) {
+			t.Errorf("%+v: got %s", tt, got)
 		}
 	}
 }

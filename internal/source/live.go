@@ -38,7 +38,7 @@ type live struct {
 
 func openLive(ctx context.Context, opts Options) (Source, error) {
 	opts.GitHub.PaceFile = filepath.Join(opts.Paths.State, FolderFor(opts.GitHub.BaseURL)+".pace")
-	client, err := ghclient.New(opts.GitHub)
+	client, err := opts.Hosts.client(opts.GitHub)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (l *live) Info() Info {
 	repo := l.opts.GitHub.Repo
 	return Info{
 		Name: repo.String(), Repo: repo, ReadOnly: l.client.Anonymous(), Checkout: l.checkout,
-		Quota: l.client.Quota(), Requests: l.client.Requests(),
+		Quota: l.client.Quota(), Requests: l.client.Requests(), Answers: l.client.Answers(),
 	}
 }
 

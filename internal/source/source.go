@@ -87,6 +87,7 @@ type Info struct {
 	Checkout string      // the user's working tree, if it is of this repository
 	Quota    ghclient.Quota
 	Requests int // sent so far
+	Answers  int // how many of those about the repository succeeded
 }
 
 // Detail is how much a fetch reads.
@@ -118,6 +119,7 @@ type Options struct {
 	Demo     bool
 	Fixtures string // a file or folder
 	GitHub   ghclient.Options
+	Hosts    *Hosts // required with GitHub
 
 	CodeDir, Ref string
 	// Checkout returns the working tree that the user is in, if it is of this repository.

@@ -12,6 +12,7 @@ const MaxRanked = 10
 
 // Card is the result of triaging one issue.
 type Card struct {
+	Repo         string          `json:"repo"` // "owner/name"; empty for fixtures that name none
 	Number       int             `json:"number"`
 	Title        string          `json:"title"`
 	RunID        string          `json:"run_id"`

@@ -13,8 +13,13 @@ type Repo struct {
 	Host, Owner, Name string
 }
 
-// String is "owner/name".
-func (r Repo) String() string { return r.Owner + "/" + r.Name }
+// String is "owner/name", and empty if r names nothing.
+func (r Repo) String() string {
+	if r.IsZero() {
+		return ""
+	}
+	return r.Owner + "/" + r.Name
+}
 
 // IsZero reports whether r names nothing.
 func (r Repo) IsZero() bool { return r.Name == "" }
@@ -39,6 +44,9 @@ type Ref struct {
 	Repo   Repo
 	Number int
 }
+
+// String is "owner/name#12", or "#12" for a bare number.
+func (r Ref) String() string { return r.Repo.String() + "#" + strconv.Itoa(r.Number) }
 
 var (
 	shortRef = regexp.MustCompile(`^()(?:([\w.-]+)/([\w.-]+)#|#?)(\d{1,9})$`)

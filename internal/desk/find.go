@@ -1,0 +1,116 @@
+package desk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/docket/docket/ghclient"
+	"github.com/docket/docket/triage/thread"
+)
+
+// Issue is an issue of one of a workspace's desks.
+type Issue struct {
+	Desk   *Desk
+	Number int
+}
+
+// Ref points to the issue. Workspace.Desk finds its desk again.
+func (i Issue) Ref() thread.Ref { return thread.Ref{Repo: i.Desk.id, Number: i.Number} }
+
+// String is "#12", or "acme/widget#12" where the number alone would not do.
+func (i Issue) String() string {
+	if i.Desk.workspace.Several() {
+		return i.Ref().String()
+	}
+	return "#" + strconv.Itoa(i.Number)
+}
+
+// Arg is how to name the issue to a command.
+func (i Issue) Arg() string { return strings.TrimPrefix(i.String(), "#") }
+
+// AmbiguousError reports a number that more than one repository has, or may have.
+type AmbiguousError struct{ Choices []Choice }
+
+// Choice is an issue that a number may mean.
+type Choice struct {
+	Ref    thread.Ref
+	Title  string // empty if its repository could not be asked
+	Closed bool
+}
+
+func (e *AmbiguousError) Error() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "#%d could be in more than one repository, so name the one you mean:", e.Choices[0].Ref.Number)
+	for _, c := range e.Choices {
+		fmt.Fprintf(&b, "\n  %s  %s", c.Ref, c.Note())
+	}
+	return b.String()
+}
+
+// Note tells the choice from the others, in one line.
+func (c Choice) Note() string {
+	title := strings.Join(strings.Fields(c.Title), " ")
+	switch {
+	case title == "":
+		return "(could not be checked)"
+	case c.Closed:
+		return "(closed) " + title
+	}
+	return title
+}
+
+// Find returns the issue that a reference means. Among several repositories, a
+// bare number means the only one that has it, and is otherwise an *AmbiguousError.
+// It never opens a repository, and need not check that the issue exists.
+func (w *Workspace) Find(ctx context.Context, ref thread.Ref) (Issue, error) {
+	home := w.Home()
+	if ref.Repo.IsZero() && len(w.desks)+len(w.unopened) > 1 {
+		return w.findNumber(ctx, ref.Number)
+	}
+	if ref.Repo.IsZero() || home.id.IsZero() {
+		return Issue{home, ref.Number}, nil
+	}
+	if d := w.Desk(ref.Repo); d != nil {
+		return Issue{d, ref.Number}, nil
+	}
+	if i := slices.IndexFunc(w.unopened, func(f Failure) bool { return f.Repo.Is(ref.Repo) }); i >= 0 {
+		return Issue{}, w.unopened[i]
+	}
+	if home.source.Info().Local {
+		return Issue{}, fmt.Errorf("these fixtures are of %s, not %s", home.id, ref.Repo)
+	}
+	return Issue{}, fmt.Errorf("%s is not among the open repositories", ref.Repo)
+}
+
+// findNumber counts a repository that cannot say as one that has the number: a guess could post to the wrong issue.
+func (w *Workspace) findNumber(ctx context.Context, number int) (Issue, error) {
+	lookUp, cancel := context.WithTimeout(ctx, lookUpTimeout)
+	defer cancel()
+	choices, _ := Gather(lookUp, w.desks, func(ctx context.Context, d *Desk) ([]Choice, error) {
+		t, _, err := d.source.Held(ctx, number)
+		upToDate := d.Facts().Complete && d.Status().SyncedWithin(2*watchEvery)
+		if errors.Is(err, thread.ErrNotFound) && !upToDate {
+			t, err = d.Thread(ctx, number)
+		}
+		if errors.Is(err, thread.ErrNotFound) || ghclient.Gone(err) {
+			return nil, nil
+		}
+		return []Choice{{Issue{d, number}.Ref(), d.current().redactor().Text(t.Title), t.Closed}}, nil
+	})
+	for _, f := range w.unopened {
+		choices = append(choices, Choice{Ref: thread.Ref{Repo: f.Repo, Number: number}})
+	}
+	switch {
+	case ctx.Err() != nil:
+		return Issue{}, ctx.Err()
+	case len(choices) == 0:
+		return Issue{}, fmt.Errorf("#%d is in none of the %d repositories: %w", number, len(w.desks), thread.ErrNotFound)
+	case len(choices) == 1:
+		return w.Find(ctx, choices[0].Ref)
+	}
+	return Issue{}, &AmbiguousError{choices}
+}
