@@ -23,6 +23,7 @@ type Draft struct {
 	Edited    bool            `json:"edited"`             // no run may replace it unasked
 	Single    bool            `json:"single"`             // it was asked for by itself, so no batch may replace it
 	Finding   card.Finding    `json:"finding,omitzero"`   // why a sweep proposed it, if one did
+	Origin    Origin          `json:"origin,omitzero"`
 	Basis     thread.Snapshot `json:"basis"`
 	SavedAt   time.Time       `json:"saved_at,omitzero"` // zero until it is stored
 

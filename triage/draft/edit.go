@@ -12,6 +12,7 @@ import (
 
 func (d Draft) edited() Draft {
 	d.Edited = true
+	d.Origin.Untouched = false
 	return d
 }
 
@@ -78,6 +79,7 @@ func (d Draft) AsQuestion(question bool) Draft {
 func (d Draft) WithMove(move card.Move) Draft {
 	d.Taken = &move
 	d.Finding = card.Finding{}
+	d.Origin = Origin{}
 	d.Proposal = move.Draft
 	d.Question = d.labelMakesAQuestion()
 	d.NeedsInfoChosen = false
