@@ -28,7 +28,9 @@ func (r Reader) isHandled(t thread.Thread, maintainerSpoke, botPosted bool) bool
 		e, known := lastAssignment(t, login)
 		return byPerson(e, known, r.isRouted(login))
 	}
-	if t.Author.Maintainer && !r.isBot(t.Author) || maintainerSpoke ||
+	milestoned, known := t.LastEvent(thread.Milestoned)
+	planned := t.Milestone != "" && byPerson(milestoned, known, false)
+	if t.Author.Maintainer && !r.isBot(t.Author) || maintainerSpoke || planned ||
 		slices.ContainsFunc(t.Labels, labelledByPerson) || slices.ContainsFunc(t.Assignees, assignedByPerson) {
 		return true
 	}

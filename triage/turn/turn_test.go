@@ -32,7 +32,7 @@ func newReader(t *testing.T) turn.Reader {
 }
 
 // play makes a thread of steps, three days apart: "ann: text", "kim +label",
-// "kim -label", "kim closes", "kim reopens", or "bot posts ask".
+// "kim -label", "kim closes", "kim reopens", "kim plans", or "bot posts ask".
 func play(steps ...string) thread.Thread {
 	t := thread.Thread{Issue: thread.Issue{Number: 1, Title: "Crash", Body: "It crashes.", Author: people["ann"], CreatedAt: start}}
 	for i, step := range steps {
@@ -53,6 +53,8 @@ func play(steps ...string) thread.Thread {
 		case what[0] == '-':
 			e.Kind = thread.Unlabeled
 			_, t.Labels = thread.Split(t.Labels, []string{e.Name})
+		case what == "plans":
+			e.Kind, t.Milestone = thread.Milestoned, "2.5"
 		case what == "closes":
 			e.Kind, t.Closed, t.ClosedAt, t.ClosedBy = thread.Closed, true, e.At, e.Actor.Login
 		default:
@@ -138,6 +140,9 @@ func TestWhoseTurn(t *testing.T) {
 		{"handled", []string{question, "lee +needs-info", answer, "lee -needs-info"}},
 		{"handled", []string{question, answer, "lee closes"}},
 
+		{"handled", []string{"lee plans"}},
+		{"triage", []string{"stale plans"}},
+
 		{"bob mentioned you, handled", []string{"lee +bug", "bob: @kim this blocks our release", "lee: Noted."}},
 		{"lee mentioned @acme/core, handled", []string{"lee: cc @acme/core"}},
 		{"handled", []string{"bob: @kim this blocks our release", "kim: On it."}},
@@ -216,6 +221,7 @@ func TestUrgency(t *testing.T) {
 
 // The model is blunt on purpose. Once a person has asked, an answer is owed a
 // reading until a maintainer comments, closes, or takes the needs-info label off.
+// Marking the issue as handled at any point before the answer changes nothing.
 func TestNoOrderHidesAnUnansweredReply(t *testing.T) {
 	r := newReader(t)
 	asking := []string{question, "kim posts question", "kim posts ask"}
@@ -246,9 +252,15 @@ func TestNoOrderHidesAnUnansweredReply(t *testing.T) {
 			continue
 		}
 		checked++
-		got := r.Read(play(steps...))
-		if !slices.ContainsFunc(got.Calls, func(c turn.Call) bool { return c.Comment == int64(owed) }) || !slices.Contains(got.Unread, int64(owed)) {
-			t.Fatalf("step %d is hidden in %q: %+v", owed, steps, got)
+		markedAfter := random.IntN(owed)
+		seen := play(steps[:markedAfter]...)
+		talk := conversation.Read(seen, r.Pack, r.Trust)
+		mark := turn.MarkOf(seen.Snapshot(talk.Matters), talk.Digest())
+		whole := r.Read(play(steps...))
+		for _, got := range []turn.Turn{whole, whole.After(&mark)} {
+			if !slices.ContainsFunc(got.Calls, func(c turn.Call) bool { return c.Comment == int64(owed) }) || !slices.Contains(got.Unread, int64(owed)) {
+				t.Fatalf("step %d is hidden in %q, marked after step %d: %+v", owed, steps, markedAfter, got)
+			}
 		}
 	}
 	if checked < 100 {
