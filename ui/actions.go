@@ -27,7 +27,6 @@ func (s selection) pickAction() tea.Msg {
 	if s.thread != nil {
 		issue = s.thread.Issue
 	}
-	own := s.alone() && s.draft.Outgoing().Purpose == card.Own
 	add(true, "milestone", issue.Milestone, s.pickValue("Milestone", s.draft.Proposal.Milestone, s.desk.Facts().Milestones, desk.Draft.WithMilestone))
 	add(true, "type", issue.Type, s.pickValue("Type", s.draft.Proposal.Type, s.desk.Facts().Types, desk.Draft.WithType))
 	add(s.alone(), "title", "write a better one", s.askTitle())
@@ -36,8 +35,6 @@ func (s selection) pickAction() tea.Msg {
 	add(s.alone(), "convert to a discussion", "in the browser", s.browse())
 	add(issue.Closed && !s.draft.Proposal.Reopen, "reopen", "", s.reopen(true))
 	add(s.draft.Proposal.Reopen, "leave it closed", "", s.reopen(false))
-	add(own && !s.draft.Asks(), "ask", "your comment waits for an answer", s.propose(func(d desk.Draft) desk.Draft { return d.AsQuestion(true) }))
-	add(own && s.draft.Asks(), "only say", "your comment waits for no answer", s.propose(func(d desk.Draft) desk.Draft { return d.AsQuestion(false) }))
 	add(s.alone() && !s.draft.Outgoing().IsEmpty(), "save as a reply", "in the pack, for the team", s.askReplyName())
 	return p.start("")
 }

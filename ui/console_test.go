@@ -100,7 +100,7 @@ func TestOutsideEditorRevertAndDiscard(t *testing.T) {
 		t.Error("the draft was not copied")
 	}
 	u.types(enter, "Your edit of #81 is kept", "From outside.")
-	u.types("f", "Replace your edited draft?")
+	u.types("C\r", "Replace your edited draft?")
 	u.types(enter+"X", "Discarded")
 	u.seesNo("From outside.")
 	u.types("U", "From outside.")

@@ -135,11 +135,21 @@ func (d *document) goToComment(step int) {
 	}
 }
 
-// goToID scrolls to a comment or, if it was deleted, to the next.
-func (d *document) goToID(id int64) {
-	if i := slices.IndexFunc(d.passages, func(p passage) bool { return p.id >= id }); i >= 0 {
-		d.goTo(i, 0)
+// goToUnread scrolls to the first unread comment, or on to the one that calls
+// for the user if that would be out of sight.
+func (d *document) goToUnread(first, call int64, height int) {
+	const firstLines = 3
+	find := func(id int64) int { // a deleted comment gives way to the next
+		return slices.IndexFunc(d.passages, func(p passage) bool { return p.id >= id })
 	}
+	to := find(first)
+	if to < 0 {
+		return
+	}
+	if later := find(call); later > to && d.starts[later]-d.starts[to] > height-firstLines {
+		to = later
+	}
+	d.goTo(to, 0)
 }
 
 // commentAt counts the comment that holds a passage. The report is 0.

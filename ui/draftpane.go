@@ -36,7 +36,12 @@ func (v issueView) draftSection() section {
 		}
 	}
 	if v.editor != nil {
-		return section{want: unknownRows, weight: 6, fill: func(height int) paint.Pane {
+		const fewest = 5 // the rest is left to the thread that is being answered
+		want := len(lines) + max(v.editor.rows(width)+1, fewest)
+		if v.width >= threeColumns {
+			want = unknownRows
+		}
+		return section{want: want, weight: 6, fill: func(height int) paint.Pane {
 			lines = lines[:min(len(lines), height/3)]
 			v.editor.fit(t, width, height-len(lines))
 			pane.Height, pane.Lines = height, slices.Concat(lines, v.editor.lines)
@@ -62,7 +67,7 @@ func (v issueView) draftNote(tone tone, text string) []string {
 
 // draftLines are the comment, then what one key would add, then the brief if that is not the comment.
 func (v issueView) draftLines(d *desk.Draft, width int) []string {
-	t, k := v.theme, v.keys
+	k := v.keys
 	var lines []string
 	switch {
 	case d.Comments():
@@ -72,15 +77,22 @@ func (v issueView) draftLines(d *desk.Draft, width int) []string {
 	case !v.showsBrief():
 		lines = v.draftNote(quiet, d.Card.Reasoning)
 	}
-	if offers := v.offers(d); offers != nil {
-		line := hintLine(t, offers, math.MaxInt)
-		if v.width < threeColumns {
-			line = paint.Cut(line, width)
-		}
-		lines = append(lines, paint.Wrap(line, width, "  ")...)
-	}
-	if v.showsBrief() {
+	lines = append(lines, v.offerLines(v.offers(d), width)...)
+	if v.showsBrief() && (v.width >= threeColumns || v.focus == draftPane || v.run != nil) { // in one column, an unread issue needs the room
 		lines = append(lines, v.brief.lines...)
+	}
+	return lines
+}
+
+// offerLines puts the offers on one line, or in a column of their own on as many as they need.
+func (v issueView) offerLines(offers []hint, width int) (lines []string) {
+	line := func(n int) string { return hintLine(v.theme, offers[:n], math.MaxInt) }
+	for len(offers) > 0 {
+		n := len(offers)
+		for v.width >= threeColumns && n > 1 && paint.Width(line(n)) > width {
+			n--
+		}
+		lines, offers = append(lines, paint.Cut(line(n), width)), offers[n:]
 	}
 	return lines
 }
@@ -94,6 +106,9 @@ func (it *item) showsBrief() bool {
 // offers are the suggestions that the draft has not taken up, each with its key.
 func (v issueView) offers(d *desk.Draft) []hint {
 	var offers []hint
+	if d.Outgoing().Purpose == card.Own && !d.Asks() && d.Proposal.Close == nil {
+		offers = append(offers, hint{v.keys.form, "wait for an answer"})
+	}
 	if labels := v.offeredLabels(); len(labels) > 0 {
 		offers = append(offers, hint{v.keys.nextLabel, paint.Line(labels[0])})
 	}

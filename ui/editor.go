@@ -70,6 +70,11 @@ func (e *editor) press(msg tea.KeyMsg) bool {
 	return changed
 }
 
+// rows is about how many the text takes at a width.
+func (e *editor) rows(width int) int {
+	return e.area.LineCount() + e.area.Length()/max(width, 1)
+}
+
 // fit draws the text for a pane, unless nothing has changed.
 func (e *editor) fit(t *paint.Theme, width, height int) {
 	if e.lines != nil && t == e.theme && width == e.width && height == e.height {

@@ -73,8 +73,8 @@ func (m *model) hints() []hint {
 		return []hint{{k.undo, "undo"}, {k.filter, "filter"}, {k.quit, "quit"}, help}
 	case len(m.queue.marked) > 0:
 		return []hint{
-			{k.send, "review " + card.Count(len(m.queue.targets()), "issue")}, {k.labels, "labels"}, {k.duplicate, "duplicate"},
-			{k.close, "close"}, {k.snooze, "snooze"}, {k.back, "deselect"}, help,
+			{k.send, "review " + card.Count(len(m.queue.targets()), "issue")}, {k.handled, "done"}, {k.labels, "labels"},
+			{k.duplicate, "duplicate"}, {k.close, "close"}, {k.snooze, "snooze"}, {k.back, "deselect"}, help,
 		}
 	case m.focus != queuePane:
 		hints := []hint{{k.down, "down"}, {k.up, "up"}, {k.nextPane, "next pane"}, {k.back, "queue"}, {k.edit, "edit"}, {k.send, "send"}, help}
@@ -101,6 +101,11 @@ func (v issueView) hints(last lastAction, again repeatable) []hint {
 		}
 	}
 	add(v.running(), k.back, "cancel")
+	if v.row.Why != "" && d != nil && !d.Edited && !d.Comments() && len(d.Proposal.RemoveLabels) == 0 {
+		add(true, k.comment, "comment") // somebody waits for words, which labels alone are not
+		add(true, k.handled, "done")
+		add(v.row.Closed(), k.discard, "reopen")
+	}
 	add(forTheModel, k.enter, "triage")
 	add(sendable, k.send, "send")
 	add(d != nil && !sendable, k.handled, "done")

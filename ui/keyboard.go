@@ -31,7 +31,7 @@ func (m *model) receive(msg tea.KeyMsg) tea.Cmd {
 		}
 		return nil
 	}
-	m.queue.touched = true
+	m.queue.settled = true
 	m.notice.update(msg)
 	switch {
 	case key.Matches(msg, m.keys.interrupt), m.tooSmall() && key.Matches(msg, m.keys.quit):

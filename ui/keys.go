@@ -71,7 +71,7 @@ func newKeymap() *keymap {
 		discard:     bind("discard changes, or reopen", "X"),
 		category:    bind("change the category", "C"),
 		waive:       bind("waive fields", "w"),
-		form:        bind("follow-up or brief", "f"),
+		form:        bind("ask, or do not", "f"),
 
 		brief:     bind("make the brief the comment", "b"),
 		moves:     bind("list the other moves", "M"),

@@ -82,7 +82,8 @@ func (s screen) columns() (queue, issue, work int) {
 	switch w := s.width; {
 	case w >= threeColumns:
 		queue = min(w*3/10, 64)
-		return queue, (w - queue + 1) / 2, (w - queue) / 2
+		work = max((w-queue)*3/7, 46)
+		return queue, w - queue - work, work
 	case w >= twoColumns:
 		return 46, w - 46, 0
 	default:

@@ -162,7 +162,7 @@ func (l *list) applyFilter() {
 	l.shown, l.extra = l.shown[:0], thread.Ref{}
 	clear(l.counts)
 	for i, row := range l.all.rows {
-		if !l.filter.Matches(&row.Row) {
+		if !l.filter.Keeps(&row.Row) {
 			continue
 		}
 		for q, members := range l.all.members {
@@ -207,12 +207,9 @@ func (l *list) setQueue(q int) {
 	l.cursor, l.top = 0, 0
 }
 
-// openFirstQueue changes to the first queue that has anything.
+// openFirstQueue goes to the top of the first queue that has anything.
 func (l *list) openFirstQueue() {
-	first := max(slices.IndexFunc(l.counts, func(n int) bool { return n > 0 }), 0)
-	if first != l.queue {
-		l.setQueue(first)
-	}
+	l.setQueue(max(slices.IndexFunc(l.counts, func(n int) bool { return n > 0 }), 0))
 }
 
 // tabs returns the queues worth going to: the first two, the last, this one, and

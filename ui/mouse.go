@@ -27,7 +27,7 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 	if i < 0 {
 		return nil
 	}
-	m.queue.touched = true
+	m.queue.settled = true
 	switch r := m.regions[i]; {
 	case msg.Button == tea.MouseButtonLeft:
 		m.click(r, msg.Y-r.y)

@@ -66,7 +66,7 @@ func (q *queueModel) click(line int) {
 func pickOrder() *picker {
 	notes := map[queue.Order]string{
 		queue.ByActivity: "latest first", queue.ByPriority: "severe, regressions and much wanted first", queue.ByAge: "oldest first",
-		queue.ByReactions: "most first", queue.ByScore: "most complete first",
+		queue.ByReply: "latest reply or mention first", queue.ByReactions: "most first", queue.ByScore: "most complete first",
 	}
 	p := &picker{title: "Sort by"}
 	for _, order := range queue.Orders() {
@@ -163,13 +163,13 @@ func (q *queueModel) jump(to thread.Ref) tea.Cmd {
 
 func find(ctx context.Context, b *backend, ref thread.Ref) foundMsg {
 	t, err := b.desk(ref).Thread(ctx, ref.Number)
-	found := queue.Row{Number: t.Number, Title: t.Title, Author: t.Author.Login, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt}
+	found := queue.Row{Number: t.Number, Title: t.Title, State: t.State(), Author: t.Author.Login, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt}
 	return foundMsg{&row{found, ref.Repo}, err}
 }
 
 func (q *queueModel) goTo(r *row) {
 	if !q.pinned {
-		q.touched = true
+		q.settled = true
 		q.reveal(r)
 	}
 }

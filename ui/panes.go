@@ -76,7 +76,7 @@ func (v issueView) reportSection() section {
 	}
 	return section{want: cmp.Or(len(lines), unknownRows), weight: weight, fill: func(height int) paint.Pane {
 		if v.row.FirstUnread != 0 && !v.scrolled {
-			v.report.goToID(v.row.FirstUnread)
+			v.report.goToUnread(v.row.FirstUnread, v.row.FirstCall, height)
 		}
 		pane := v.report.show(paint.Pane{Height: height}, lines)
 		title, whole := threadTitle(v.ref.Number, v.row.Title, width)
@@ -112,7 +112,7 @@ func (v issueView) menuSection(p pane, pane paint.Pane) section {
 		s.weight = 6
 	}
 	if cursor < 0 && v.width < threeColumns {
-		s.want = min(len(lines), len(entries)+1) // the first entry may say more
+		s.want = len(entries)
 	}
 	if p == cardPane && v.draft == nil && v.draftErr == nil {
 		s.want = 1

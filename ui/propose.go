@@ -189,7 +189,12 @@ func (s selection) pickWaived() tea.Msg {
 	return p.start("")
 }
 
+// switchForm changes between asking and not. The user's own words stay as they are.
 func (s selection) switchForm() tea.Msg {
+	if s.draft.Outgoing().Purpose == card.Own {
+		asks := s.draft.Asks()
+		return s.single().propose(func(d desk.Draft) desk.Draft { return d.AsQuestion(!asks) })
+	}
 	if s.draft.Outgoing().Purpose == card.ToAsk {
 		return s.choose(card.Choice{Form: card.Brief})
 	}

@@ -30,7 +30,9 @@ type queueModel struct {
 	refreshing bool
 	jumping    bool // to an issue that has to be read first
 
-	touched bool // the user has pressed a key, so the queue is their choice
+	opened time.Time
+	// Until the first key, or the end of the first sync, the cursor keeps to the top of the first queue that has anything.
+	settled bool
 	pinned  bool // the user is writing, so nothing may move the cursor
 }
 
@@ -53,7 +55,7 @@ const firstRows = 200
 
 // newQueueModel reads the first rows, and puts the cursor on an issue if its number is not 0.
 func newQueueModel(b *backend, keys *keymap, home *desk.Desk, number int) (queueModel, error) {
-	q := queueModel{list: newList(home.Queues()), backend: b, keys: keys, home: home.Repo(), revision: home.Status().Revision}
+	q := queueModel{list: newList(home.Queues()), backend: b, keys: keys, home: home.Repo(), revision: home.Status().Revision, opened: time.Now()}
 	q.assessor = assessor{known: map[thread.Ref]queue.Assessment{}, tried: map[thread.Ref]bool{}}
 	for _, each := range q.queues {
 		filter, err := queue.ParseFilter(each.Filter)
@@ -145,6 +147,7 @@ func (q *queueModel) update(msg tea.Msg) tea.Cmd {
 func (q *queueModel) load(revision int) tea.Cmd {
 	assess := q.assessor.load(q.backend, &q.list)
 	due := q.stale || q.revision != revision || !q.all.whole || (q.assessor.ahead && q.needsAssessments())
+	q.settled = q.settled || (!due && !q.reading && q.hasSynced())
 	if !due || q.reading || q.pinned {
 		return assess
 	}
@@ -156,6 +159,12 @@ func (q *queueModel) load(revision int) tea.Cmd {
 	}))
 }
 
+// hasSynced reports whether the rows are from the end of a sync made since the console opened.
+func (q *queueModel) hasSynced() bool {
+	status := q.backend.desks[q.home].Status()
+	return status.Progress.Phase == "" && status.SyncedAt.After(q.opened) && status.Revision == q.revision
+}
+
 func (q *queueModel) take(all listing) {
 	clear(q.assessor.tried)
 	if q.pinned {
@@ -163,7 +172,7 @@ func (q *queueModel) take(all listing) {
 	}
 	wasEmpty := len(q.all.rows) == 0
 	q.replace(all)
-	if !q.touched || wasEmpty {
+	if !q.settled || wasEmpty {
 		q.openFirstQueue()
 	}
 }

@@ -72,7 +72,7 @@ func (q *queueModel) drawRow(s screen, row *row, it *item, digits int) []string 
 	}
 	progress := joined(gap, tone.style(t).Render(state), t.Muted.Render(joined(" ", comments, q.rowAge(row)))) + gap
 	if q.rowLines == 1 {
-		room := max(s.width-paint.Width(progress)-min(paint.Width(title), s.width*6/10)-3, 0)
+		room := max(s.width-paint.Width(progress)-min(paint.Width(title), s.width*6/10)-3, min(paint.Width(row.Why), s.width/2))
 		return []string{t.Spread(title, gap+joined(gap, q.rowTags(t, row, it, room), progress), s.width)}
 	}
 	tags := q.rowTags(t, row, it, s.width-digits-3-paint.Width(progress))
@@ -80,7 +80,11 @@ func (q *queueModel) drawRow(s screen, row *row, it *item, digits int) []string 
 }
 
 // rowTags are an issue's labels and what docket proposes for it. The labels give way first.
+// In their place, an issue that waits for the user says why.
 func (q *queueModel) rowTags(t *paint.Theme, row *row, it *item, width int) string {
+	if row.Why != "" {
+		return t.Warn.Render(paint.Cut(paint.Line(row.Why), width))
+	}
 	a := cmp.Or(row.Assessment, q.assessor.known[row.ref()])
 	if it.draft != nil {
 		c := *it.shownCard()
@@ -94,6 +98,10 @@ func (q *queueModel) rowTags(t *paint.Theme, row *row, it *item, width int) stri
 		}
 	}
 	add(a.Secret, t.Bad, "secret")
+	add(row.Severity == card.SeverityCritical, t.Bad, "critical")
+	add(row.Severity == card.SeverityHigh, t.Warn, "severe")
+	add(row.Regression, t.Warn, "regression")
+	add(row.MuchWanted() && row.Place == queue.Triage, t.Warn, card.Count(row.Reactions, "reaction"))
 	add(a.Duplicate != 0, t.Warn, "dup "+hash(a.Duplicate))
 	add(a.Purpose != "" && a.Purpose != card.ToDuplicate && a.Purpose != card.ToSecret, t.Warn, purposeName(a.Purpose))
 	add(a.Scored && q.order == queue.ByScore, t.Muted, strconv.Itoa(a.Score))
@@ -124,9 +132,7 @@ func (q *queueModel) rowState(s screen, row *row, it *item) (tone, string) {
 		return plain, "edited"
 	case row.Draft == queue.Drafted:
 		return plain, "draft"
-	case row.Why != "":
-		return warn, paint.Line(row.Why)
-	case row.Place != queue.Handled && q.queues[q.queue].Filter != "is:"+string(row.Place):
+	case row.Why == "" && row.Place != queue.Handled && q.queues[q.queue].Filter != "is:"+string(row.Place):
 		return quiet, string(row.Place)
 	}
 	return quiet, ""

@@ -37,7 +37,12 @@ func (ds Drafts) Current(ctx context.Context, number int) (Draft, error) {
 			return saved, nil
 		}
 	}
-	return ds.byRules(ctx, number, RunOptions{FromMirror: true})
+	d, err := ds.byRules(ctx, number, RunOptions{FromMirror: true})
+	if c := d.Card; d.Basis.Closed { // only Triage works up a closed issue
+		c.Decision, c.Reasoning, c.Draft = card.None, "The issue is closed.", nil
+		d = draft.New(c, d.Basis, d.NeedsInfo)
+	}
+	return d, err
 }
 
 // byRules drafts with no model, and saves nothing.

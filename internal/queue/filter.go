@@ -54,14 +54,12 @@ func ParseFilter(text string) (Filter, error) {
 	return f, nil
 }
 
-// Matches reports whether the row passes the filter.
-func (f Filter) Matches(row *Row) bool {
-	for _, t := range f.terms {
-		if t.match(row) == t.negated {
-			return false
-		}
-	}
-	return f.closedToo || !row.Closed()
+// Matches reports whether the row passes the filter. A closed one does only if a term asks for those.
+func (f Filter) Matches(row *Row) bool { return f.Keeps(row) && (f.closedToo || !row.Closed()) }
+
+// Keeps is Matches for narrowing a queue, which has settled whether it holds closed rows.
+func (f Filter) Keeps(row *Row) bool {
+	return !slices.ContainsFunc(f.terms, func(t term) bool { return t.match(row) == t.negated })
 }
 
 // NeedsAssessment reports whether the result depends on the rules having run.

@@ -66,7 +66,8 @@ func (p Placer) Row(i Issue) (row Row, listed bool) {
 		Place: p.place(i, t, calls), Since: t.Question.Since, Until: i.Until, Viewer: p.Trust.Viewer, Now: p.Now,
 	}
 	if len(calls) > 0 && !i.Snoozed {
-		row.Why, row.Since = calls[len(calls)-1].Why(), calls[0].At
+		latest := calls[len(calls)-1]
+		row.Why, row.Since, row.FirstCall = latest.Why(), latest.At, calls[0].Comment
 		if len(t.Unread) > 0 {
 			row.FirstUnread = t.Unread[0]
 		}

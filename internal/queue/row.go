@@ -57,8 +57,9 @@ type Row struct {
 	Place       Place        `json:"queue"`
 	Why         string       `json:"why,omitempty"`          // it is in the Inbox
 	FirstUnread int64        `json:"first_unread,omitempty"` // a comment's id
+	FirstCall   int64        `json:"-"`                      // the first comment that waits for the viewer
 	Unread      bool         `json:"unread,omitempty"`       // its comments are not fetched yet, so its place may change
-	Since       time.Time    `json:"since,omitzero"`         // when it began to wait, for the reporter or in the Inbox
+	Since       time.Time    `json:"since,omitzero"`         // the time of its Why, or else of the open question
 	Until       time.Time    `json:"until,omitzero"`         // when a snooze ends; zero for "on new activity"
 	Draft       DraftState   `json:"draft,omitempty"`
 	Sweep       card.Finding `json:"sweep,omitzero"` // why the last sweep proposed something, if it did
@@ -96,7 +97,7 @@ type Queue struct {
 // Builtin returns the queues that every user has, in order.
 func Builtin() []Queue {
 	return []Queue{
-		{Name: "Inbox", Filter: "is:inbox"},
+		{Name: "Inbox", Filter: "is:inbox", Order: ByReply},
 		{Name: "To triage", Filter: "is:triage", Order: ByPriority},
 		{Name: "Drafts", Filter: "is:draft"},
 		{Name: "Waiting", Filter: "is:waiting"},

@@ -20,16 +20,17 @@ const (
 	ByAge       Order = "age"       // oldest first
 	ByReactions Order = "reactions" // most first
 	ByScore     Order = "score"     // most complete first, and unscored last
+	ByReply     Order = "reply"     // the latest reply or mention first
 )
 
 // Orders returns every order, the default first.
-func Orders() []Order { return []Order{ByActivity, ByPriority, ByAge, ByReactions, ByScore} }
+func Orders() []Order { return []Order{ByActivity, ByPriority, ByReply, ByAge, ByReactions, ByScore} }
 
 // ParseOrder reads an order's name. The empty name is the default.
 func ParseOrder(name string) (Order, error) {
 	order := cmp.Or(Order(strings.ToLower(name)), ByActivity)
 	if !slices.Contains(Orders(), order) {
-		return "", fmt.Errorf("cannot sort by %q: use activity, priority, age, reactions or score", name)
+		return "", fmt.Errorf("cannot sort by %q: use activity, priority, reply, age, reactions or score", name)
 	}
 	return order, nil
 }
@@ -43,6 +44,8 @@ func (o Order) Compare(a, b *Row) int {
 	switch o {
 	case ByPriority:
 		first = cmp.Compare(b.priority(), a.priority())
+	case ByReply:
+		first = b.Since.Compare(a.Since)
 	case ByAge:
 		first = cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Number, b.Number))
 	case ByReactions:
@@ -58,8 +61,8 @@ func Sort(rows []Row, order Order) {
 	slices.SortFunc(rows, func(a, b Row) int { return order.Compare(&a, &b) })
 }
 
-// muchWanted is the number of reactions that puts an issue ahead.
-const muchWanted = 5
+// MuchWanted reports whether an issue has enough reactions to be put ahead.
+func (r *Row) MuchWanted() bool { return r.Reactions >= 5 }
 
 // priority puts a critical issue first, and the rest by how many reasons they have to be ahead.
 func (r *Row) priority() int {
@@ -67,7 +70,7 @@ func (r *Row) priority() int {
 	if r.Severity == card.SeverityCritical {
 		n += 4
 	}
-	for _, ahead := range [...]bool{r.Severity == card.SeverityHigh, r.Regression, r.Reactions >= muchWanted} {
+	for _, ahead := range [...]bool{r.Severity == card.SeverityHigh, r.Regression, r.MuchWanted()} {
 		if ahead {
 			n++
 		}

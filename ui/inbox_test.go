@@ -1,0 +1,40 @@
+//go:build unix
+
+package ui_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/docket/docket/internal/dev/fakegithub"
+	"github.com/docket/docket/triage/thread"
+)
+
+func TestTheInboxIsWorkedToEmpty(t *testing.T) {
+	closed := report(3, "Export fails")
+	closed.Closed, closed.ClosedBy, closed.ClosedAt = true, fakegithub.Login, time.Now().Add(-time.Hour)
+	hub := fakegithub.Start(t, fakegithub.Seed{Threads: []thread.Thread{report(1, "Crash on exit"), report(2, "Panic when saving"), closed}})
+	hub.Comment(1, "bob", strings.Repeat("It happens here too.\n\n", 60))
+	hub.Comment(1, "cy", "@"+fakegithub.Login+" this blocks our release")
+	hub.Comment(3, "ann", "Not a duplicate, please reopen.")
+
+	u := start(t, onGitHub(hub.URL, fakegithub.Token))
+	u.sees("Inbox 2", "▸3", "ann wrote after the closing", "please reopen", "X reopen")
+	u.types("X")
+	u.approves("reopen")
+	u.sees("Inbox 1", "▸1", "cy mentioned you", "this blocks our release")
+	u.types("d", "Nothing waits for you")
+}
+
+func TestYourOwnQuestionWaitsForItsAnswer(t *testing.T) {
+	hub := fakegithub.Start(t, seed)
+	u := startOn(t, hub.URL, fakegithub.Token)
+	u.types("cWhich shell is this?", "Editing")
+	u.types(esc, "Draft: your comment", "f wait for an answer")
+	u.types("f", "Draft: your question")
+	u.approves()
+	u.sees("Waiting 1")
+	hub.Comment(2, "ann", "It is zsh.")
+	u.types("r", "Inbox 1")
+}
