@@ -84,7 +84,7 @@ func (a *app) bot(ctx context.Context, opts botOptions) error {
 		if e.Scheduled {
 			return a.remind(ctx, d, write)
 		}
-		for turn, err := range d.Bot.Attend(ctx, desk.Call{Number: e.Number, Comment: e.Comment, Now: now, Write: write}) {
+		for turn, err := range d.Bot.Attend(ctx, desk.Call{Number: e.Number, Comment: e.Comment, People: e.People, Now: now, Write: write}) {
 			if ghclient.Gone(err) {
 				return a.nothingToDo(fmt.Sprintf("#%d was deleted or transferred", e.Number))
 			}
@@ -116,8 +116,8 @@ func (a *app) reportTurn(turn desk.Turn, write bool) error {
 	default:
 		outcome, body = fmt.Sprintf("[DRY-RUN] Would send to #%d: %s.", c.Number, c.Draft.Summary()), c.Draft.Body
 	}
-	summary := fmt.Sprintf("### #%d %s\n\n%s\n\nCategory: %s. Decision: %s. %s\n\n",
-		c.Number, compose.Text(c.Title), compose.Text(outcome), c.Category, c.Decision, compose.Text(c.Reasoning))
+	summary := fmt.Sprintf("### #%d %s\n\n%s\n\nCategory: %s. Decision: %s. Model: %s. %s\n\n",
+		c.Number, compose.Text(c.Title), compose.Text(outcome), c.Category, c.Decision, compose.Text(cmp.Or(c.Model, "none")), compose.Text(c.Reasoning))
 	for _, warning := range c.Warnings {
 		a.out.note("warning: %s", warning)
 		summary += "- " + compose.Text(warning) + "\n"

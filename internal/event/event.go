@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/internal/rest"
+	"github.com/docket/docket/triage/thread"
 )
 
 var handled = []string{"issues.opened", "issues.edited", "issue_comment.created"}
@@ -18,7 +19,8 @@ var handled = []string{"issues.opened", "issues.edited", "issue_comment.created"
 type Event struct {
 	Repo      string // "owner/name"
 	Number    int
-	Comment   int64 // the new comment, or 0 if the issue was opened or edited
+	Comment   int64           // the new comment, or 0 if the issue was opened or edited
+	People    []thread.Author // the issue's author and the comment's
 	At        time.Time
 	Scheduled bool   // it is about no issue, and comes by the clock
 	Ignore    string // why the bot has nothing to do with it; empty if it has
@@ -63,9 +65,10 @@ func Parse(name, data, bot string) (Event, error) {
 	case p.Comment != nil && strings.EqualFold(p.Comment.User.Login, bot):
 		return Event{Ignore: "the comment is docket's own"}, nil
 	}
-	e := Event{Repo: p.Repository.FullName, Number: p.Issue.Number, At: p.Issue.Issue().UpdatedAt}
+	issue := p.Issue.Issue()
+	e := Event{Repo: p.Repository.FullName, Number: issue.Number, People: []thread.Author{issue.Author}, At: issue.UpdatedAt}
 	if p.Comment != nil {
-		e.Comment = p.Comment.ID
+		e.Comment, e.People = p.Comment.ID, append(e.People, p.Comment.Comment().Author)
 	}
 	return e, nil
 }
