@@ -60,12 +60,12 @@ func (c *Client) act(ctx context.Context, r request, try attempt) error {
 	return c.paced(ctx, func() error { return c.retry(ctx, r, try) })
 }
 
-// addLabels also creates those that the repository lacks.
+// addLabels also creates those that the repository lacks. It is a raw call:
+// go-github sends a bare list, which GitHub's description no longer has.
 func (c *Client) addLabels(ctx context.Context, number int, labels []string) (thread.Issue, error) {
-	all, err := change(ctx, c, aboutIssue(number), func(ctx context.Context, owner, name string) ([]*github.Label, *github.Response, error) {
-		return c.api.Issues.AddLabelsToIssue(ctx, owner, name, number, labels)
-	})
-	return thread.Issue{Labels: convert(all, (*github.Label).GetName)}, err
+	var all []rest.Named
+	err := c.write(ctx, http.MethodPost, issueRequest(number, "/labels"), map[string][]string{"labels": labels}, &all)
+	return thread.Issue{Labels: convert(all, labelName)}, err
 }
 
 func (c *Client) removeLabel(ctx context.Context, number int, label string) (thread.Issue, error) {
@@ -172,9 +172,14 @@ func (c *Client) Milestones(ctx context.Context) ([]string, error) {
 
 // IssueTypes lists the types that the repository's issues can have.
 func (c *Client) IssueTypes(ctx context.Context) ([]string, error) {
-	var types []rest.Named
+	type issueType struct {
+		Name    string
+		Enabled *bool `json:"is_enabled"`
+	}
+	var types []issueType
 	err := c.get(ctx, request{path: "/issue-types"}, &types)
-	return convert(types, labelName), err
+	types = slices.DeleteFunc(types, func(t issueType) bool { return t.Enabled != nil && !*t.Enabled })
+	return convert(types, func(t issueType) string { return t.Name }), err
 }
 
 // Comment posts a comment, at most once. After ErrUnclear, read the thread before trying again.

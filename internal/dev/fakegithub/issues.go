@@ -39,8 +39,7 @@ func (s *Server) onIssue(h issueRoute) route {
 			return refuse(cmp.Or(s.gone[c.number()], http.StatusNotFound))
 		}
 		var asked change
-		isLabelList := json.Unmarshal(c.body, &asked.Labels) == nil
-		if len(c.body) > 0 && !isLabelList && json.Unmarshal(c.body, &asked) != nil {
+		if len(c.body) > 0 && json.Unmarshal(c.body, &asked) != nil {
 			return refuse(http.StatusBadRequest)
 		}
 		var status int
@@ -51,7 +50,7 @@ func (s *Server) onIssue(h issueRoute) route {
 }
 
 func foreignIssue(c *call) (int, any) {
-	return http.StatusOK, rest.Issue{Number: c.number(), Title: "In another repository", State: "open"}
+	return http.StatusOK, rest.FromIssue(thread.Issue{Number: c.number(), Title: "In another repository"})
 }
 
 func (s *Server) wireIssue(th *thread.Thread) rest.Issue {
@@ -118,7 +117,7 @@ func (s *Server) search(c *call) (int, any) {
 	}
 	var strays []rest.Issue
 	if slices.Contains(terms, "OR") { // the qualifiers may be taken to bind to the first word alone
-		stray := rest.Issue{Number: 1, Title: "In another repository", State: "open", UpdatedAt: now().Add(time.Hour)}
+		stray := rest.FromIssue(thread.Issue{Number: 1, Title: "In another repository", UpdatedAt: now().Add(time.Hour)})
 		stray.RepositoryURL = "https://api.github.com/repos/elsewhere/widget"
 		strays = append(strays, stray)
 	}
@@ -239,6 +238,9 @@ func (s *Server) assign(c *call, th *thread.Thread, asked change) (int, any) {
 		th.Assignees = union(th.Assignees, slices.DeleteFunc(asked.Assignees, func(login string) bool { return !s.assignable(login) }))
 	}
 	s.touch(th)
+	if c.Method == http.MethodPost {
+		return http.StatusCreated, s.wireIssue(th)
+	}
 	return http.StatusOK, s.wireIssue(th)
 }
 

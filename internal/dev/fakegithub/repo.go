@@ -41,6 +41,15 @@ func (s *Server) viewer(c *call) (int, any) {
 	return http.StatusOK, rest.User{Login: c.login}
 }
 
+func (s *Server) teams(c *call) (int, any) {
+	if status, refusal := s.viewer(c); status != http.StatusOK {
+		return status, refusal
+	}
+	return paged(c, s.seed.Teams, func(slug string) object {
+		return object{"slug": slug, "organization": object{"login": s.seed.Repo.Owner}}
+	}, nil)
+}
+
 func (s *Server) repository(c *call) (int, any) {
 	return http.StatusOK, object{
 		"id": s.id, "full_name": s.seed.Repo.String(), "private": s.seed.Private, "default_branch": "main",
@@ -62,7 +71,8 @@ func (s *Server) milestones(c *call) (int, any) {
 }
 
 func (s *Server) issueTypes(*call) (int, any) {
-	return http.StatusOK, each(s.seed.Types, func(name string) rest.Named { return rest.Named{Name: name} })
+	types := each(s.seed.Types, func(name string) object { return object{"name": name, "is_enabled": true} })
+	return http.StatusOK, append(types, object{"name": "Switched off", "is_enabled": false})
 }
 
 func (s *Server) assignees(c *call) (int, any) {
@@ -125,6 +135,9 @@ func (s *Server) head(c *call) (int, any) {
 	commit := s.objectID(".")
 	if ref := c.PathValue("ref"); ref != "HEAD" && ref != "main" && !strings.HasPrefix(commit, ref) {
 		return http.StatusUnprocessableEntity, message{"No commit found for SHA: " + ref}
+	}
+	if !strings.HasSuffix(c.Header.Get("Accept"), ".sha") {
+		return http.StatusOK, object{"sha": commit, "parents": []object{}}
 	}
 	return http.StatusOK, []byte(commit)
 }

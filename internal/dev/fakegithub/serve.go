@@ -21,6 +21,8 @@ import (
 // It is the same for every repository, whatever id its record has.
 const repoByID = "/repositories/42"
 
+const jsonType = "application/json; charset=utf-8"
+
 // call is a request on its way to a route.
 type call struct {
 	*http.Request
@@ -48,6 +50,7 @@ func (h route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	data, raw := payload.([]byte)
 	if !raw && payload != nil {
 		data, _ = json.Marshal(payload) // our own types always encode
+		w.Header().Set("Content-Type", jsonType)
 	}
 	if r.Method == http.MethodGet && status == http.StatusOK {
 		etag := fmt.Sprintf(`W/"%x"`, sha256.Sum256(data))
@@ -121,6 +124,9 @@ func (s *Server) answer(r *http.Request, c *call) *httptest.ResponseRecorder {
 	defer s.mu.Unlock()
 	w := httptest.NewRecorder()
 	s.admit(r, c).ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callKey{}, c)))
+	if s.observe != nil {
+		s.observe(r, c.body, w)
+	}
 	if w.Code != http.StatusNotModified || c.login == "" {
 		s.remaining = max(0, s.remaining-1)
 	}
@@ -159,7 +165,17 @@ func (s *Server) admit(r *http.Request, c *call) http.Handler {
 
 func (s *Server) newRoutes() *http.ServeMux {
 	mux := http.NewServeMux()
-	for pattern, handler := range map[string]route{
+	for pattern, handler := range s.routeTable() {
+		mux.Handle(fullPattern(pattern), handler)
+	}
+	return mux
+}
+
+func fullPattern(short string) string { return strings.Replace(short, "~", repoByID, 1) }
+
+func (s *Server) routeTable() map[string]route {
+	return map[string]route{
+		"GET /user/teams":                        s.teams,
 		"GET /user":                              s.viewer,
 		"GET /search/issues":                     s.search,
 		"GET /repositories/43/issues/{n}":        foreignIssue,
@@ -195,10 +211,7 @@ func (s *Server) newRoutes() *http.ServeMux {
 		// Wildcards, because ServeMux holds "{n}/LITERAL" to overlap "comments/{id}".
 		"DELETE ~/issues/{n}/{part}":   s.onIssue(s.unlockOrUnassign),
 		"GET ~/issues/{comments}/{id}": s.getComment,
-	} {
-		mux.Handle(strings.Replace(pattern, "~", repoByID, 1), handler)
 	}
-	return mux
 }
 
 // paged answers with one page of items, and links to the next. Given keys,

@@ -34,6 +34,7 @@ type Seed struct {
 	Labels            []string // besides those on the threads
 	Archived          []string // labels that cannot be added
 	Milestones, Types []string
+	Teams             []string          // of the owner, that every person is in
 	Roles             map[string]string // login to "read", "triage", "write" or "admin"; Login is an admin
 	Tokens            map[string]string // token to login; a login that ends in "[bot]" is an app's
 	Code              fs.FS             // nil for a repository with no commit
@@ -67,6 +68,7 @@ type Server struct {
 	log       []Request
 	late      []chan struct{} // each closes when its write is stored
 	hook      func(Request) Fault
+	observe   observer // may be nil
 }
 
 // New makes a server to use as an http.Handler. It serves tarballs itself.
@@ -100,6 +102,7 @@ func New(seed Seed) *Server {
 // a second address, which fails the test if it is sent a token.
 func Start(t testing.TB, seed Seed) *Server {
 	s := New(seed)
+	s.observe = conformance(t)
 	downloads := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "" {
 			t.Error("the token followed a redirect to another host")
