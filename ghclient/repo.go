@@ -21,6 +21,8 @@ type Repository struct {
 	Private   bool
 	CanTriage bool // by the user's role; GitHub reports none for an app
 	OpenCount int  // issues and pull requests
+
+	Scopes []string // of the token; nil for a fine-grained token or an app's, which have none to list
 }
 
 // Repository reads the repository's record, and adopts its name if it has a
@@ -31,6 +33,9 @@ func (c *Client) Repository(ctx context.Context, etag string) (repo Repository, 
 		wire, resp, err := c.api.Repositories.Get(ctx, owner, name)
 		if resp != nil {
 			repo.ETag, repo.Unchanged = resp.Header.Get("ETag"), r.unchanged(resp)
+			if listed := resp.Header.Values("X-OAuth-Scopes"); listed != nil {
+				repo.Scopes = strings.Fields(strings.ReplaceAll(listed[0], ",", " "))
+			}
 		}
 		return wire, resp, err
 	})

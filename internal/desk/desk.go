@@ -136,7 +136,7 @@ func (d *Desk) load(ctx context.Context) error {
 	if s := d.current(); s.packErr != nil && !s.packFetched && !d.opts.BrokenPackOK {
 		return s.packErr
 	}
-	model, err := d.opts.model(d.opts.Model)
+	model, err := d.opts.Client(d.opts.Model)
 	if model != nil {
 		d.status.update(func(s *Status) { s.Model = model.Name() })
 	}

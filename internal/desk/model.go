@@ -19,9 +19,9 @@ import (
 // ErrNoModel reports work that needs a model when none is configured.
 var ErrNoModel = errors.New("no model is configured: set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server")
 
-// model returns the client for a model, or for the configured one if name is
+// Client returns the client for a model, or for the configured one if name is
 // empty. It returns nil if no model is to be used.
-func (o Options) model(name string) (*llm.Client, error) {
+func (o Options) Client(name string) (*llm.Client, error) {
 	if o.Env.NoModel || o.Getenv == nil {
 		return nil, nil
 	}
@@ -50,7 +50,7 @@ func (d *Desk) Models() []string {
 // addModel gives a pipeline its rubrics and, if there is one, its model. The
 // rubrics are the built-in ones, or the user's from the config folder.
 func (o Options) addModel(p *triage.Pipeline, run RunOptions) error {
-	client, err := o.model(run.Model)
+	client, err := o.Client(run.Model)
 	if err != nil {
 		return err
 	}

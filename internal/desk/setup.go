@@ -81,17 +81,3 @@ func (d *Desk) Repo() thread.Repo { return d.current().repo }
 func (d *Desk) Facts() mirror.Facts { return *d.current().facts }
 
 func (s *setup) redactor() redact.Redactor { return redact.Redactor{Extra: s.pack.Secrets} }
-
-// Access says in words who GitHub takes us for, and what they may do.
-func (d *Desk) Access() string {
-	switch facts := d.current().facts; {
-	case d.Status().ReadOnly:
-		return "read-only with no token (run `gh auth login`, or set GH_TOKEN)"
-	case facts.Viewer == "":
-		return "as an app"
-	case !facts.CanTriage:
-		return "as " + facts.Viewer + ", who may comment but not label"
-	default:
-		return "as " + facts.Viewer
-	}
-}
