@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -78,7 +79,7 @@ func (b Bot) attendOnce(ctx context.Context, call Call, first bool) (Turn, error
 	if first { // it also learns who we are, and which pack applies
 		beside.Go(func() error { return d.syncRecent(ctx) })
 	}
-	t, err := d.fetch(ctx, number, source.WithTimeline, call.People...)
+	t, err := d.source.Fetch(ctx, number, source.WithTimeline, call.People...)
 	if err := cmp.Or(beside.Wait(), err); err != nil {
 		return Turn{}, err
 	}
@@ -100,14 +101,25 @@ func (b Bot) attendOnce(ctx context.Context, call Call, first bool) (Turn, error
 	}
 	o := d.runner.runOn(ctx, &p, t, opts)
 	d.opts.Tracer.Export(o.record)
-	if err := errors.Join(o.err, d.store.SaveResults(ctx, store.Result{Run: o.record})); err != nil || o.draft.Card.Draft == nil {
+	if err := errors.Join(o.err, d.store.SaveResults(ctx, store.Result{Run: o.record})); err != nil {
 		return Turn{Card: o.draft.Card}, err
 	}
-	c := b.fit(ctx, o.draft.Card, t)
+	c := o.draft.Card
+	unfinished := c.Decision == card.Wait && s.lacksNeedsInfo(t, talk)
+	switch {
+	case unfinished:
+		c.Draft = &card.Proposal{AddLabels: []string{s.pack.NeedsInfoLabel}, RemoveLabels: []string{}, Assignees: []string{}}
+	case c.Draft == nil:
+		return Turn{Card: c}, nil
+	default:
+		c = b.fit(ctx, c, t, talk)
+	}
 	if !call.Write || c.Draft.IsEmpty() {
 		return Turn{Card: c}, nil
 	}
-	preview, err := d.Outbox.Preview(ctx, draft.New(c, o.draft.Basis, s.pack.NeedsInfoLabel))
+	made := draft.New(c, o.draft.Basis, s.pack.NeedsInfoLabel)
+	made.NeedsInfoChosen = unfinished // its question is out already
+	preview, err := d.Outbox.Preview(ctx, made)
 	if err != nil {
 		return Turn{}, err
 	}
@@ -120,12 +132,31 @@ func (b Bot) attendOnce(ctx context.Context, call Call, first bool) (Turn, error
 	return Turn{c, a.Status == store.Sent, a.Effect}, err
 }
 
+// lacksNeedsInfo reports whether a run of the bot ended between its question and the label that follows it.
+func (s *setup) lacksNeedsInfo(t thread.Thread, talk *conversation.State) bool {
+	label := s.pack.NeedsInfoLabel
+	if len(talk.Posts) == 0 || t.Events == nil || t.HasLabel(label) || !thread.Has(s.facts.Labels, label) || s.archived(label) {
+		return false
+	}
+	post := talk.Posts[len(talk.Posts)-1]
+	_, marker, _ := conversation.CutMarker(post.Body)
+	last, touched := t.LastLabelEvent(label)
+	return marker.Decision == card.Ask && post.Author.Is(s.trust.Bot) && (!touched || last.Actor.Bot && last.At.Before(post.CreatedAt))
+}
+
+func (s *setup) archived(label string) bool {
+	return slices.ContainsFunc(s.facts.LabelDetails, func(l thread.Label) bool { return l.Archived && strings.EqualFold(l.Name, label) })
+}
+
 // fit takes out what only a person may approve.
-func (b Bot) fit(ctx context.Context, c card.Card, t thread.Thread) card.Card {
-	p := new(*c.Draft)
+func (b Bot) fit(ctx context.Context, c card.Card, t thread.Thread, talk *conversation.State) card.Card {
+	s, p := b.desk.current(), new(*c.Draft)
 	// Labels alone leave no marker. Once a person has sorted the issue, they are not put back.
-	if p.Body == "" && b.desk.current().turnReader().Read(t).Handled {
+	if p.Body == "" && s.turnReader().Read(t).Handled {
 		*p = card.Proposal{RemoveLabels: []string{}}
+		if len(talk.Posts) > 0 && thread.Has(c.Draft.RemoveLabels, s.pack.NeedsInfoLabel) { // docket's question has its answer
+			p.RemoveLabels = []string{s.pack.NeedsInfoLabel}
+		}
 	}
 	var newLabels, unassignable []string
 	if !b.desk.Status().Local {
@@ -140,6 +171,7 @@ func (b Bot) fit(ctx context.Context, c card.Card, t thread.Thread) card.Card {
 		}
 	}
 	skip(&p.AddLabels, newLabels, "no such label")
+	skip(&p.AddLabels, slices.DeleteFunc(slices.Clone(p.AddLabels), func(label string) bool { return !s.archived(label) }), "archived")
 	skip(&p.Assignees, unassignable, "cannot be assigned")
 	c.Draft = p
 	return c

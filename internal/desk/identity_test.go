@@ -135,6 +135,20 @@ func TestAReusedNameInheritsNothing(t *testing.T) {
 	}
 }
 
+func TestAnOldApprovalIsNotUndoneOnAnotherIssue(t *testing.T) {
+	t.Parallel()
+	p := newPosting(t)
+	a := must(p.approve())
+	a.Account = "" // as in state format 1
+	state := must(store.Open(t.Context(), p.opts.Paths.State, "github.com/acme/widget"))
+	must(0, errors.Join(state.Record(t.Context(), a.Status, a), state.Close()))
+	p.DeleteComment(a.Effect.CommentID)
+	p.Edit(1, func(issue *thread.Issue) { issue.Title, issue.Body = "Another", "Another report." })
+	if _, err := p.desk.Outbox.Undo(t.Context(), 1, ""); err == nil || !p.Thread(1).HasLabel("bug") {
+		t.Errorf("undone, with error %v", err)
+	}
+}
+
 func TestFixturesOfAnotherRepositoryInheritNothing(t *testing.T) {
 	t.Parallel()
 	issues := func(repo string, titles ...string) (lines string) {

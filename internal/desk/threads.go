@@ -59,10 +59,6 @@ func (r threadReader) read(ctx context.Context, number int) (t thread.Thread, wa
 	return t, warning, err
 }
 
-func (d *Desk) fetch(ctx context.Context, number int, detail source.Detail, expected ...thread.Author) (thread.Thread, error) {
-	return d.source.Fetch(ctx, number, detail, expected...)
-}
-
 // fetchForPerson does without a timeline that GitHub fails to give. The bot may not, or it could undo what a person did.
 func (d *Desk) fetchForPerson(ctx context.Context, number int, detail source.Detail) (thread.Thread, error) {
 	t, err := d.source.Fetch(ctx, number, detail)

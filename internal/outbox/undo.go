@@ -71,6 +71,9 @@ func (p *pass) undo(ctx context.Context, skipLabel string) error {
 	if err := p.read(ctx); err != nil {
 		return err
 	}
+	if p.ofAnotherIssue() {
+		return errAnotherIssue
+	}
 	if err := p.keepEdit(ctx); err != nil {
 		return err
 	}
@@ -81,6 +84,14 @@ func (p *pass) undo(ctx context.Context, skipLabel string) error {
 	defer p.refresh(ctx)
 	p.a.Status, p.a.Problem, p.a.Changes = store.Undone, "", nil
 	return p.record(ctx)
+}
+
+var errAnotherIssue = errors.New("this is not the issue that was approved: the repository's name may have passed to another")
+
+// ofAnotherIssue guards approvals from state format 1, which name no account, and know their repository by name alone.
+func (p *pass) ofAnotherIssue() bool {
+	posted := slices.ContainsFunc(p.live.Comments, func(c thread.Comment) bool { return c.ID == p.a.Effect.CommentID })
+	return p.a.Account == "" && !posted && p.a.Draft.Basis.Unrelated(p.live)
 }
 
 // keepEdit makes the comment's text the draft's, if it was edited on GitHub.

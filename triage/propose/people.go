@@ -41,7 +41,20 @@ func People(c Case) (p conversation.People) {
 // was answered, or was docket's own and the report has been put right since.
 func (c Case) questionIsOver() bool {
 	ours := len(c.Earlier) > 0 && !c.Talk.TakenOver()
-	return c.Answered && (!ours || len(c.Talk.Pending()) > 0) || ours && c.Card.Decision.Proposes()
+	return !c.markedAgain() && (c.Answered && (!ours || len(c.Talk.Pending()) > 0) || ours && c.Card.Decision.Proposes())
+}
+
+// markedAgain reports whether needs-info came off after our last post, and a person has put it back since the last reply.
+func (c Case) markedAgain() bool {
+	last, _ := c.Thread.LastLabelEvent(c.Pack.NeedsInfoLabel)
+	if len(c.Earlier) == 0 || last.Kind != thread.Labeled || last.Actor.Bot {
+		return false
+	}
+	cameOff := func(e thread.Event) bool {
+		return e.Kind == thread.Unlabeled && strings.EqualFold(e.Name, last.Name) && !e.At.Before(c.Earlier[len(c.Earlier)-1].CreatedAt)
+	}
+	answers := func(reply thread.Comment) bool { return reply.CreatedAt.After(last.At) }
+	return slices.ContainsFunc(c.Thread.Events, cameOff) && !slices.ContainsFunc(c.Talk.Pending(), answers)
 }
 
 // mayMarkAsWaiting reports whether a question may bring the needs-info label. If it

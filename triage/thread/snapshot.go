@@ -68,6 +68,11 @@ func (s Snapshot) Changes(now Thread, matters func(Comment) bool) []string {
 	return changes
 }
 
+// Unrelated reports whether a thread has neither the snapshot's title nor its report.
+func (s Snapshot) Unrelated(now Thread) bool {
+	return s.Title != hash(now.Title) && (s.Body != hash(now.Body) || now.Body == "")
+}
+
 func hash(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:8])
