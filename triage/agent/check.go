@@ -17,7 +17,7 @@ import (
 const (
 	Quotes    vet.Check = "quotes"    // are in the participants' text, and support their values
 	Questions vet.Check = "questions" // ask only for fields that are missing
-	Moves     vet.Check = "moves"     // a reply names the issue or link that its move points to
+	Moves     vet.Check = "moves"     // a reply makes its move: it asks, or names the issue or link
 	Repeats   vet.Check = "repeats"   // no earlier question is asked again word for word
 	Echoes    vet.Check = "echoes"    // no part recites a prompt, as small models do
 	Length    vet.Check = "length"    // no part runs on

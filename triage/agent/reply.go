@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/draft"
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/phrase"
 	"github.com/docket/docket/triage/snip"
@@ -53,7 +54,7 @@ func (w *worker) checkReply(ctx context.Context, a responseAnswer, job task, che
 	if job.Summarises() {
 		reply.Summary = w.checked(ctx, "summary", snip.Flat(a.Summary), statement, check)
 	}
-	chosen := max(0, slices.IndexFunc(job.Moves, func(m card.Move) bool { return moveName(m.Draft.Purpose) == a.Move }))
+	chosen := job.chosen(a)
 	move := job.Moves[chosen]
 	if isReply(move.Draft.Purpose) {
 		reply.Body = w.checkBody(ctx, a.Reply, move, job, check)
@@ -71,6 +72,18 @@ func (w *worker) checkReply(ctx context.Context, a responseAnswer, job task, che
 		reply.Source = job.Findings.Source.Path
 	}
 	return reply, job.Chooses() || reply.Body+reply.Summary != ""
+}
+
+// chosen is the index of an answer's move. One that names none makes the rules'.
+func (job task) chosen(a responseAnswer) int {
+	return max(0, slices.IndexFunc(job.Moves, func(m card.Move) bool { return moveName(m.Draft.Purpose) == a.Move }))
+}
+
+// failsToAsk reports a reply that would leave the issue waiting for an answer to
+// nothing. Requests are known only in English, and an instruction may want none.
+func (job task) failsToAsk(a responseAnswer) bool {
+	mustAsk := job.Moves[job.chosen(a)].Draft.Purpose == card.ToAsk && job.Findings.Language == "en" && job.Instruction == ""
+	return mustAsk && a.Reply != "" && !draft.Asks(a.Reply)
 }
 
 // isSureEnough reports whether a move may replace the rules'. Speaking unattended takes the most.

@@ -104,6 +104,10 @@ func (w *worker) write(ctx context.Context, request llm.Request, job task, check
 		w.fail(err, rulesStand)
 		return card.Reply{}, false
 	}
+	if job.failsToAsk(answer) { // not checked while it streams, since the question comes last
+		w.remove("reply", Moves)
+		answer.Reply = ""
+	}
 	reply, usable := w.checkReply(ctx, answer, job, check)
 	show(reply)
 	if len(w.flagged) == 0 && len(w.removed) > 0 { // done warns of what was flagged

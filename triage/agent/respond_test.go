@@ -56,6 +56,16 @@ func TestAMoveNeedsConfidenceAndItsPoint(t *testing.T) {
 	}
 }
 
+func TestAQuestionMustAskSomething(t *testing.T) {
+	for text, kept := range map[string]bool{"The steps are not in the report.": false, "Which device?": true, "Please attach the log.": true} {
+		s := newScene(t, script{"response": {saying(text)}})
+		got, err := s.Respond(t.Context(), s.Case, Findings{Language: "en"}, Request{Moves: askOrNot})
+		if err != nil || got.Reply.Taken != kept || (len(got.Warnings) == 0) != kept {
+			t.Errorf("%q: got %+v, %v", text, got, err)
+		}
+	}
+}
+
 func TestAReplyMayDropOrAddAQuestion(t *testing.T) {
 	for named, want := range map[string]string{"": "[device colour]", "colour colour": "[colour]", "other": "[]"} {
 		s := newScene(t, script{"response": {{With: object{"asks_for": append([]string{}, strings.Fields(named)...)}}}})

@@ -90,7 +90,7 @@ func (d Draft) servesTheOffer() bool {
 	case d.Generated():
 		return true
 	case d.OfferedDecision() == card.Ask:
-		return asks(text) || keepsALineNaming(offer.Asked, offer.Draft.Body, markdown.Only(text, markdown.Prose))
+		return Asks(text) || keepsALineNaming(offer.Asked, offer.Draft.Body, markdown.Only(text, markdown.Prose))
 	}
 	return mostlyShared(offer.Draft.Body, text)
 }

@@ -20,8 +20,8 @@ var (
 	})
 )
 
-// asks reports whether a text puts a question or a request, outside its quotations, code and links.
-func asks(text string) bool {
+// Asks reports whether a text puts a question or a request, outside its quotations, code and links.
+func Asks(text string) bool {
 	said := notSaid().ReplaceAllString(markdown.Only(text, markdown.Prose), " ")
 	return request().MatchString(said)
 }
