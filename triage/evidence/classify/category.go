@@ -76,10 +76,11 @@ const (
 // evident returns the category that takes no guessing, if there is one.
 func (r *rules) evident(g *reading, issue thread.Issue, guards Verdict) (choice, bool) {
 	stated, isStated := declared(issue, r.pack)
-	labels := issue.Labels
-	if isStated && stated.why != byItsType { // the form's own labels say no more than the form
-		labels = slices.DeleteFunc(slices.Clone(labels), r.pack.TemplateApplies)
-	}
+	labels := slices.DeleteFunc(slices.Clone(issue.Labels), func(label string) bool {
+		// A form's own labels say no more than the form, and its topic does not make a request a bug.
+		topicOfRequest := r.purposes[stated.category] != problem && specpack.ReadLabel(label).Role != specpack.KindLabel
+		return isStated && r.pack.TemplateApplies(label) && (stated.why != byItsType || topicOfRequest)
+	})
 	labelled, sole := byLabels(r.pack.Implied(labels), r.pack)
 	if sole && len(labelled) == 1 {
 		return choice{labelled[0], true, true, byItsLabel}, true

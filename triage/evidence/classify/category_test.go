@@ -135,6 +135,8 @@ func TestWhatIsDeclaredComesFirst(t *testing.T) {
 		{report(crash + "### Issue Type\n\nBuild\n### Log"), "build fixed"},
 		{report(crash + "### Issue type\n- [ ] Bug\n- [x] Feature request"), "feature fixed"},
 		{report(crash + "Type: <b>Feature Request</b>"), "feature fixed"},
+		{report(crash + "**Do you want to request a *feature* or report a *bug*?**\nFeature\n\nMore words."), "feature fixed"},
+		{report(crash + "- [ ] Fehler\n- [x] Frage"), "question fixed"},
 		{report(crash + "### What kind of issue is this?\nQuestion"), "question fixed"},
 		{report(crash + "- [x] Feature request"), "feature fixed"},
 		{report(crash + "```\n[ ] Bug report <!-- search first -->\n[X] Support request => ask on the forum\n```"), "question fixed"},
@@ -153,6 +155,18 @@ func TestWhatIsDeclaredComesFirst(t *testing.T) {
 	} {
 		if got := describe(classify.Category(tc.issue, pack, index(t), false)); got != tc.want {
 			t.Errorf("%q %v %q: got %s, want %s", tc.issue.Body, tc.issue.Labels, tc.issue.Type, got, tc.want)
+		}
+	}
+}
+
+func TestAFormsTopicLabelDoesNotMakeARequestABug(t *testing.T) {
+	pack := shop(t)
+	pack.Templates = []specpack.Template{{Category: "dotnet", Labels: []string{"dotnet"}}}
+	for issueType, want := range map[string]string{"Enhancement": "wishlist", "Bug": "dotnet"} {
+		issue := report("Bindings", "dotnet")
+		issue.Type = issueType
+		if got := classify.Category(issue, pack, index(t), false).Category; got != want {
+			t.Errorf("of the type %s: got %s, want %s", issueType, got, want)
 		}
 	}
 }

@@ -104,6 +104,7 @@ func tickedKind(body string) (kind string) {
 func statedKind(sections []extract.Section) string {
 	const longest, firstLines = 40, 10
 	answer := func(label, text string) string {
+		text, _, _ = strings.Cut(text, "\n\n")
 		text = strings.TrimSpace(tag().ReplaceAllString(text, " "))
 		if len(text) > longest || strings.ContainsAny(text, "\n/|") || strings.Contains(text, "[ ]") || !book.Cues(words(label)).Has(kindLabel) {
 			return ""
