@@ -31,6 +31,7 @@ func TestWhatCountsAsSolved(t *testing.T) {
 		"That fixed it. It doesn't happen anymore.":                        true,
 		"It works now. You can close this. The docs could say so, though.": true,
 		"Never mind!":                                                 true,
+		"nvm about the logs, found them":                              false,
 		"nvm, it was my config":                                       true,
 		"It works now.":                                               true,
 		"Works now, thanks":                                           true,

@@ -14,7 +14,7 @@ func TestABystandersDetailsCountOnceTheAuthorPointsToThem(t *testing.T) {
 	for reply, want := range map[string]bool{
 		"See @Tom-K's comment.": true, "Tom has it right": true, "My colleague answered above.": true, "Those are the steps, yes.": true,
 		"> Sync a hidden folder\n\nExactly this": true, "https://github.com/acme/widget/issues/1#issuecomment-2": true, "^ this": true,
-		"He's on my team, same setup.": true, "The steps above are what I do too": true,
+		"He's on my team, same setup.": true, "The steps above are what I do too": true, "Yes, exactly.": true, "Ditto": true,
 		"No idea.": false, "@tom-k that is a different problem": false, "@tommy might know": false, "It is on the bottom row": false,
 	} {
 		s := newTalk().post(thin).say(tom, "Sync a hidden folder on 2.4.1").say(ann, reply).read()

@@ -49,7 +49,8 @@ func (t *text) couldAnswer(w *want, open []*want, topic string) bool {
 		return false
 	case w.Kind == field.Steps:
 		remarks := t.onlyGivesNews() || t.says(fails|worksFine|personal|expects) && !t.says(action)
-		return !remarks && len(words) > 1 && (slices.ContainsFunc(words, isDeed) || touches(words, topic))
+		isMenuPath := len(words) > 1 && containsAny(t.lines[0].text, " > ", "->", "→")
+		return isMenuPath || !remarks && len(words) > 1 && (slices.ContainsFunc(words, mayBeAction) || touches(words, topic))
 	case w.Kind == field.Other:
 		return len(words) > 0 && (only || !t.says(fails))
 	case w.Kind == field.Expected && t.says(personal|fails):
@@ -59,7 +60,10 @@ func (t *text) couldAnswer(w *want, open []*want, topic string) bool {
 	return len(words) >= 3 && (!beWords.In(words) || words[0].Text == "it" || t.says(action|fails) || touches(words, topic))
 }
 
-func isDeed(w phrase.Word) bool { return w.Code || verbs.Has(w.Text) && hasSubstance(w) }
+// mayBeAction reports whether a word is code, a verb of doing, or of a script in which docket knows few verbs.
+func mayBeAction(w phrase.Word) bool {
+	return w.Code || hasSubstance(w) && (verbs.Has(w.Text) || startsWith(w.Text, isNonLatin))
+}
 
 // touches reports whether any of the words is about the topic, which is in lower case.
 func touches(words []phrase.Word, topic string) bool {

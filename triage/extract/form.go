@@ -36,13 +36,14 @@ func formHeadings(body string, templates []specpack.Template) (offsets []int, co
 	type candidate struct {
 		offset    int
 		name, key string
+		fenced    bool
 	}
 	var candidates []candidate
 	lastCloser := strings.LastIndex(body, "-->")
 	for l := range markdown.Lines(body) {
 		commentedOut := l.Kind == markdown.Hidden && l.Offset < lastCloser
 		if hasPrefix(l.Text, "##", "**") && !commentedOut || strings.HasPrefix(l.Text, "# ") && l.Kind == markdown.Prose {
-			candidates = append(candidates, candidate{l.Offset, l.Text, specpack.Key(l.Text)})
+			candidates = append(candidates, candidate{l.Offset, l.Text, specpack.Key(l.Text), l.Kind == markdown.Code})
 		}
 	}
 	most := 1
@@ -50,9 +51,12 @@ func formHeadings(body string, templates []specpack.Template) (offsets []int, co
 		var found []int
 		have := 0
 		for _, heading := range t.Headings {
-			key, before := specpack.Key(heading), len(found)
+			key := specpack.Key(heading)
+			// A heading in a code block counts only if it is nowhere else, since then the fence was left open.
+			unfenced := slices.ContainsFunc(candidates, func(c candidate) bool { return c.key == key && !c.fenced })
+			before := len(found)
 			for _, c := range candidates {
-				if c.key == key {
+				if c.key == key && c.fenced != unfenced {
 					found = append(found, c.offset)
 				}
 			}

@@ -53,6 +53,7 @@ func TestAFormsHeadingsBoundItsAnswers(t *testing.T) {
 		"## Background\n\nIt stops at dots.", "### Background\n\nIt stops at dots.", "# It stops at dots", "**It stops at dots**", "Dots\n---\nIt stops at them.",
 		"- [ ] create a hidden folder\n- [ ] sync it", "- [ ] mkdir\n- [ ] sync", "# make it\nmkdir .a\n# trigger\nwidget sync", "**Actual:**\nIt stops at dots.",
 		"### First\n\nCreate a folder\n\n### Second\n\nSync it", "> It stops at dots", "| Folder | Sent |\n|---|---|\n| .a | no |", "Sync output:", "## One dot\n## Two dots",
+		"```sh\n### Widget version\nwidget sync\n```",
 	} {
 		for at := range 3 {
 			answers := []string{symptom, recipe, "They are sent.", "2.4.1"}
@@ -72,6 +73,7 @@ func TestAnAnswerMustSaySomething(t *testing.T) {
 		"无", "见标题", "暂时没有", "特にありません", "上記の通りです", "없음", "siehe oben", "keine Ahnung", "voir le titre", "no sé", "não sei", "см. заголовок",
 		"http://localhost:3000/sync", "localhost:8080", "https://example.org/repro", "https://github.com/", "https://stackblitz.com", "https://github.com/your-name/your-repo",
 		"https://github.com/acme/widget", "[repro](http://127.0.0.1:5173)", "Describe how we can make it happen, step by step.", "```js\n// your code here\n```",
+		"sdfsdf dfg", "Ja, immer.", "private repo, can't share", "https://snack.expo.dev/", "> Give us enough detail that we can see it.",
 	} {
 		if got := plainForm.missing(t, symptom, filler, "They are sent.", "2.4.1"); !slices.Equal(got, []string{steps}) {
 			t.Errorf("with the steps %q, %q are missing", filler, got)
@@ -90,10 +92,24 @@ func TestAnAnswerMustSaySomething(t *testing.T) {
 	}
 }
 
+func TestALinkMustLeadSomewhere(t *testing.T) {
+	for _, label := range []string{"Link to repo", "Live demo", "Reproducible example URL", "CodePen", "Link to the code that reproduces this issue"} {
+		f := form{labels: []string{"What happened?", label}}
+		if len(f.missing(t, symptom, "http://localhost:3000")) == 0 || len(f.missing(t, symptom, "https://gitlab.com/ann/dots")) > 0 {
+			t.Errorf("%q does not tell a link to a project from one to nowhere", label)
+		}
+	}
+	const recording = "See https://asciinema.org/a/invented"
+	if got := plainForm.missing(t, symptom, recording, recording, "2.4.1"); len(got) > 0 {
+		t.Errorf("with one recording for two fields, %q are missing", got)
+	}
+}
+
 func TestAVersionNeedsANumberOrABranch(t *testing.T) {
 	for answer, given := range map[string]bool{
 		"latest": false, "the most recent one": false, "current stable": false, "whatever brew installs": false, "最新": false, "x.y.z": false,
-		"latest (2.4.1)": true, "main": true, "nightly": true, "a1b2c3d": true, "7": true,
+		"latest on Windows 11": false,
+		"latest (2.4.1)":       true, "main": true, "nightly": true, "a1b2c3d": true, "7": true,
 	} {
 		if got := plainForm.missing(t, symptom, recipe, "They are sent.", answer); (len(got) == 0) != given {
 			t.Errorf("with the version %q, %q are missing", answer, got)
@@ -145,6 +161,7 @@ func TestAnUnseenTemplatesWordsAreNoAnswer(t *testing.T) {
 		"A minimal list of actions that lead to the problem", "1. Do this\n2. Do that\n3. ...", "```python\nimport widget\n# Add your code here\n```",
 		"Include a link to a repository, or the commands you ran.", "How can we make it happen on our machines?", "请描述复现步骤",
 		"If possible, provide a recipe for reproducing the error.", "(Write your steps here:)\n1.\n2.", "Detailed steps to reproduce the issue. Screenshots help too.",
+		"Please provide a recipe. A runnable program is best.", "Paste the output of `widget sync` here", "Bitte beschreibe, was du getan hast.",
 	} {
 		bodies{"**Steps to reproduce**\n" + hint + "\n\n**Version**\n2.4.1": ""}.check(t, steps)
 		if got := Substance(Report{Body: "## Steps\n" + hint}, defaultPack(t)); strings.ContainsFunc(got, isLower) && !strings.Contains(got, "```") {

@@ -44,7 +44,7 @@ func isDiscussion(url string) bool {
 var nowhere = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^[<(\[]?(?:https?://)?(?:www\.)?(?:` +
 		`(?:localhost|127\.0\.0\.1|0\.0\.0\.0|192\.168\.[\d.]+|(?:[\w.-]+\.)?example\.(?:com|org|net))(?:[:/]\S*)?` +
-		`|[\w-]+\.(?:com|org|net|io|dev|new|it|app|cn)(?:/|/new/?|/s/new|/s/|/edit/?|/pen/?)?|git(?:hub|lab)\.com/[\w-]+/?` +
+		`|(?:snack\.|play\.)?[\w-]+\.(?:com|org|net|io|dev|new|it|app|cn)(?:/|/new/?|/s/new|/s/|/edit/?|/pen/?)?|git(?:hub|lab)\.com/[\w-]+/?` +
 		`|[\w.-]+\.\w+/(?:\S*/)?(?:your[\w-]*|user(?:name)?|owner|x{3,}|\.\.\.|todo|none)(?:/[\w.-]*)?` +
 		`)[>)\].,]?$|^https?://(?:[\w-]*|[\w.-]+\.(?:test|invalid|local|localhost|internal))(?:[:/]\S*)?$`)
 })

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,9 +10,15 @@ import (
 	"github.com/docket/docket/triage/snip"
 )
 
-// splitRunOn makes a line of each item in "1) this 2) that".
+// leadingFact is a version or a system, and the comma or dash that parts it from the next answer.
+var leadingFact = regexp.MustCompile(`^((?:[^\s\x60,]+ ){0,4}?(?:v?\d+\.\d[\w.-]*|win\d+))(?:,| -) `)
+
+// splitRunOn makes a line of each answer in "1) this 2) that" and in "2.4.1, just export".
 func splitRunOn(lines []line) (out []line) {
 	for _, l := range lines {
+		for m := leadingFact.FindStringSubmatch(l.text); m != nil && l.role == prose; m = leadingFact.FindStringSubmatch(l.text) {
+			out, l = append(out, line{text: m[1], start: l.start, role: prose}), l.from(len(m[0]))
+		}
 		for _, n := markdown.ListItem(l.text); n > 0 && l.role == prose; n++ {
 			next := " " + strconv.Itoa(n+1)
 			at := max(strings.Index(l.text, next+". "), strings.Index(l.text, next+") "))

@@ -51,24 +51,12 @@ func (t *text) retell(sentences []sentence) (card.Field, bool) {
 	return t.excerpt(t.between(sentences[0].Start, t.endWithBlock(sentences[len(sentences)-1])))
 }
 
-// denial finds a sentence that settles a field by saying that there is none:
-// "It prints no error". It leaves out answers before it, as in "2.4.1, no error".
+// denial finds a short sentence that settles a field by saying that there is none: "It prints no error".
 func (t *text) denial(c phrase.Cues) (card.Field, bool) {
 	const fewWords = 24
-	for _, s := range t.prose() {
-		if !s.cues.Has(c) || s.cues.Has(expects|wishes|worksFine) || len(s.Words) > fewWords {
-			continue
-		}
-		start := s.Start
-		m, _ := book.Find(c, s.Words)
-		for _, w := range s.Words[:m.From] {
-			if w.Text == "," && strings.ContainsFunc(t.source[s.Start:w.Start], isDigit) {
-				start = w.End
-			}
-		}
-		return t.span(start, s.End), true
-	}
-	return card.Field{}, false
+	return t.firstSentence(func(s sentence) bool {
+		return s.cues.Has(c) && !s.cues.Has(expects|wishes|worksFine) && len(s.Words) <= fewWords
+	})
 }
 
 // Denies reports whether a field's value only says that there is none to give,

@@ -168,6 +168,7 @@ func TestAReplyToOurQuestionIsItsAnswer(t *testing.T) {
 			"merge two cells, that's it", "any file with a dot in front", "2.4.1, simply sync a hidden folder", "You only have to hit the sync button.",
 			"nothing fancy, default settings", "Hidden folder -> right click -> Sync", "happens as soon as the folder is hidden", "syncing is enough",
 			"I have a folder called .notes and I press the button", "widget sync .notes", "Ordner verstecken und dann synchronisieren",
+			"im on 2.4.1, all i do is hide a folder and sync it", "File menu → second entry → frozen", "Скрываю папку, синхронизирую.",
 		},
 		version: {"the main branch at commit 8ec962d", "built from master this morning", "build 4512 from the store", "8ec962d", "v3", "nightly", "r1234, I think"},
 	} {

@@ -40,7 +40,8 @@ func (d *document) labelled(w *want) (card.Field, bool) {
 func (d *document) answerUnder(p passage, w *want, trusted bool) (card.Field, bool) {
 	t := d.content(p)
 	found, ok := w.accept(answer(t, w, trusted))
-	if !ok && trusted && d.lines[p.at].opensAnswer {
+	onlySystem := !ok && w.subject.isProduct && exists(findOS(t, true)) // "latest, on Windows 11"
+	if !ok && trusted && d.lines[p.at].opensAnswer && !onlySystem {
 		return w.accept(t.excerpt(t.lines))
 	}
 	return found, ok

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/docket/docket/triage/phrase"
@@ -9,6 +10,8 @@ import (
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 func isLower(r rune) bool { return 'a' <= r && r <= 'z' }
+
+func isNonLatin(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }
 
 func startsWith(text string, is func(rune) bool) bool {
 	r, _ := utf8.DecodeRuneInString(text)

@@ -15,7 +15,7 @@ import (
 // the report itself ($reporting). Any other word is taken for substance.
 
 func isEmpty(w phrase.Word) bool {
-	return !w.Code && (w.IsMark() || emptyWords.Has(w.Text) || isKana(w.Text))
+	return !w.Code && (w.IsMark() || emptyWords.Has(w.Text) || isKana(w.Text) || isMashed(w.Text))
 }
 
 func hasSubstance(w phrase.Word) bool { return !isEmpty(w) && (w.Code || !reportingWords.Has(w.Text)) }
@@ -32,6 +32,11 @@ func substanceOf(words []phrase.Word) map[string]bool {
 
 // isKana reports whether a word is a sign of the syllabary in which Japanese writes its grammar.
 func isKana(word string) bool { return "ぁ" <= word && word <= "ゖ" }
+
+// isMashed reports whether a word was typed by drumming on the keyboard's home row.
+func isMashed(word string) bool {
+	return strings.Trim(word, "asdfghjkl") == "" && containsAny(word, "asd", "sdf", "dfg")
+}
 
 // saysNothing reports whether a value given for a field is filler, such as "see
 // title", "will add later" or "should work", or only a link that leads nowhere.
@@ -50,6 +55,8 @@ func saysNothing(value string, kind field.Kind) bool {
 	case cues.Has(denies | erratic):
 		return false
 	case cues.Has(evades|promises) && len(words) <= fewWords && !cues.Has(fails|conditional) && !slices.ContainsFunc(words, isFact):
+		return true
+	case kind == field.Steps && yesOrNo.Has(wordAt(words, 0)) && wordAt(words, 1) == "," && len(words) <= fewWords/2 && !cues.Has(action):
 		return true
 	case kind == field.Steps: // one word, or a list's numbers, are no way to do anything
 		distinct := substanceOf(slices.DeleteFunc(words, func(w phrase.Word) bool { return isMajor(w.Text) }))
@@ -91,7 +98,7 @@ func (d *document) dropNonAnswers(title, product string) {
 		case !ok:
 		case t.isTemplateText() && !strings.Contains(strings.ToLower(title), "import") || isHomePage(said.Value, product):
 			d.blank(p)
-		case !p.Kind.Told() || p.at < lastEnd:
+		case !p.Kind.Told() || p.at < lastEnd || strings.Contains(said.Value, "://"): // one recording may show it all
 		case repeatsTitle(said.Value, title, p.Kind):
 			d.blank(p)
 		default:
@@ -136,16 +143,28 @@ func (t *text) isTemplateText() bool {
 			return false
 		}
 	}
-	says := func(s sentence) bool { return !s.isRequest() && (s.cues.Has(denies) || len(substanceOf(s.Words)) > 0) }
-	isSkeleton := len(t.pastes()) > 0 && len(t.prose()) == 0 && !book.Says(t.pastes()[0].lines[0].text).Has(none)
-	return isSkeleton || (len(t.prose()) > 1 || slices.ContainsFunc(t.prose(), sentence.isRequest)) && !slices.ContainsFunc(t.prose(), says)
+	if len(t.prose()) == 0 {
+		return len(t.pastes()) > 0 && !book.Says(t.pastes()[0].lines[0].text).Has(none)
+	}
+	request := -1 // where the latest starts; the rest of its line is the template's too
+	for _, s := range t.prose() {
+		switch {
+		case s.isRequest():
+			request = s.Start
+		case request >= 0 && !strings.Contains(t.source[request:s.Words[0].Start], "\n") && !s.cues.Has(narrates|fails):
+		case s.cues.Has(denies) || len(substanceOf(s.Words)) > 0:
+			return false
+		}
+	}
+	return request >= 0 || len(t.prose()) > 1
 }
 
 // isWritten reports whether a pasted line is more than an import or a hint such as "// your code here".
 func isWritten(l line) bool {
 	text := strings.TrimSpace(l.text)
 	imports := hasPrefix(text, "import ", "#include", "package ", "using ", "use ") || strings.HasPrefix(text, "from ") && strings.Contains(text, " import ")
-	return !imports && len(substanceOf(phrase.Split(text))) > 0
+	s := sentence{Sentence: phrase.Span(text, 0, len(text)), cues: book.Says(text)}
+	return !imports && len(substanceOf(s.Words)) > 0 && (!s.cues.Has(requests) || !s.isRequest())
 }
 
 // isRequest reports whether a sentence tells the reporter what to write, and says little else.

@@ -121,8 +121,9 @@ func Read(label string) Meaning {
 	}
 	m.Key = key.String()
 	// In a compound the last word rules: "crash log" is a log, and "log rotation" is not.
+	// A link to something stands for the thing: "example URL".
 	compound := !hasFiller && strings.IndexFunc(label, phrase.Unspaced) != 0
-	if len(matches) > 0 && (lastExplained || !compound) {
+	if len(matches) > 0 && (lastExplained || !compound || linkWords.Has(words[len(words)-1].Text)) {
 		m.Kind, m.Known = kindsOf(matches)[0], true
 	}
 	return m

@@ -162,7 +162,7 @@ func TestWhatIsDeclaredComesFirst(t *testing.T) {
 func TestAFormsTopicLabelDoesNotMakeARequestABug(t *testing.T) {
 	pack := shop(t)
 	pack.Templates = []specpack.Template{{Category: "dotnet", Labels: []string{"dotnet"}}}
-	for issueType, want := range map[string]string{"Enhancement": "wishlist", "Bug": "dotnet"} {
+	for issueType, want := range map[string]string{"Wishlist": "wishlist", "Bug": "dotnet"} {
 		issue := report("Bindings", "dotnet")
 		issue.Type = issueType
 		if got := classify.Category(issue, pack, index(t), false).Category; got != want {
