@@ -22,7 +22,7 @@ func (a *app) evalReportCommand(dir *eval.Dir) *cobra.Command {
 they differ. RUN is the start of an id, a model's name or a summary's .json file.
 The default is the latest run and the one before it on the same source.`,
 		Example: `  docket eval report
-  docket eval report gpt-5.4-nano gpt-5.4-mini
+  docket eval report gpt-6-luna gpt-5.4-mini
   docket eval report --markdown >> "$GITHUB_STEP_SUMMARY"`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if list {
