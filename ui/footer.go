@@ -117,7 +117,7 @@ func (v issueView) hints(last lastAction, again repeatable) []hint {
 	add(v.report.foldsInSight() != nil, k.unfold, "unfold")
 	add(true, k.labels, "labels")
 	add(true, k.comment, "comment")
-	add(true, k.close, "close")
+	add(!v.row.Closed(), k.close, "close")
 	add(true, k.nextPane, "panes")
 	add(true, k.enter, "triage")
 	add(true, k.handled, "done")

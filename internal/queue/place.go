@@ -85,7 +85,7 @@ func (p Placer) place(i Issue, t turn.Turn, calls []turn.Call) Place {
 		return Snoozed
 	case called(turn.Escalation):
 		return Escalated
-	case called(turn.Reply, turn.Edit, turn.AfterClosing):
+	case called(turn.Reply, turn.Followup, turn.Edit, turn.AfterClosing):
 		return Answered
 	case t.Question.Open:
 		return Waiting

@@ -30,6 +30,8 @@ func (r Reader) isHandled(t thread.Thread, maintainerSpoke, botPosted bool) bool
 	}
 	milestoned, known := t.LastEvent(thread.Milestoned)
 	planned := t.Milestone != "" && byPerson(milestoned, known, false)
+	typed, known := t.LastEvent(thread.Typed) // with no event, the type may be a template's
+	planned = planned || (known && byPerson(typed, true, true))
 	if t.Author.Maintainer && !r.isBot(t.Author) || maintainerSpoke || planned ||
 		slices.ContainsFunc(t.Labels, labelledByPerson) || slices.ContainsFunc(t.Assignees, assignedByPerson) {
 		return true

@@ -35,6 +35,7 @@ type replay struct {
 	lastOurs, lastViewers int64 // comment ids
 	personSpoke           bool  // a maintainer, in their own words or docket's
 	personPosted          bool
+	withReporter          bool // no bystander has joined in since a maintainer spoke
 }
 
 // invitation is a comment that asks something.
@@ -120,7 +121,7 @@ func (p *replay) post(c thread.Comment, text string, m conversation.Marker) {
 		}
 		return
 	}
-	p.lastOurs, p.personSpoke = c.ID, p.personSpoke || byPerson
+	p.lastOurs, p.personSpoke, p.withReporter = c.ID, p.personSpoke || byPerson, p.withReporter || byPerson
 	// A post answers only what its draft had seen.
 	seen := *cmp.Or(m.Turn, &c.ID)
 	p.dismiss(func(call Call) bool {
@@ -148,7 +149,7 @@ func (p *replay) post(c thread.Comment, text string, m conversation.Marker) {
 // maintainerSpoke takes in a maintainer's own words. They answer all that came
 // before, and leave an open question open.
 func (p *replay) maintainerSpoke(c thread.Comment, text string) {
-	p.lastOurs, p.personSpoke = c.ID, true
+	p.lastOurs, p.personSpoke, p.withReporter = c.ID, true, true
 	p.dismiss(func(Call) bool { return true })
 	question := &p.turn.Question
 	switch {
@@ -206,7 +207,11 @@ func (p *replay) visitorSpoke(c thread.Comment, isAsked bool) {
 		p.call(Reply, c)
 		p.closeQuestion()
 		p.noteMentions(c, true)
+	case byAuthor && p.withReporter && p.closing.Kind == "" && addresses(c.Body):
+		p.call(Followup, c)
+		p.noteMentions(c, true)
 	default:
+		p.withReporter = p.withReporter && (byAuthor || OnlyReacts(c.Body))
 		p.noteMentions(c, true)
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Version must rise whenever Read comes to give other results, since they are cached.
-const Version = 2
+const Version = 3
 
 // Turn is where an issue stands. It does not depend on the time of reading.
 type Turn struct {
@@ -51,7 +51,8 @@ type Kind string
 // The kinds of call.
 const (
 	Reply        Kind = "reply"
-	Edit         Kind = "edit" // of the report, in place of a reply
+	Edit         Kind = "edit"     // of the report, in place of a reply
+	Followup     Kind = "followup" // the reporter's question or quoting reply to a maintainer, who had asked nothing
 	Escalation   Kind = "escalation"
 	AfterClosing Kind = "after_closing"
 	Mention      Kind = "mention"
@@ -73,12 +74,14 @@ func (c Call) Why() string {
 	switch {
 	case c.Kind == Reply:
 		return c.By + " answered"
+	case c.Kind == Followup:
+		return c.By + " replied"
 	case c.Kind == Edit:
 		return c.By + " edited the report"
 	case c.Kind == Escalation:
 		return "escalated by " + c.By
 	case c.Kind == AfterClosing:
-		return c.By + " wrote after the closing"
+		return "closed, but " + c.By + " wrote"
 	case c.Team != "":
 		return c.By + " mentioned @" + c.Team
 	}

@@ -32,7 +32,7 @@ func newReader(t *testing.T) turn.Reader {
 }
 
 // play makes a thread of steps, three days apart: "ann: text", "kim +label",
-// "kim -label", "kim closes", "kim reopens", "kim plans", or "bot posts ask".
+// "kim -label", "kim closes", "kim reopens", "kim plans", "kim types", or "bot posts ask".
 func play(steps ...string) thread.Thread {
 	t := thread.Thread{Issue: thread.Issue{Number: 1, Title: "Crash", Body: "It crashes.", Author: people["ann"], CreatedAt: start}}
 	for i, step := range steps {
@@ -55,6 +55,8 @@ func play(steps ...string) thread.Thread {
 			_, t.Labels = thread.Split(t.Labels, []string{e.Name})
 		case what == "plans":
 			e.Kind, t.Milestone = thread.Milestoned, "2.5"
+		case what == "types":
+			e.Kind, t.Type = thread.Typed, "Bug"
 		case what == "closes":
 			e.Kind, t.Closed, t.ClosedAt, t.ClosedBy = thread.Closed, true, e.At, e.Actor.Login
 		default:
@@ -141,7 +143,14 @@ func TestWhoseTurn(t *testing.T) {
 		{"handled", []string{question, answer, "lee closes"}},
 
 		{"handled", []string{"lee plans"}},
-		{"triage", []string{"stale plans"}},
+		{"handled", []string{"lee types"}},
+		{"triage", []string{"stale plans", "ann types"}},
+
+		{"ann replied, handled", []string{"lee: Confirmed.", "bob: +1", "ann: Is there a way around it?"}},
+		{"ann replied, handled", []string{"lee: LMK if that is what you meant.", "ann: > what you meant\n\nYes, but for folders."}},
+		{"handled", []string{"lee: Confirmed.", "ann: > Confirmed.\n\nThanks!"}},
+		{"handled", []string{"lee: Confirmed.", "bob: I patched mine.", "ann: How did you do that?"}},
+		{"handled", []string{"lee: Confirmed.", "ann: Is there a way around it?", "kim: Not yet."}},
 
 		{"bob mentioned you, handled", []string{"lee +bug", "bob: @kim this blocks our release", "lee: Noted."}},
 		{"lee mentioned @acme/core, handled", []string{"lee: cc @acme/core"}},
@@ -151,7 +160,7 @@ func TestWhoseTurn(t *testing.T) {
 		{"escalated by triager[bot], triage", []string{"bot posts escalate", "bob: Me too"}},
 		{"handled", []string{"bot posts escalate", "lee: Looking."}},
 
-		{"ann wrote after the closing, triage", []string{"lee closes", reopen}},
+		{"closed, but ann wrote, triage", []string{"lee closes", reopen}},
 		{"triage", []string{"lee closes", "ann: Thank you, that works!", "bob: Please reopen."}},
 		{"triage", []string{"lee closes", reopen, "lee reopens"}},
 		{"handled", []string{"lee closes", reopen, "lee: It is the same crash."}},
@@ -170,7 +179,7 @@ func TestWithoutEvents(t *testing.T) {
 		"triage":                {"bot +bug", "bot posts brief"},
 		"handled":               {"bot +bug", "bot posts brief", "lee +confirmed"},
 
-		"ann wrote after the closing, triage": {"lee closes", reopen},
+		"closed, but ann wrote, triage": {"lee closes", reopen},
 	} {
 		th := play(steps...)
 		th.Events = nil

@@ -40,6 +40,11 @@ func asks(comment string) bool {
 	return slices.ContainsFunc(words, isQuestionMark) || book.Cues(words).Has(requests)
 }
 
+// addresses reports whether a comment asks something, or replies to words that it quotes.
+func addresses(comment string) bool {
+	return (asks(comment) || strings.HasPrefix(strings.TrimSpace(comment), ">")) && !OnlyReacts(comment)
+}
+
 var mention = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("`[^`\n]*`|(?:^|[^\\w/`])@([A-Za-z0-9][\\w-]*(?:/[\\w-]+)?)")
 })
