@@ -20,16 +20,17 @@ var mayImport = []struct {
 	{"triage/thread", nil},
 	{"triage/markdown", nil},
 	{"triage/snip", nil},
+	{"triage/lazy", nil},
 	{"triage/phrase", []string{"triage/phrase"}},
 	{"triage/field", []string{"triage/phrase"}},
 	{"triage/card", []string{"triage/thread"}},
 	{"triage/agent", []string{"triage", "specpack", "llm"}},
 	{"triage", []string{"triage", "specpack"}},
-	{"specpack", []string{"triage/field", "triage/markdown", "triage/phrase"}},
+	{"specpack", []string{"triage/field", "triage/lazy", "triage/markdown", "triage/phrase", "triage/snip"}},
 	{"llm", nil},
 	{"ghclient", []string{"triage/thread", "triage/card", "internal/rest", "internal/pause"}},
 	{"fixtures", []string{"triage/thread", "internal/rest"}},
-	{"ui", []string{"ui", "internal/config", "internal/desk", "internal/queue", "internal/termsafe", "triage/card", "triage/thread", "triage/markdown", "triage/turn", "specpack"}},
+	{"ui", []string{"ui", "internal/config", "internal/desk", "internal/queue", "internal/termsafe", "triage/card", "triage/lazy", "triage/thread", "triage/markdown", "triage/turn", "specpack"}},
 }
 
 // onlyImporter gives the one package, with those under it, that may import each of these.

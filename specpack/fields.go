@@ -2,10 +2,10 @@ package specpack
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/field"
 )
@@ -177,7 +177,7 @@ func fillIn(label string) string {
 	return "Could you fill in “" + label + "” from the issue template?"
 }
 
-var asides = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s+\([^)]*\)|:[a-z_]+:`) })
+var asides = lazy.Regexp(`\s+\([^)]*\)|:[a-z_]+:`)
 
 // withoutAsides drops a label's bracketed remarks, emoji and closing punctuation.
 func withoutAsides(label string) string {

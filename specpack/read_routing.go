@@ -1,10 +1,10 @@
 package specpack
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 )
 
 func (s *spec) readRouting(file value) int {
@@ -70,9 +70,7 @@ func (s *spec) readLabel(v value) []string {
 	return labels
 }
 
-var loginOrTeam = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\w[\w-]*(\[bot\]|/\w[\w.-]*)?$`)
-})
+var loginOrTeam = lazy.Regexp(`^\w[\w-]*(\[bot\]|/\w[\w.-]*)?$`)
 
 // logins reads people and teams, and returns them without their "@".
 func (v value) logins() []string {

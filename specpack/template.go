@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/docket/docket/triage/markdown"
+	"github.com/docket/docket/triage/snip"
 )
 
 // template is a Template, with what it takes to derive a category from it.
@@ -35,9 +36,7 @@ func (v value) pick(wanted keys) {
 	}
 }
 
-func (v value) oneLine() string { return oneLine(v.text()) }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+func (v value) oneLine() string { return snip.Flat(v.text()) }
 
 // readHeader reads the keys that forms and Markdown templates share.
 func (t *template) readHeader(header value) {
@@ -117,7 +116,7 @@ func (v value) options() []string {
 		if item.isMap() {
 			item.pick(keys{"label": func(v value) { options = append(options, v.oneLine()) }})
 		} else {
-			options = append(options, oneLine(item.word()))
+			options = append(options, snip.Flat(item.word()))
 		}
 	}
 	return options

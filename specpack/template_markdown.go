@@ -1,9 +1,9 @@
 package specpack
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/markdown"
 )
@@ -42,7 +42,7 @@ func (t *template) readMarkdown(at place, text string) bool {
 	return true
 }
 
-var htmlComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<!--(.*?)-->`) })
+var htmlComment = lazy.Regexp(`(?s)<!--(.*?)-->`)
 
 func withoutComments(text string) string { return htmlComment().ReplaceAllString(text, "") }
 

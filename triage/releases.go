@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/docket/docket/triage/field"
+
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/release"
@@ -46,7 +48,7 @@ func (r *run) compareVersions(ctx context.Context) {
 	broken := ""
 	for _, f := range r.checklist().Fields {
 		found := r.card.Completeness.Fields[f.Name]
-		if broken == "" && !found.Invalid && extract.KindOf(f) == extract.Version {
+		if broken == "" && !found.Invalid && extract.KindOf(f) == field.Version {
 			broken = found.Value
 		}
 	}

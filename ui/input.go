@@ -1,11 +1,11 @@
 package ui
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -16,9 +16,7 @@ import (
 // for the answer: it arrives, if at all, among the key presses.
 const backgroundQuery = "\x1b]11;?\x1b\\"
 
-var backgroundAnswer = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\]11;rgba?:([[:xdigit:]])\w*/([[:xdigit:]])\w*/([[:xdigit:]])`)
-})
+var backgroundAnswer = lazy.Regexp(`^\]11;rgba?:([[:xdigit:]])\w*/([[:xdigit:]])\w*/([[:xdigit:]])`)
 
 // answerReader picks the answer to backgroundQuery out of the key presses.
 type answerReader struct {

@@ -1,9 +1,9 @@
 package ui
 
 import (
-	"regexp"
 	"slices"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -58,9 +58,7 @@ func (m *issueModel) render(ref thread.Ref, s screen) tea.Cmd {
 
 // permalink matches a link to a file at a commit. Its address would fill the
 // draft pane and only repeat its text; the approval sheet shows it.
-var permalink = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("\\[(`[^`\n]+`)\\]" + `\(https://[^\s()]+/blob/[0-9a-f]{40}/[^\s()]+\)`)
-})
+var permalink = lazy.Regexp("\\[(`[^`\n]+`)\\]" + `\(https://[^\s()]+/blob/[0-9a-f]{40}/[^\s()]+\)`)
 
 func renderComment(c canvas, body string) []passage {
 	return plainPassages(prose.New(c.theme, c.width).Markdown(permalink().ReplaceAllString(body, "$1")))

@@ -1,10 +1,11 @@
 package compose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/triage/field"
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/extract"
@@ -15,15 +16,13 @@ import (
 const lineLength = 160
 
 // deepPath finds the folders of a long path, which would push an error's message out of its line.
-var deepPath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|\s)(?:[A-Z]:)?(?:[\w.~@+-]*[/\\]){4,}`)
-})
+var deepPath = lazy.Regexp(`(^|\s)(?:[A-Z]:)?(?:[\w.~@+-]*[/\\]){4,}`)
 
 // fact is a checklist field with its value.
 type fact struct {
 	Label string
 	card.Field
-	kind extract.Kind
+	kind field.Kind
 	// replied is set for what came from a reply, and so does not merely repeat the report.
 	replied bool
 	// verbatim is set for code and a program's output.
@@ -95,7 +94,7 @@ func factsOf(c Case) []fact {
 		case found.Value == "":
 		case same < 0 || next.isSetting():
 			facts = append(facts, next)
-		case facts[same].kind == extract.Actual || facts[same].kind == extract.Description:
+		case facts[same].kind == field.Actual || facts[same].kind == field.Description:
 			facts[same] = next // "error message" says more than "what happened"
 		}
 	}
@@ -104,7 +103,7 @@ func factsOf(c Case) []fact {
 
 // isSetting reports whether the fact is about where the problem happens.
 func (f fact) isSetting() bool {
-	return slices.Contains([]extract.Kind{extract.Version, extract.ToolVersion, extract.OS, extract.Browser, extract.Environment}, f.kind)
+	return slices.Contains([]field.Kind{field.Version, field.ToolVersion, field.OS, field.Browser, field.Environment}, f.kind)
 }
 
 func (v view) factsThat(fit func(fact) bool) []fact {
@@ -112,7 +111,7 @@ func (v view) factsThat(fit func(fact) bool) []fact {
 }
 
 // given returns the first fact of a kind that does more than say that there is none.
-func (v view) given(kind extract.Kind) (fact, bool) {
+func (v view) given(kind field.Kind) (fact, bool) {
 	facts := v.factsThat(func(f fact) bool { return f.kind == kind && !f.Invalid && (f.verbatim || !extract.Denies(f.Value)) })
 	if len(facts) == 0 {
 		return fact{}, false

@@ -1,10 +1,10 @@
 package compose
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/snip"
 )
@@ -12,18 +12,14 @@ import (
 var (
 	// active finds a code span, or a word that GitHub would turn into a
 	// mention, a reference or a link.
-	active = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("`[^`]+`|[^\\s`]*(?:@\\w|#\\d|://|(?i:www\\.|gh-\\d))[^\\s`]*")
-	})
-	decoration = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("``[^`]+``|`[^`]+`" + `|^\*\*[^*]+\*\*|<img [^>]*>|!?\[[^\]]*\]\(https?://[^\s)]+\)`)
-	})
-	markup = strings.NewReplacer(`\`, `\\`, "`", "'", "*", `\*`, "[", `\[`, "]", `\]`, "<", `\<`, "~", `\~`, "$", `\$`, "__", `\_\_`)
-	entity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&([#\w]+;)`) })
+	active     = lazy.Regexp("`[^`]+`|[^\\s`]*(?:@\\w|#\\d|://|(?i:www\\.|gh-\\d))[^\\s`]*")
+	decoration = lazy.Regexp("``[^`]+``|`[^`]+`" + `|^\*\*[^*]+\*\*|<img [^>]*>|!?\[[^\]]*\]\(https?://[^\s)]+\)`)
+	markup     = strings.NewReplacer(`\`, `\\`, "`", "'", "*", `\*`, "[", `\[`, "]", `\]`, "<", `\<`, "~", `\~`, "$", `\$`, "__", `\_\_`)
+	entity     = lazy.Regexp(`&([#\w]+;)`)
 	// A marker or a command is harmless to docket inside code, but other bots read raw text.
-	marker  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<!--\s*support[_-]?bot[_-]state`) })
-	command = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^/[a-zA-Z-]+(?:\s|$)`) })
-	ticks   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`+") })
+	marker  = lazy.Regexp(`(?i)<!--\s*support[_-]?bot[_-]state`)
+	command = lazy.Regexp(`(?m)^/[a-zA-Z-]+(?:\s|$)`)
+	ticks   = lazy.Regexp("`+")
 )
 
 // Text makes somebody else's prose safe to place in a comment. The result is

@@ -1,21 +1,19 @@
 package conversation
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/lazy"
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/snip"
 	"github.com/docket/docket/triage/thread"
 )
 
 // machineName matches "acme-ci-robot", "rustbot" and "AcmeCI", but not "talbot" or "marci".
-var machineName = sync.OnceValue(func() *regexp.Regexp {
-	const role = `bots?|robot|ci|cicd|automation|automaton|automated|actions|jenkins|buildkite|prow|bors|svc|service-?account|machine|triager?`
-	return regexp.MustCompile(`(?i:(^|[-_])(` + role + `)\d*($|[-_]))|[a-z](CI|Bot)\d*$|(?i:([a-z]{4}|\d)(bot|machine|automation)\d*$)`)
-})
+var machineName = lazy.Regexp(`(?i:(^|[-_])(` + machineRoles + `)\d*($|[-_]))|[a-z](CI|Bot)\d*$|(?i:([a-z]{4}|\d)(bot|machine|automation)\d*$)`)
+
+const machineRoles = `bots?|robot|ci|cicd|automation|automaton|automated|actions|jenkins|buildkite|prow|bors|svc|service-?account|machine|triager?`
 
 // IsMachine reports whether an account is a bot: by GitHub's word, by the pack's, or by its name.
 func IsMachine(a thread.Author, pack *specpack.Pack) bool {

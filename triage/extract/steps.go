@@ -1,9 +1,9 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/phrase"
@@ -142,9 +142,7 @@ func findReproducer(t *text) (card.Field, bool) {
 }
 
 // literalCall is a call whose first argument is a value, which makes it an example and not a function's name.
-var literalCall = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\w\( ?(?:["'\d\[{]|-\d|(?:null|nil|None|undefined)\b)`)
-})
+var literalCall = lazy.Regexp(`\w\( ?(?:["'\d\[{]|-\d|(?:null|nil|None|undefined)\b)`)
 
 // findFailingCall finds a reproducer that fits in a sentence: "`parse("")` throws".
 func findFailingCall(t *text) (card.Field, bool) {

@@ -3,12 +3,14 @@ package redact
 import (
 	"cmp"
 	"strings"
+
+	"github.com/docket/docket/triage/lazy"
 )
 
 var (
 	userByte = allBut(spaces + quotes + "=,(<[/")
 	hostByte = setOf(letters + digits + "_.-[${")
-	webhook  = lazy(`^(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks|webhook\.office\.com/webhookb2|api\.telegram\.org/(?:file/)?bot)/?([\w/@:-]{20,})`)
+	webhook  = lazy.Regexp(`^(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks|webhook\.office\.com/webhookb2|api\.telegram\.org/(?:file/)?bot)/?([\w/@:-]{20,})`)
 )
 
 // findInAddresses finds the secrets in URLs and in database connection strings.

@@ -2,9 +2,7 @@ package redact
 
 import (
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 )
 
 // byteSet holds the bytes that a kind of word is made of.
@@ -91,9 +89,4 @@ func wordSet(list string) map[string]bool {
 		set[word] = true
 	}
 	return set
-}
-
-// lazy compiles a pattern when it is first used, to keep start-up quick.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

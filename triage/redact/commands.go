@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/docket/docket/triage/lazy"
 )
 
 // passwordFlags holds, for each tool, the flags and words that a password follows.
@@ -62,7 +64,7 @@ func (c *command) read(text string, from, to int) (span, bool) {
 	return span{}, false
 }
 
-var loginCall = lazy(`(?i)(?:auth|login|credentials?|connect|connection)$`)
+var loginCall = lazy.Regexp(`(?i)(?:auth|login|credentials?|connect|connection)$`)
 
 // startsLogin reports whether a word is a tool or a function that takes a password by position.
 func startsLogin(word, rest string) bool {

@@ -2,24 +2,26 @@ package redact
 
 import (
 	"strings"
+
+	"github.com/docket/docket/triage/lazy"
 )
 
 var (
 	// placeholder is a whole value that stands in for a secret.
-	placeholder = lazy(`(?i)^(?:\[REDACTED|\$[{(]|[#@]?\{\{|#\{|<[^>]*>|(?-i:<[a-z_-]*$)|\[\[|\*\*\*|` +
+	placeholder = lazy.Regexp(`(?i)^(?:\[REDACTED|\$[{(]|[#@]?\{\{|#\{|<[^>]*>|(?-i:<[a-z_-]*$)|\[\[|\*\*\*|` +
 		`(?:\$(?:env:)?[a-z_]+\d?|%\w+%|%[sv]|%\(\w+\)s|\{[\w.]*\}|:[a-z_]+|[x*.…•#?_-]+|your[_ -][a-z_ -]+|(?:my)?pass(?:word|wd)?|secret|token|redacted|hidden|removed)[,;.)]*$)`)
 	// sample marks a value that was made up, cut short, or published by its provider.
-	sample = lazy(`(?i)redacted|example|sample|dummy|placeholder|your[_ -]|changeme|fake[_-]|xxxxx|000000000|aaaaaaaaaaaaaaa|\*\*\*|\.\.\.|…|<[\w -]+>|\$\{|\{\{|` +
+	sample = lazy.Regexp(`(?i)redacted|example|sample|dummy|placeholder|your[_ -]|changeme|fake[_-]|xxxxx|000000000|aaaaaaaaaaaaaaa|\*\*\*|\.\.\.|…|<[\w -]+>|\$\{|\{\{|` +
 		`123456|abcdefg|abc123|deadbeef|^Eby8vdM02xNO|^C2y6yDjf5/R|16C7e42F292c|4eC39HqLyjWD|mF_9\.B5f-4`)
 	// stockPassword holds a word that marks the passwords of tutorials and test setups.
-	stockPassword = lazy(`(?i)p[a@4][s$5]{2}w?[o0]?r?d|^(?:my|your|some|super|top|db)?[_-]?(?:pass|s[e3]cr[e3]t|admin|root|test|demo|guest|user|dev|foo|qwerty|postgres|mysql|minio|redis|change)|^[a-z]+\d{1,3}$|^abcd|1234$|1q2w3e`)
+	stockPassword = lazy.Regexp(`(?i)p[a@4][s$5]{2}w?[o0]?r?d|^(?:my|your|some|super|top|db)?[_-]?(?:pass|s[e3]cr[e3]t|admin|root|test|demo|guest|user|dev|foo|qwerty|postgres|mysql|minio|redis|change)|^[a-z]+\d{1,3}$|^abcd|1234$|1q2w3e`)
 	// otherFormat is a hash, an encrypted value, an algorithm, a reference, a date or a rule.
-	otherFormat = lazy(`(?i)^(?:\d{4}-\d\d-|v?\d+\.\d+\.\d|/?\^[(\[\\]|\[|[\w.]+@[0-9a-f]{6,8}$|[a-z\d]+\([a-z\d]{1,4}\)?$|\w+\|(?:min|max|string)|\$\w{1,9}\$|\{\w+\}|ENC[(\[]|\*[0-9A-F]{40}|pbkdf2|argon2|scram-|md5|sha-?\d|arn:|vault:|op://|0x)`)
+	otherFormat = lazy.Regexp(`(?i)^(?:\d{4}-\d\d-|v?\d+\.\d+\.\d|/?\^[(\[\\]|\[|[\w.]+@[0-9a-f]{6,8}$|[a-z\d]+\([a-z\d]{1,4}\)?$|\w+\|(?:min|max|string)|\$\w{1,9}\$|\{\w+\}|ENC[(\[]|\*[0-9A-F]{40}|pbkdf2|argon2|scram-|md5|sha-?\d|arn:|vault:|op://|0x)`)
 	// identifier is made of words: "db_pass2", "postgres-credentials-v2", "RenderPass2".
-	identifier = lazy(`^(?:[a-z][a-z\d]{0,11}(?:[_.-]+[a-z\d]{1,12})+|[A-Z]+\d*(?:_[A-Z\d]{1,12})+|[A-Za-z][a-z]+(?:[A-Z][a-z]{2,})+\d*)$`)
+	identifier = lazy.Regexp(`^(?:[a-z][a-z\d]{0,11}(?:[_.-]+[a-z\d]{1,12})+|[A-Z]+\d*(?:_[A-Z\d]{1,12})+|[A-Za-z][a-z]+(?:[A-Z][a-z]{2,})+\d*)$`)
 	// expression is code: a call, an index, a type or a member.
-	expression = lazy(`^[&*!(\[{@]*(?:[A-Za-z_][A-Za-z_]*(?:64|32|256|\d)?(?:\??\.|::|->))*[A-Za-z_]+(?:64|32|256)?(?:!?[(\[<](?:$|.*[)\]>,])|(?:\??\.|::|->)[A-Za-z_]\w*[,;)\]}!]*$)`)
-	location   = lazy(`^(?:~?/[\w.@-]+/|~/|\.\.?/|[A-Za-z]:[\\/]|[a-z+]+://|file:|classpath:)|\.(?:pem|key|json|txt|ya?ml|p12|jks)$`)
+	expression = lazy.Regexp(`^[&*!(\[{@]*(?:[A-Za-z_][A-Za-z_]*(?:64|32|256|\d)?(?:\??\.|::|->))*[A-Za-z_]+(?:64|32|256)?(?:!?[(\[<](?:$|.*[)\]>,])|(?:\??\.|::|->)[A-Za-z_]\w*[,;)\]}!]*$)`)
+	location   = lazy.Regexp(`^(?:~?/[\w.@-]+/|~/|\.\.?/|[A-Za-z]:[\\/]|[a-z+]+://|file:|classpath:)|\.(?:pem|key|json|txt|ya?ml|p12|jks)$`)
 
 	// keywords follow a secret's name in code, in prose and in logs, and are not its value.
 	keywords = wordSet(`null nil none true false undefined yes no not ok on off empty unset set required optional string str

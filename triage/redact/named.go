@@ -2,6 +2,8 @@ package redact
 
 import (
 	"strings"
+
+	"github.com/docket/docket/triage/lazy"
 )
 
 // longestValue is how much of a value is read to judge it.
@@ -34,7 +36,7 @@ var links = []struct {
 }
 
 var (
-	linkPattern = lazy(func() string {
+	linkPattern = lazy.Regexp(func() string {
 		var groups []string
 		for _, l := range links {
 			groups = append(groups, "("+l.pattern+")")
@@ -42,10 +44,10 @@ var (
 		return "^(?:" + strings.Join(groups, "|") + ")"
 	}())
 	// scheme comes before the credentials in an Authorization header.
-	scheme = lazy(`^\[?["'` + "`" + `]?(?i:bearer|basic|token|bot|api-?key|key|oauth|digest|negotiate|ntlm|jwt|ssws|splunk) +`)
+	scheme = lazy.Regexp(`^\[?["'` + "`" + `]?(?i:bearer|basic|token|bot|api-?key|key|oauth|digest|negotiate|ntlm|jwt|ssws|splunk) +`)
 	// nextSetting ends a bare value in a query, a connection string, a call or XML.
-	nextSetting = lazy(`[&;,][A-Za-z][\w.-]{1,24}=|;[A-Z][a-z]+$|</|\]\]>`)
-	lineEnd     = lazy("^[ \t]*(?:$|[\r\n#|`\"'])")
+	nextSetting = lazy.Regexp(`[&;,][A-Za-z][\w.-]{1,24}=|;[A-Z][a-z]+$|</|\]\]>`)
+	lineEnd     = lazy.Regexp("^[ \t]*(?:$|[\r\n#|`\"'])")
 	bareByte    = allBut(spaces + "\"`")
 )
 

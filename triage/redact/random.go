@@ -2,6 +2,8 @@ package redact
 
 import (
 	"strings"
+
+	"github.com/docket/docket/triage/lazy"
 )
 
 // followers lists, for each letter, those that often come next in English and in code.
@@ -88,13 +90,13 @@ func isRandom(text string) bool {
 var (
 	// publicLead and publicStart mark random text that is evidence: checksums, public keys and
 	// mangled symbols. "compressed:" starts a state marker, which a redacted mirror must keep.
-	publicLead  = lazy(`(?i)(?:\bh1:|sha-?\d+[:= ]+|(?:checksum|digest|hash|etag|fingerprint|integrity)\W{1,4}|\bssh-\w+ |nistp\d+ |compressed:|::|[?@$])$`)
-	publicStart = lazy(`^(?:sha\d+-|0x[0-9A-Fa-f]{6}|\+?_?_[ZR]|Z[NT]\d|cf-)`)
+	publicLead  = lazy.Regexp(`(?i)(?:\bh1:|sha-?\d+[:= ]+|(?:checksum|digest|hash|etag|fingerprint|integrity)\W{1,4}|\bssh-\w+ |nistp\d+ |compressed:|::|[?@$])$`)
+	publicStart = lazy.Regexp(`^(?:sha\d+-|0x[0-9A-Fa-f]{6}|\+?_?_[ZR]|Z[NT]\d|cf-)`)
 	// secretLead is prose about a secret: "my API key is", "the token".
-	secretLead = lazy(`(?i)(?:\b|_)(?:api_?key|key|token|secret|password|credential|pat)s?\b[\w :=<('"` + "`" + `]{0,24}$`)
-	hashLead   = lazy(`(?i)(?:\b|_)(?:commit|sha\d*|hash|rev|revision|id|in|at|on|since|by|from|public|gpg|pgp|cache|fingerprint|rsa|tx|txid|block)(?:\b|_)`)
+	secretLead = lazy.Regexp(`(?i)(?:\b|_)(?:api_?key|key|token|secret|password|credential|pat)s?\b[\w :=<('"` + "`" + `]{0,24}$`)
+	hashLead   = lazy.Regexp(`(?i)(?:\b|_)(?:commit|sha\d*|hash|rev|revision|id|in|at|on|since|by|from|public|gpg|pgp|cache|fingerprint|rsa|tx|txid|block)(?:\b|_)`)
 	// serviceAddress is the start of a URL whose path may hold its key.
-	serviceAddress = lazy(`(?i)hook|[/.]api[/.]|/v\d/|rpc|token|secret|invite|reset`)
+	serviceAddress = lazy.Regexp(`(?i)hook|[/.]api[/.]|/v\d/|rpc|token|secret|invite|reset`)
 )
 
 // findRandom finds text that is masked for its looks alone. Hashes and UUIDs

@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"strings"
 	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 )
 
 // form is a provider's token: one of the prefixes, then a random body.
@@ -105,7 +107,7 @@ func (p prefix) read(text string, at int) (span, bool) {
 	return s, true
 }
 
-var signedLink = lazy(`(?i)(?:-credential|accesskeyid|[?&]jwt)=$`)
+var signedLink = lazy.Regexp(`(?i)(?:-credential|accesskeyid|[?&]jwt)=$`)
 
 // hasGeneratedPart is isGenerated, but not for a name made of many short parts, or a UUID.
 func hasGeneratedPart(body string) bool {
@@ -127,10 +129,10 @@ func isPrivateJWT(token string) bool {
 }
 
 var (
-	keyBegins = lazy(`-{4,5} ?BEGIN [A-Z0-9 ]{0,24}$`)
-	keyEnds   = lazy(`-END [A-Z0-9 ]{0,24}$`)
+	keyBegins = lazy.Regexp(`-{4,5} ?BEGIN [A-Z0-9 ]{0,24}$`)
+	keyEnds   = lazy.Regexp(`-END [A-Z0-9 ]{0,24}$`)
 	// keyLines is the body of a key that was cut off, perhaps in a quotation.
-	keyLines    = lazy(`^(?:[\s>]+(?:[\w+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): .*))*`)
+	keyLines    = lazy.Regexp(`^(?:[\s>]+(?:[\w+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): .*))*`)
 	keyLineByte = setOf(letters + digits + "+/")
 	dashByte    = setOf("-")
 )

@@ -1,7 +1,8 @@
-// Package snip cuts text to a number of bytes, never inside a character.
+// Package snip cuts text to a number of bytes, never inside a character, and tests it for any of several parts.
 package snip
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -37,3 +38,18 @@ func Shorten(s string, limit int) string {
 
 // Flat puts s on one line, with single spaces.
 func Flat(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// HasPrefix reports whether s starts with any of the prefixes.
+func HasPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+// HasSuffix reports whether s ends with any of the suffixes.
+func HasSuffix(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}
+
+// Contains reports whether s holds any of the parts.
+func Contains(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}

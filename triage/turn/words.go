@@ -2,10 +2,10 @@ package turn
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/phrase"
@@ -45,9 +45,7 @@ func addresses(comment string) bool {
 	return (asks(comment) || strings.HasPrefix(strings.TrimSpace(comment), ">")) && !OnlyReacts(comment)
 }
 
-var mention = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`[^`\n]*`|(?:^|[^\\w/`])@([A-Za-z0-9][\\w-]*(?:/[\\w-]+)?)")
-})
+var mention = lazy.Regexp("`[^`\n]*`|(?:^|[^\\w/`])@([A-Za-z0-9][\\w-]*(?:/[\\w-]+)?)")
 
 // mentionsIn returns the logins and teams that a text mentions, in lower case.
 func mentionsIn(text string) []string {
@@ -68,7 +66,7 @@ func mentionsIn(text string) []string {
 	return names
 }
 
-var emoji = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:[\w+-]+:|\+ ?10*\b`) })
+var emoji = lazy.Regexp(`:[\w+-]+:|\+ ?10*\b`)
 
 // OnlyReacts reports whether a comment says no more than a reaction would: "+1", "same here", "thanks!".
 func OnlyReacts(comment string) bool { return onlySays(comment, acknowledges|agrees) }

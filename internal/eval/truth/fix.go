@@ -2,10 +2,10 @@ package truth
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/evidence/history"
@@ -40,9 +40,7 @@ type changes struct {
 const shortID = 7
 
 // mergeOf matches the subjects that GitHub and merge scripts give a pull request's commit.
-var mergeOf = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^Merge (?:pull request |[\w./-]*)#(\d+)|[ (]#(\d+)\)?$`)
-})
+var mergeOf = lazy.Regexp(`^Merge (?:pull request |[\w./-]*)#(\d+)|[ (]#(\d+)\)?$`)
 
 func readChanges(ctx context.Context, log Log, repo thread.Repo) (changes, error) {
 	all := changes{map[int]fix{}, map[int]fix{}, map[string]fix{}}
@@ -82,11 +80,9 @@ func (all changes) fixOf(t thread.Thread) fix {
 
 // incidental matches what changes with a fix wherever the fault lies: tests and
 // change logs. The ranker's own idea of a test must not decide what it is marked on.
-var incidental = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i:(?:^|/)(?:tests?|testing|testdata|__tests__|__snapshots__|specs?|e2e|\.changeset|changelog(?:\.d)?)/` +
-		`|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+|(?:changelog|changes|history|news)(?:\.(?:md|rst|txt))?)$` +
-		`|[._-](?:tests?|spec)\.\w+$)|[a-z]Tests?(?:\.\w+$|/)|\.Tests?/`)
-})
+var incidental = lazy.Regexp(`(?i:(?:^|/)(?:tests?|testing|testdata|__tests__|__snapshots__|specs?|e2e|\.changeset|changelog(?:\.d)?)/` +
+	`|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+|(?:changelog|changes|history|news)(?:\.(?:md|rst|txt))?)$` +
+	`|[._-](?:tests?|spec)\.\w+$)|[a-z]Tests?(?:\.\w+$|/)|\.Tests?/`)
 
 func (r *Row) setFix(f fix) {
 	files := slices.DeleteFunc(slices.Clone(f.files), incidental().MatchString)

@@ -2,10 +2,10 @@ package classify
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/extract"
@@ -69,10 +69,8 @@ func named(name string, pack *specpack.Pack) (int, bool) {
 
 var (
 	// option matches a check box, and takes its mark and its text up to any explanation.
-	option = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[ \t>*+-]*[\[(] *([xX*✓✔√]?) *[\])] *([^\n(<=–—]{3,60}?)(?: *[(<=–—].*|[:.,] .*| - .*|\s*)$`)
-	})
-	tag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?[a-z]+>|[*_` + "`" + `]`) })
+	option = lazy.Regexp(`(?m)^[ \t>*+-]*[\[(] *([xX*✓✔√]?) *[\])] *([^\n(<=–—]{3,60}?)(?: *[(<=–—].*|[:.,] .*| - .*|\s*)$`)
+	tag    = lazy.Regexp(`</?[a-z]+>|[*_` + "`" + `]`)
 )
 
 // tickedKind returns the one kind of issue that is ticked, in a list of kinds or on its own.

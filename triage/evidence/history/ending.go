@@ -2,12 +2,12 @@ package history
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/snip"
@@ -51,12 +51,8 @@ type ending struct {
 var reasons = []thread.Reason{"", thread.Completed, thread.NotPlanned, thread.Duplicate}
 
 var (
-	duplicateOf = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)(?:^\W*|\b(?:is|as|be|it's|like)\s+(?:an?\s+)?)(?:duplicate|dupe?)\s+of\s+#(\d{1,9})\b[^?.\n]*(?:\.|$)`)
-	})
-	inactivity = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:as|is|been|marked|went|gone) stale\b|\binactiv(?:e|ity)\b|\b(?:no|not had(?: any)?|lack of) (?:recent |further )?(?:activity|response)\b`)
-	})
+	duplicateOf = lazy.Regexp(`(?im)(?:^\W*|\b(?:is|as|be|it's|like)\s+(?:an?\s+)?)(?:duplicate|dupe?)\s+of\s+#(\d{1,9})\b[^?.\n]*(?:\.|$)`)
+	inactivity  = lazy.Regexp(`(?i)\b(?:as|is|been|marked|went|gone) stale\b|\binactiv(?:e|ity)\b|\b(?:no|not had(?: any)?|lack of) (?:recent |further )?(?:activity|response)\b`)
 )
 
 func endingOf(t thread.Thread) ending {

@@ -2,10 +2,10 @@ package learn
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
@@ -128,9 +128,7 @@ func asks(comment string) bool {
 	return moveBook.Cues(words).Has(saysRequest) || slices.ContainsFunc(words, func(w phrase.Word) bool { return w.Text == "?" })
 }
 
-var reference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`#\d|/(?:issues|pull|commit)/\w|^\W*[0-9a-f]{7,40}\W*$`)
-})
+var reference = lazy.Regexp(`#\d|/(?:issues|pull|commit)/\w|^\W*[0-9a-f]{7,40}\W*$`)
 
 // replyWords returns the first words that a comment's writer says themselves, with
 // one word for each reference, link and mention.

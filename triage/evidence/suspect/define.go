@@ -1,6 +1,10 @@
 package suspect
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/docket/docket/triage/snip"
+)
 
 // A place is where a line of code stands, which decides what it can define.
 type place struct {
@@ -14,7 +18,7 @@ type place struct {
 func (p place) define(line string) (d definition, isType bool) {
 	text := withoutModifiers(line)
 	word, rest := cutName(text)
-	if hasAnyPrefix(rest, " ", "*", "<", "! ") {
+	if snip.HasPrefix(rest, " ", "*", "<", "! ") {
 		rest = strings.TrimLeft(rest, " *&!")
 		switch keyword := keywordOf(word); {
 		case p.style == typed:
@@ -57,7 +61,7 @@ func (p place) define(line string) (d definition, isType bool) {
 func withoutModifiers(text string) string {
 	for {
 		word, rest := cutName(text)
-		if !hasAnyPrefix(rest, " ", "(crate) ", "(super) ") {
+		if !snip.HasPrefix(rest, " ", "(crate) ", "(super) ") {
 			return text
 		}
 		_, rest, _ = strings.Cut(rest, " ")
@@ -80,7 +84,7 @@ func defineCType(text string) (d definition, ok bool) {
 	rest = strings.TrimSpace(rest)
 	switch next, _ := cutName(rest); {
 	case next == "":
-		return d, rest == "" || hasAnyPrefix(rest, "{", ":", "(", "//")
+		return d, rest == "" || snip.HasPrefix(rest, "{", ":", "(", "//")
 	case next == "extends", next == "implements", next == "permits", next == "final", next == "where":
 		return d, true
 	case d.name == strings.ToUpper(d.name):

@@ -2,8 +2,9 @@ package suspect
 
 import (
 	"path"
-	"slices"
 	"strings"
+
+	"github.com/docket/docket/triage/snip"
 )
 
 // An outliner reads source code line by line, in any common language, and
@@ -124,7 +125,7 @@ func (o *outliner) isProse(text string) bool {
 
 // cutQualified splits "Loader.prototype.load = …" into a definition and the rest.
 func cutQualified(text string) (d definition, rest string) {
-	for d.name, rest = cutName(text); hasAnyPrefix(rest, ".", "::"); d.name, rest = cutName(strings.TrimLeft(rest, ".:~")) {
+	for d.name, rest = cutName(text); snip.HasPrefix(rest, ".", "::"); d.name, rest = cutName(strings.TrimLeft(rest, ".:~")) {
 		if d.name != "prototype" && d.name != "self" && d.name != "this" && d.name != "exports" {
 			d.owner = d.name
 		}
@@ -171,17 +172,4 @@ func withoutGenerics(text string) string {
 
 func isNameByte(c byte) bool {
 	return c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/docket/docket/triage/snip"
 )
 
 // A role is what a file is for. Fixes land in source far more often than in
@@ -73,5 +75,5 @@ func roleOf(file string) role {
 
 // isTestClass knows LoaderTest.java, Widget.Tests/ and androidTest/, where case tells them from "latest".
 func isTestClass(file string) bool {
-	return !strings.Contains(file, "src/main/") && containsAny(file, "Test.", "Tests.", "Tests/", "Test/", "testFixtures/")
+	return !strings.Contains(file, "src/main/") && snip.Contains(file, "Test.", "Tests.", "Tests/", "Test/", "testFixtures/")
 }

@@ -4,10 +4,10 @@ package prose
 
 import (
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/charmbracelet/glamour"
 	"github.com/charmbracelet/x/ansi"
@@ -125,9 +125,7 @@ func (r *Renderer) glamour(isTable bool) (*glamour.TermRenderer, error) {
 	return *renderer, err
 }
 
-var marker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([│ ]*)(• |\d+\. |\[[x ]\] )?`)
-})
+var marker = lazy.Regexp(`^([│ ]*)(• |\d+\. |\[[x ]\] )?`)
 
 // hang is what continues a wrapped line: its quote bars, and room for its bullet.
 func (r *Renderer) hang(plain string) string {
@@ -159,10 +157,8 @@ func holdsAll(out, source string) bool {
 }
 
 // inlineHTML matches a code span, or else the HTML that has a plain Markdown meaning.
-var inlineHTML = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`[^`\n]*`" + `|&#?\w+;|<(https?://[^\s<>]+)>` +
-		`|<img(?: +(?:width|height)="?[\d%px]*"?)*(?: +alt="([^"\[\]]*)")? +src="([^\s"()]+)"(?: +(?:width|height)="?[\d%px]*"?)* */?>`)
-})
+var inlineHTML = lazy.Regexp("`[^`\n]*`" + `|&#?\w+;|<(https?://[^\s<>]+)>` +
+	`|<img(?: +(?:width|height)="?[\d%px]*"?)*(?: +alt="([^"\[\]]*)")? +src="([^\s"()]+)"(?: +(?:width|height)="?[\d%px]*"?)* */?>`)
 
 // tidyHTML turns pasted screenshots into links and entities into characters.
 // All other HTML is shown as it was written.
