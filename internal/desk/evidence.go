@@ -16,6 +16,7 @@ import (
 	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/internal/source"
 	"github.com/docket/docket/triage"
+	"github.com/docket/docket/triage/evidence/history"
 )
 
 // NoCodeWarning is on every card of a repository whose code is not at hand.
@@ -40,6 +41,8 @@ type evidence struct {
 	life    context.Context
 	end     context.CancelFunc
 	workers sync.WaitGroup
+
+	updating sync.Mutex // held while issues takes in changes
 
 	mu        sync.Mutex
 	issues    *index.Issues // opened once, before indexing starts
@@ -181,9 +184,7 @@ func (e *evidence) withoutCode(ctx context.Context) triage.Pipeline {
 func (e *evidence) startHistory() *task {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.issues == nil {
-		e.issues = index.OpenIssues(filepath.Join(e.desk.cache, "history"))
-	}
+	e.openIssues()
 	// Pages pour in during a first sync, and indexing after each would starve the screen.
 	backfilling := e.desk.Status().Progress.Phase == mirror.PhaseClosed && time.Since(e.indexedAt) < reindexEvery
 	if e.indexing == nil || (e.indexing.finished() && !backfilling) {
@@ -191,6 +192,21 @@ func (e *evidence) startHistory() *task {
 		e.indexing = e.start(e.updateHistory)
 	}
 	return e.indexing
+}
+
+// openIssues needs mu held.
+func (e *evidence) openIssues() {
+	if e.issues == nil {
+		e.issues = index.OpenIssues(filepath.Join(e.desk.cache, "history"))
+	}
+}
+
+// issuesAlone returns the index of issues, up to date, and loads nothing else.
+func (e *evidence) issuesAlone(ctx context.Context) (*history.Index, error) {
+	e.mu.Lock()
+	e.openIssues()
+	e.mu.Unlock()
+	return e.issues.History, e.updateIssues(ctx)
 }
 
 // startCode loads the code once. It tries again after a failure if the branch
@@ -237,6 +253,8 @@ func (e *evidence) updateHistory(ctx context.Context) error {
 }
 
 func (e *evidence) updateIssues(ctx context.Context) error {
+	e.updating.Lock()
+	defer e.updating.Unlock()
 	issues := e.issues
 	changes, err := e.desk.mirror.Changes(ctx, issues.Revision())
 	if err != nil || changes.Revision == issues.Revision() {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/docket/docket/ghclient"
@@ -18,16 +17,15 @@ type Issue struct {
 	Number int
 }
 
-// Ref points to the issue. Workspace.Desk finds its desk again.
-func (i Issue) Ref() thread.Ref { return thread.Ref{Repo: i.Desk.id, Number: i.Number} }
-
-// String is "#12", or "acme/widget#12" where the number alone would not do.
-func (i Issue) String() string {
-	if i.Desk.workspace.Several() {
-		return i.Ref().String()
+// Ref points to the issue, by its bare number where that is enough. Workspace.Desk finds its desk again.
+func (i Issue) Ref() thread.Ref {
+	if w := i.Desk.workspace; w.hasOne() && i.Desk == w.Home() {
+		return thread.Ref{Number: i.Number}
 	}
-	return "#" + strconv.Itoa(i.Number)
+	return thread.Ref{Repo: i.Desk.id, Number: i.Number}
 }
+
+func (i Issue) String() string { return i.Ref().String() }
 
 // Arg is how to name the issue to a command.
 func (i Issue) Arg() string { return strings.TrimPrefix(i.String(), "#") }
@@ -68,7 +66,7 @@ func (c Choice) Note() string {
 // It never opens a repository, and need not check that the issue exists.
 func (w *Workspace) Find(ctx context.Context, ref thread.Ref) (Issue, error) {
 	home := w.Home()
-	if ref.Repo.IsZero() && len(w.desks)+len(w.unopened) > 1 {
+	if ref.Repo.IsZero() && !w.hasOne() {
 		return w.findNumber(ctx, ref.Number)
 	}
 	if ref.Repo.IsZero() || home.id.IsZero() {

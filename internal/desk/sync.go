@@ -15,9 +15,6 @@ import (
 // watchEvery is how often an open console asks GitHub for changes. A 304 costs no quota.
 const watchEvery = time.Minute
 
-// maxBackfills is how many repositories fetch their history at once. Many more would pass GitHub's 900 requests a minute.
-const maxBackfills = 4
-
 // How far a sync can go.
 var (
 	RepoFacts   = mirror.RepoFacts   // the labels, the people and the pack
@@ -44,10 +41,14 @@ func (d *Desk) Sync(ctx context.Context, scope mirror.Scope) error {
 	if scope != Everything {
 		return d.syncMirror(ctx, scope)
 	}
-	err := d.SyncHistory(ctx)
-	if err == nil {
-		_, err = d.evidence.pipeline(ctx, forever, asHeld)
+	if err := d.SyncHistory(ctx); err != nil {
+		return err
 	}
+	if err := d.workspace.builds.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer d.workspace.builds.Release(1)
+	_, err := d.evidence.pipeline(ctx, forever, asHeld)
 	return err
 }
 
@@ -117,7 +118,7 @@ func (d *Desk) syncHistory(ctx context.Context, patience time.Duration) error {
 // ahead of need only for a lone repository, where they are sure to be needed.
 func (d *Desk) Watch(ctx context.Context) {
 	_ = d.Identify(ctx) // so that approvals from before a rename go out at once; a sync does it too
-	alone := len(d.workspace.desks) == 1 && !d.guest
+	alone := d.workspace.hasOne() && !d.guest
 	for {
 		if alone && d.current().facts.Known() {
 			_, _ = d.evidence.pipeline(ctx, 0, asHeld) // starts the indexing

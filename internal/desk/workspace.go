@@ -13,6 +13,10 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
+// atOnce is how many repositories fetch their history, or build their indexes, at a
+// time. Many more would pass GitHub's 900 requests a minute, and multiply the memory.
+const atOnce = 4
+
 // Workspace is the desks of the repositories that are worked as one queue. They
 // share a connection to each host, and nothing else. It is safe for concurrent use.
 type Workspace struct {
@@ -20,6 +24,7 @@ type Workspace struct {
 	hosts     source.Hosts
 	changed   chan struct{}
 	backfills *semaphore.Weighted
+	builds    *semaphore.Weighted // of indexes
 
 	desks    []*Desk // never changed after opening
 	unopened []Failure
@@ -47,7 +52,8 @@ func OpenWorkspace(ctx context.Context, opts Options, repos ...thread.Repo) (*Wo
 	if len(repos) == 0 {
 		repos = []thread.Repo{{}}
 	}
-	w := &Workspace{opts: opts, changed: make(chan struct{}, 1), backfills: semaphore.NewWeighted(maxBackfills)}
+	w := &Workspace{opts: opts, changed: make(chan struct{}, 1)}
+	w.backfills, w.builds = semaphore.NewWeighted(atOnce), semaphore.NewWeighted(atOnce)
 	desks, errs := make([]*Desk, len(repos)), make([]error, len(repos))
 	var wg sync.WaitGroup
 	for i, repo := range repos {
@@ -88,8 +94,11 @@ func (w *Workspace) Home() *Desk { return w.desks[0] }
 // Unopened returns the repositories that were asked for and could not be opened.
 func (w *Workspace) Unopened() []Failure { return w.unopened }
 
-// Several reports whether an issue's number alone does not say which it is.
-func (w *Workspace) Several() bool { return len(w.WithGuests())+len(w.unopened) > 1 }
+// Several reports whether there is more than one repository, guests included.
+func (w *Workspace) Several() bool { return !w.hasOne() || len(w.WithGuests()) > 1 }
+
+// hasOne reports whether only one repository was asked for, which a bare number then means.
+func (w *Workspace) hasOne() bool { return len(w.desks)+len(w.unopened) == 1 }
 
 // WithGuests returns Desks, and then those that Visit has opened.
 func (w *Workspace) WithGuests() []*Desk {
@@ -98,8 +107,11 @@ func (w *Workspace) WithGuests() []*Desk {
 	return slices.Concat(w.desks, w.guests)
 }
 
-// Desk returns the open desk of a repository, or nil.
+// Desk returns the open desk of a repository, or nil. A zero repository is Home's.
 func (w *Workspace) Desk(repo thread.Repo) *Desk {
+	if repo.IsZero() {
+		return w.Home()
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.lookUp(repo)

@@ -18,6 +18,10 @@ const (
 
 // SimilarIssue is another issue that resembles this one.
 type SimilarIssue struct {
+	// Repo and Private are set for an issue of another repository, which is in no card that the pipeline makes.
+	Repo    string `json:"repo,omitempty"`
+	Private bool   `json:"private,omitempty"`
+
 	Number    int           `json:"number"`
 	Title     string        `json:"title"`
 	State     string        `json:"state"`
