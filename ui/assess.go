@@ -54,7 +54,7 @@ func (a *assessor) load(b *backend, l *list) tea.Cmd {
 	}
 	a.busy = true
 	return b.start(func(ctx context.Context) tea.Msg {
-		rows, _ := b.desks[repo].Assess(ctx, batch) // the draft pane reports the same error
+		rows, _ := b.workspace.Desk(repo).Assess(ctx, batch) // the draft pane reports the same error
 		return assessedMsg(rowsOf(repo, rows))
 	})
 }

@@ -17,26 +17,24 @@ import (
 // backend runs work on the desks outside Update. Unlike Bubble Tea with its
 // commands, the console waits for that work before it returns.
 type backend struct {
-	desks  map[thread.Repo]*desk.Desk // by the name that each had on opening
-	ctx    context.Context
-	cancel context.CancelFunc
-	group  sync.WaitGroup
+	workspace *desk.Workspace
+	watched   int // how many of its desks; only Update uses it
+	ctx       context.Context
+	cancel    context.CancelFunc
+	group     sync.WaitGroup
 
 	saving  sync.Mutex // keeps saves in the order of the changes
 	mu      sync.Mutex
 	unsaved map[thread.Ref]*desk.Draft
 }
 
-func newBackend(ctx context.Context, desks ...*desk.Desk) *backend {
-	b := &backend{desks: map[thread.Repo]*desk.Desk{}, unsaved: map[thread.Ref]*desk.Draft{}}
+func newBackend(ctx context.Context, w *desk.Workspace) *backend {
+	b := &backend{workspace: w, unsaved: map[thread.Ref]*desk.Draft{}}
 	b.ctx, b.cancel = context.WithCancel(ctx)
-	for _, d := range desks {
-		b.desks[d.Repo()] = d
-	}
 	return b
 }
 
-func (b *backend) desk(ref thread.Ref) *desk.Desk { return b.desks[ref.Repo] }
+func (b *backend) desk(ref thread.Ref) *desk.Desk { return b.workspace.Desk(ref.Repo) }
 
 func (b *backend) stop() {
 	b.cancel()

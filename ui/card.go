@@ -69,7 +69,11 @@ func cardEntries(t *paint.Theme, keys *keymap, c card.Card, all bool) []entry {
 	evidence := func(strong bool) {
 		for _, s := range c.Similar {
 			tone := map[card.Relevance]tone{card.Duplicate: warn, card.Related: plain}[s.Relevance]
-			text := t.Accent.Render(hash(s.Number)) + " " + tone.style(t).Render(string(s.Relevance)+":") + " " + paint.Line(s.Title)
+			name := t.Accent.Render(paint.Line(s.Name()))
+			if s.Private {
+				name += t.Warn.Render(" private,")
+			}
+			text := name + " " + tone.style(t).Render(string(s.Relevance)+":") + " " + paint.Line(s.Title)
 			add(strong == (s.Relevance != card.Weak), t.Muted, "similar", text, ending(s), similarTarget(s))
 		}
 		for _, f := range c.Files {

@@ -213,7 +213,7 @@ func TestFilterQueuesAndJumping(t *testing.T) {
 	u.types("h", "Leaks 1", "▸84", "secret")
 	u.types("lSage\r", "by age", "▸ 1")
 	u.types(pasted("https://github.com/acme/widget/issues/2"), "▸ 2", "closed")
-	u.types(pasted("other/repo#2"), "that issue is in other/repo")
+	u.types(pasted("other/repo#2"), "fixtures are of acme/widget, not other/repo")
 	u.types("999\r", "no such issue")
 }
 

@@ -27,7 +27,9 @@ func (s selection) startDuplicate() tea.Msg {
 // issues that repeat each other, the older stays open.
 func (s selection) ownOriginal(c card.Card) (card.SimilarIssue, bool) {
 	original, ok := c.Duplicate()
-	selected := slices.ContainsFunc(s.refs, func(ref thread.Ref) bool { return ref.Number == original.Number })
+	selected := slices.ContainsFunc(s.refs, func(ref thread.Ref) bool {
+		return ref.Number == original.Number && s.backend.desk(ref).Repo().String() == c.Repo
+	})
 	return original, ok && (!selected || original.Number < c.Number)
 }
 
@@ -51,12 +53,12 @@ func (s selection) listOriginals() *pager {
 		}
 		return func(t *paint.Theme, _ int) []column {
 			var lines []string
-			for _, c := range cards {
+			for i, c := range cards {
 				outcome := t.Warn.Render("left out: no likely original")
 				if original, ok := s.ownOriginal(c); ok {
-					outcome = t.Muted.Render("duplicates ") + heading(t, original.Number, original.Title)
+					outcome = t.Muted.Render("duplicates ") + heading(t, thread.Ref{Repo: s.refs[i].Repo, Number: original.Number}, original.Title)
 				}
-				lines = append(lines, heading(t, c.Number, c.Title), "  "+outcome)
+				lines = append(lines, heading(t, s.refs[i], c.Title), "  "+outcome)
 			}
 			return []column{{title: "Originals of " + subject(s.refs...), passages: plainPassages(lines)}}
 		}, nil
@@ -76,7 +78,11 @@ func (s selection) pickOriginal(typed string) *picker {
 		}
 	}
 	p.other = func(text string) (choice, bool) {
-		to, err := parseRef(s.ref.Repo, text)
+		to, err := thread.ParseRef(text)
+		if err == nil && !to.Repo.IsZero() && !to.Repo.Is(s.desk.Repo()) {
+			return choice{name: subject(to), note: "another repository", request: say("An original must be in the same repository. Name that one in a comment.")}, true
+		}
+		to.Repo = s.ref.Repo
 		return choice{name: subject(to), request: s.compare(to.Number)}, err == nil
 	}
 	return p.start(typed)

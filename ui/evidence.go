@@ -30,6 +30,9 @@ func (s selection) enter() tea.Msg {
 	s = s.single()
 	switch to := s.target().(type) {
 	case similarTarget:
+		if to.Repo != "" {
+			return s.compareElsewhere(card.SimilarIssue(to))
+		}
 		return s.compare(to.Number)
 	case fileTarget:
 		return filePager(s.desk, card.SuspectedFile(to))

@@ -37,9 +37,9 @@ func demoDesk(t testing.TB) *desk.Desk {
 // do not change with the pipeline's wording or with the date.
 func staged(t testing.TB, d *desk.Desk, palette paint.Palette, width, height int) *model {
 	t.Helper()
-	b := newBackend(t.Context(), d)
+	b := newBackend(t.Context(), d.Workspace())
 	t.Cleanup(b.stop)
-	m, err := newModel(b, d, Options{Getenv: func(string) string { return "" }})
+	m, err := newModel(b, Options{Getenv: func(string) string { return "" }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +89,7 @@ func staged(t testing.TB, d *desk.Desk, palette paint.Palette, width, height int
 
 func setRows(m *model, rows []queue.Row) {
 	m.queue.shown = nil
-	m.queue.all = newListing(rowsOf(m.queue.home, rows), m.queue.filters, m.queue.order, true)
+	m.queue.all = newListing(rowsOf(thread.Repo{}, rows), m.queue.filters, m.queue.order, true)
 	m.queue.setQueue(1)
 }
 

@@ -34,6 +34,7 @@ type setup struct {
 	desk          desk.Options
 	env           map[string]string
 	getenv        func(string) string // for the console, instead of env
+	repos         []thread.Repo       // reached through desk.Locate
 	issue         int
 	width, height int
 	look          screenshot.Look
@@ -69,11 +70,11 @@ func start(t *testing.T, s setup) *user {
 	if s.desk.Demo = s.desk.Fixtures == "" && s.desk.GitHub.BaseURL == ""; s.desk.Demo {
 		s.desk.Paths.Cache = demoCache
 	}
-	d, err := desk.Open(t.Context(), s.desk)
+	w, err := desk.OpenWorkspace(t.Context(), s.desk, s.repos...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { d.Close() })
+	t.Cleanup(func() { w.Close() })
 	term, err := screenshot.Open(cmp.Or(s.width, 150), cmp.Or(s.height, 24), cmp.Or(s.look, screenshot.Dark))
 	if err != nil {
 		t.Fatal(err)
@@ -82,9 +83,9 @@ func start(t *testing.T, s setup) *user {
 		getenv = s.getenv
 	}
 	ctx, interrupt := context.WithCancel(t.Context())
-	u := &user{t: t, desk: d, term: term, interrupt: interrupt}
+	u := &user{t: t, desk: w.Home(), term: term, interrupt: interrupt}
 	u.ended = sync.OnceValues(func() (string, error) {
-		return ui.Run(ctx, d, ui.Options{Issue: s.issue, In: term.TTY, Out: term.TTY, Getenv: getenv})
+		return ui.Run(ctx, w, ui.Options{Issue: thread.Ref{Number: s.issue}, In: term.TTY, Out: term.TTY, Getenv: getenv})
 	})
 	go u.ended() //nolint:errcheck // the tests that care call it again
 	t.Cleanup(func() {

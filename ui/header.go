@@ -14,7 +14,10 @@ import (
 // header is the repository with the state of the desk, and under it the queues.
 func (m *model) header() []string {
 	t := m.theme
-	name := " " + t.Title.Render("docket") + " " + t.Strong.Render(paint.Cut(paint.Line(m.status.Name), m.width/3))
+	name := " " + t.Title.Render("docket") + " " + t.Strong.Render(paint.Cut(paint.Line(cmp.Or(m.queue.only.String(), m.status.Name)), m.width/3))
+	if len(m.backend.workspace.Desks()) > 1 {
+		name += " " + hintLine(t, []hint{{m.keys.repo, "switch"}}, m.width)
+	}
 	parts := m.statusParts()
 	status := func() string { return joined(t.Line.Render(" · "), parts...) + " " }
 	for len(parts) > 1 && paint.Width(name+status()) >= m.width {
@@ -36,6 +39,7 @@ func (m *model) statusParts() []string {
 	add(s.DryRun, warn, "dry run")
 	add(s.ReadOnly, warn, "read-only")
 	add(s.Unreachable, warn, "offline")
+	add(!s.Unreachable && len(s.Failing) > 0, warn, fmt.Sprintf("%d failing", len(s.Failing)))
 	add(wait > 0, warn, fmt.Sprintf("%s: %s to wait", cmp.Or(s.WaitReason, "rate limit"), wait.Round(time.Second)))
 	switch left := m.queue.assessor.left; {
 	case s.Progress.Total > 0:

@@ -18,7 +18,8 @@ type issueModel struct {
 	// epoch grows each time the rows are read. What was read in an earlier one may be out of date.
 	epoch           int
 	threads, drafts fetcher
-	resting         cursorRestedMsg // the one that is awaited
+	resting, rested cursorRestedMsg // the one that is awaited, and the last that came
+	looking         bool            // for similar issues in other repositories
 	noCode          bool            // as the latest card says
 
 	editor  *editor // set while a draft is edited in place
@@ -56,6 +57,8 @@ func (m *issueModel) update(msg tea.Msg) tea.Cmd {
 		m.epoch++
 	case cursorRestedMsg:
 		return m.fetchContext(msg)
+	case elsewhereMsg:
+		m.takeElsewhere(msg)
 	case threadMsg:
 		m.takeThread(msg)
 	case draftMsg:

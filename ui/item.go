@@ -22,6 +22,9 @@ type item struct {
 	version    int  // grows with each change here, which outdates a draft being loaded
 	amending   bool // a change is on its way
 
+	elsewhere      []card.SimilarIssue // only ever shown
+	elsewhereEpoch int
+
 	previous *desk.Draft // what the last redraft replaced, or what an edit kept out
 	run      *run        // the latest
 	writes   int         // approvals and undos under way

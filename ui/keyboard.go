@@ -110,7 +110,7 @@ func (m *model) press(msg tea.KeyMsg) tea.Cmd {
 	case key.Matches(msg, k.back) && m.queue.search == nil:
 		m.back()
 		return nil
-	case m.queue.search != nil, msg.Paste, startsRef(msg), key.Matches(msg, k.prevQueue, k.nextQueue, k.filter, k.sort, k.jump):
+	case m.queue.search != nil, msg.Paste, startsRef(msg), key.Matches(msg, k.prevQueue, k.nextQueue, k.filter, k.sort, k.repo, k.jump):
 		m.focus = queuePane
 		return m.dispatch(m.queue.press(msg))
 	case key.Matches(msg, k.quit):
@@ -129,7 +129,7 @@ func (m *model) request(msg tea.KeyMsg) tea.Msg {
 	case key.Matches(msg, k.refresh):
 		return refreshMsg{}
 	case key.Matches(msg, k.model):
-		return pickModel(m.home, m.modelName())
+		return pickModel(m.backend.workspace.Home(), m.modelName())
 	case key.Matches(msg, k.undo):
 		return m.review.undo(&m.queue.list, m.status)
 	case it == nil:

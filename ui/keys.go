@@ -13,7 +13,7 @@ import (
 // and the test of the manual all read it.
 type keymap struct {
 	down, up, top, bottom, prevQueue, nextQueue, nextPane, prevPane key.Binding
-	pageDown, pageUp, filter, sort, jump, mark                      key.Binding
+	pageDown, pageUp, filter, sort, repo, jump, mark                key.Binding
 
 	enter, back, edit, editOutside, instruct, model, revert, discard                 key.Binding
 	category, waive, form, brief, moves, nextLabel, nextOwner, more, repeat, markAll key.Binding
@@ -58,6 +58,7 @@ func newKeymap() *keymap {
 		pageUp:    bind("scroll up", "ctrl+u", "pgup"),
 		filter:    bind("filter", "/"),
 		sort:      bind("change the order", "S"),
+		repo:      bind("choose the repository", "R"),
 		jump:      bind("go to a number or URL", "#"),
 		mark:      bind("select several", " "),
 
@@ -136,7 +137,7 @@ func (k *keymap) groups() []keyGroup {
 		{"Finish", []key.Binding{k.send, k.repeat, k.undo, k.snooze, k.handled}},
 		{"Move", []key.Binding{
 			k.down, k.up, k.top, k.bottom, k.prevQueue, k.nextQueue, k.nextPane, k.prevPane,
-			k.pageDown, k.pageUp, k.filter, k.sort, k.jump, k.mark, k.markAll,
+			k.pageDown, k.pageUp, k.filter, k.sort, k.repo, k.jump, k.mark, k.markAll,
 		}},
 		{"Read", []key.Binding{k.read, k.nextComment, k.prevComment, k.unfold, k.find, k.nextMatch, k.prevMatch, k.nextPage, k.prevPage, k.summarise}},
 		{"Other", []key.Binding{k.refresh, k.browser, k.copy, k.help, k.quit, k.interrupt, k.suspend}},

@@ -11,10 +11,13 @@ import (
 // row is an open issue of one of the repositories.
 type row struct {
 	queue.Row
-	repo thread.Repo
+	repo thread.Repo // zero for an only one
 }
 
 func (r *row) ref() thread.Ref { return thread.Ref{Repo: r.repo, Number: r.Number} }
+
+// isIn reports whether the row is of a repository. Every row is of the zero one.
+func (r *row) isIn(repo thread.Repo) bool { return repo.IsZero() || r.repo == repo }
 
 func rowsOf(repo thread.Repo, rows []queue.Row) []*row {
 	all := make([]*row, len(rows))
@@ -55,6 +58,7 @@ type list struct {
 	order      queue.Order // empty for each queue's own
 	filter     queue.Filter
 	filterText string
+	only       thread.Repo // the repository that the user chose, if any
 
 	shown  []*row
 	counts []int // by queue, after the filter
@@ -162,7 +166,7 @@ func (l *list) applyFilter() {
 	l.shown, l.extra = l.shown[:0], thread.Ref{}
 	clear(l.counts)
 	for i, row := range l.all.rows {
-		if !l.filter.Keeps(&row.Row) {
+		if !row.isIn(l.only) || !l.filter.Keeps(&row.Row) {
 			continue
 		}
 		for q, members := range l.all.members {
@@ -210,6 +214,16 @@ func (l *list) setQueue(q int) {
 // openFirstQueue goes to the top of the first queue that has anything.
 func (l *list) openFirstQueue() {
 	l.setQueue(max(slices.IndexFunc(l.counts, func(n int) bool { return n > 0 }), 0))
+}
+
+// narrow shows one repository alone, or all. The selection goes, since it might no longer be seen.
+func (l *list) narrow(repo thread.Repo) {
+	l.only = repo
+	clear(l.marked)
+	l.setQueue(l.queue)
+	if len(l.shown) == 0 {
+		l.openFirstQueue()
+	}
 }
 
 // tabs returns the queues worth going to: the first two, the last, this one, and
@@ -260,7 +274,7 @@ func (l *list) candidates() iter.Seq[*row] {
 	return func(yield func(*row) bool) {
 		undecided := l.filters[l.queue].NeedsAssessment()
 		for i, row := range l.all.rows {
-			if (undecided || l.all.members[l.queue][i]) && !yield(row) {
+			if (undecided || l.all.members[l.queue][i]) && row.isIn(l.only) && !yield(row) {
 				return
 			}
 		}

@@ -78,7 +78,7 @@ func (m *issueModel) load(refs []thread.Ref) tea.Cmd {
 			return !it.worthKeeping()
 		})
 	}
-	return tea.Batch(m.loadThread(wanted), m.loadDraft(wanted), m.awaitRest(wanted))
+	return tea.Batch(m.loadThread(wanted), m.loadDraft(wanted), m.awaitRest(wanted), m.loadElsewhere())
 }
 
 // restTime is how long the cursor stays on an issue before GitHub is asked for
@@ -109,6 +109,7 @@ func (m *issueModel) fetchContext(rested cursorRestedMsg) tea.Cmd {
 	if rested != m.resting {
 		return nil
 	}
+	m.rested = rested
 	return m.backend.start(func(ctx context.Context) tea.Msg {
 		_ = rested.item.desk.FetchContext(ctx, rested.item.ref.Number) // the issue can be worked on without them
 		return nil

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"runtime"
 	"slices"
@@ -18,7 +19,6 @@ import (
 type model struct {
 	screen
 	backend *backend
-	home    *desk.Desk // gives the status and the queues
 	status  desk.Status
 	opts    Options
 
@@ -51,30 +51,34 @@ type (
 
 var spinnerFrames = []string{"◐", "◓", "◑", "◒"}
 
-func newModel(b *backend, home *desk.Desk, opts Options) (*model, error) {
+func newModel(b *backend, opts Options) (*model, error) {
 	palette, settled := startingPalette(opts.Getenv)
 	keys := newKeymap()
 	m := &model{
 		screen:  screen{theme: paint.NewTheme(palette), keys: keys, spinner: spinnerFrames[0], width: 80, height: 24},
-		backend: b, home: home, status: home.Status(), opts: opts, themeSettled: settled,
+		backend: b, status: b.workspace.Status(), opts: opts, themeSettled: settled,
 		issue:  newIssueModel(b, keys, opts.Getenv),
 		review: reviewModel{backend: b, keys: keys},
 	}
 	var err error
-	m.queue, err = newQueueModel(b, keys, home, opts.Issue)
-	return m, err
+	m.queue, err = newQueueModel(b, keys)
+	if err != nil || opts.Issue.Number == 0 {
+		return m, err
+	}
+	found := find(b.ctx, b, opts.Issue)
+	if ambiguous, ok := errors.AsType[*desk.AmbiguousError](found.err); ok {
+		m.dialog = pickIssue(ambiguous)
+		return m, nil
+	}
+	if found.err == nil {
+		m.queue.goTo(found.row)
+	}
+	return m, found.err
 }
 
 // Init starts the background work. Loading waits until the list is on screen.
 func (m *model) Init() tea.Cmd {
-	cmds := []tea.Cmd{m.awaitFrame(), m.listen(), m.askBackground(), emit(minuteMsg{})}
-	for _, d := range m.backend.desks {
-		cmds = append(cmds, m.backend.start(func(ctx context.Context) tea.Msg {
-			d.Watch(ctx)
-			return nil
-		}))
-	}
-	return tea.Batch(cmds...)
+	return tea.Batch(m.awaitFrame(), m.listen(), m.askBackground(), emit(minuteMsg{}), m.backend.watch())
 }
 
 // Update handles a message, and then asks for whatever the screen now lacks.
@@ -140,7 +144,7 @@ func (m *model) update(msg tea.Msg) tea.Cmd {
 		if msg.err != nil {
 			m.held.keys = nil // they were meant for an issue that is not there
 		}
-	case approveMsg, setAsideMsg, jumpMsg:
+	case approveMsg, setAsideMsg, narrowMsg, jumpMsg:
 		m.focus = queuePane
 	case workMsg:
 		return m.backend.start(msg)
@@ -227,13 +231,13 @@ func (m *model) awaitFrame() tea.Cmd {
 	return after(time.Second/fps, frameOutMsg{})
 }
 
-// listen waits for the desk's status to change.
+// listen waits for the workspace's status to change.
 func (m *model) listen() tea.Cmd {
-	home := m.home
+	w := m.backend.workspace
 	return m.backend.start(func(ctx context.Context) tea.Msg {
 		select {
-		case <-home.Workspace().Changed():
-			return statusMsg(home.Status())
+		case <-w.Changed():
+			return statusMsg(w.Status())
 		case <-ctx.Done():
 			return nil
 		}

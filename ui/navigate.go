@@ -1,8 +1,9 @@
 package ui
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +11,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/triage/thread"
 )
@@ -44,8 +46,10 @@ func (q *queueModel) press(msg tea.KeyMsg) tea.Msg {
 		q.search = &search{field: newField(q.filterText)}
 	case key.Matches(msg, k.sort):
 		return pickOrder()
+	case key.Matches(msg, k.repo):
+		return q.pickRepo()
 	case key.Matches(msg, k.jump):
-		return askRef(q.home, "")
+		return askRef("")
 	}
 	return nil
 }
@@ -100,7 +104,7 @@ func (q *queueModel) widenSearch() tea.Msg {
 	if len(q.shown) > 0 {
 		return nil
 	}
-	if to, err := parseRef(q.home, q.filterText); err == nil {
+	if to, err := thread.ParseRef(q.filterText); err == nil {
 		q.clearFilter()
 		return jumpMsg(to)
 	}
@@ -117,7 +121,7 @@ func startsRef(msg tea.KeyMsg) bool {
 
 // pasteRef goes to a pasted URL. A number may have more digits to come, so it waits for enter.
 func (q *queueModel) pasteRef(text string) tea.Msg {
-	to, err := parseRef(q.home, text)
+	to, err := thread.ParseRef(text)
 	switch {
 	case err != nil && len(text) > 80:
 		return say("Only an issue's number or URL can be pasted here.")
@@ -126,14 +130,14 @@ func (q *queueModel) pasteRef(text string) tea.Msg {
 	case strings.Contains(text, "/"):
 		return jumpMsg(to)
 	}
-	return askRef(q.home, strings.TrimSpace(text))
+	return askRef(strings.TrimSpace(text))
 }
 
-func askRef(repo thread.Repo, text string) *prompt {
+func askRef(text string) *prompt {
 	return &prompt{
 		title: "Go to", verb: "go", placeholder: "a number or URL; closed issues too", field: newField(text),
 		submit: func(text string) (tea.Msg, error) {
-			to, err := parseRef(repo, text)
+			to, err := thread.ParseRef(text)
 			if err != nil {
 				return nil, err
 			}
@@ -142,16 +146,8 @@ func askRef(repo thread.Repo, text string) *prompt {
 	}
 }
 
-// parseRef reads the number or URL of an issue of one repository.
-func parseRef(repo thread.Repo, text string) (thread.Ref, error) {
-	to, err := thread.ParseRef(text)
-	if err == nil && !to.Repo.IsZero() && !to.Repo.Is(repo) {
-		return to, fmt.Errorf("that issue is in %s: open it with `docket %[1]s#%d`", to.Repo, to.Number)
-	}
-	return thread.Ref{Repo: repo, Number: to.Number}, err
-}
-
 func (q *queueModel) jump(to thread.Ref) tea.Cmd {
+	to.Repo = cmp.Or(to.Repo, q.only)
 	if i := indexOf(q.all.rows, to); i >= 0 {
 		q.goTo(q.all.rows[i])
 		return nil
@@ -162,9 +158,27 @@ func (q *queueModel) jump(to thread.Ref) tea.Cmd {
 }
 
 func find(ctx context.Context, b *backend, ref thread.Ref) foundMsg {
-	t, err := b.desk(ref).Thread(ctx, ref.Number)
+	issue, err := b.workspace.Visit(ctx, ref)
+	if err != nil {
+		return foundMsg{err: err}
+	}
+	t, err := issue.Desk.Thread(ctx, ref.Number)
 	found := queue.Row{Number: t.Number, Title: t.Title, State: t.State(), Author: t.Author.Login, CreatedAt: t.CreatedAt, UpdatedAt: t.UpdatedAt}
-	return foundMsg{&row{found, ref.Repo}, err}
+	return foundMsg{&row{found, issue.Ref().Repo}, err}
+}
+
+// arrive ends a jump, unless the user has given up on it. It may have to ask which issue was meant.
+func (q *queueModel) arrive(found foundMsg) tea.Msg {
+	awaited := q.jumping
+	q.jumping = false
+	ambiguous, _ := errors.AsType[*desk.AmbiguousError](found.err)
+	switch {
+	case awaited && ambiguous != nil:
+		return pickIssue(ambiguous)
+	case awaited && found.err == nil:
+		q.goTo(found.row)
+	}
+	return failure(found.err)
 }
 
 func (q *queueModel) goTo(r *row) {

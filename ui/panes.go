@@ -80,6 +80,9 @@ func (v issueView) reportSection() section {
 		}
 		pane := v.report.show(paint.Pane{Height: height}, lines)
 		title, whole := threadTitle(v.ref.Number, v.row.Title, width)
+		if named := paint.Line(v.ref.Repo.String()) + title; paint.Width(named) <= width {
+			title = named
+		}
 		pane.Title, pane.Note = title, t.Muted.Render(v.report.position())
 		if !whole && pane.Top == 0 && lines != nil {
 			pane.Title = subject(v.ref)
@@ -94,7 +97,7 @@ func (v issueView) entries(p pane) []entry {
 	case p == stepsPane && v.run != nil:
 		return stepEntries(v.theme, v.run, v.spinner, v.canvasOf(p).width)
 	case p == cardPane && c != nil:
-		return cardEntries(v.theme, v.keys, *c, v.focus == cardPane)
+		return cardEntries(v.theme, v.keys, c.WithElsewhere(v.elsewhere), v.focus == cardPane)
 	}
 	return nil
 }

@@ -66,7 +66,12 @@ func (s selection) pickLabels() tea.Msg {
 	}
 	all := thread.Union(s.draft.Proposal.RemoveLabels, s.desk.Facts().Labels...)
 	p := tickList("Labels for "+subject(s.refs...), ticked, suggested, all, func(added, removed []string) tea.Msg {
-		return s.propose(func(d desk.Draft) desk.Draft { return d.WithLabels(added, removed) })
+		return s.amend(func(_ context.Context, d *desk.Desk, draft desk.Draft) (desk.Draft, error) {
+			if lacks := without(added, d.Facts().Labels...); d != s.desk && len(lacks) > 0 { // adding it would create it
+				return draft, fmt.Errorf("%s has no label %q, so #%d is left out", d.Repo(), lacks[0], draft.Card.Number)
+			}
+			return draft.WithLabels(added, removed), nil
+		})
 	})
 	p.other = func(name string) (choice, bool) { return choice{name: name, note: "a new label"}, true }
 	return p.start("")
@@ -106,10 +111,15 @@ func (s selection) pickComment() tea.Msg {
 	if s.alone() {
 		p.choices = []choice{{name: "Write your own", request: write}}
 	}
-	for i, reply := range replies {
+	for _, reply := range replies {
 		p.choices = append(p.choices, choice{name: reply.Name, note: reply.Why, detail: reply.Draft.Body, request: s.amend(func(ctx context.Context, d *desk.Desk, draft desk.Draft) (desk.Draft, error) {
 			t, err := d.Thread(ctx, draft.Card.Number)
-			return draft.With(d.Drafts.Replies(t.Issue)[i].Draft), err
+			for _, own := range d.Drafts.Replies(t.Issue) { // each repository has its own
+				if own.Name == reply.Name {
+					return draft.With(own.Draft), err
+				}
+			}
+			return draft, fmt.Errorf("%s has no reply %q, so #%d is left out", d.Repo(), reply.Name, draft.Card.Number)
 		})})
 	}
 	p.other = func(text string) (choice, bool) {

@@ -3,7 +3,6 @@ package ui
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -19,8 +18,7 @@ type queueModel struct {
 	list
 	backend  *backend
 	keys     *keymap
-	home     thread.Repo // where a bare number is looked for
-	search   *search     // set while a filter is being typed
+	search   *search // set while a filter is being typed
 	assessor assessor
 	rowLines int // as last drawn
 
@@ -53,9 +51,10 @@ type (
 // firstRows is how many issues are read before the first frame.
 const firstRows = 200
 
-// newQueueModel reads the first rows, and puts the cursor on an issue if its number is not 0.
-func newQueueModel(b *backend, keys *keymap, home *desk.Desk, number int) (queueModel, error) {
-	q := queueModel{list: newList(home.Queues()), backend: b, keys: keys, home: home.Repo(), revision: home.Status().Revision, opened: time.Now()}
+// newQueueModel reads the first rows.
+func newQueueModel(b *backend, keys *keymap) (queueModel, error) {
+	w := b.workspace
+	q := queueModel{list: newList(w.Home().Queues()), backend: b, keys: keys, revision: w.Status().Revision, opened: time.Now()}
 	q.assessor = assessor{known: map[thread.Ref]queue.Assessment{}, tried: map[thread.Ref]bool{}}
 	for _, each := range q.queues {
 		filter, err := queue.ParseFilter(each.Filter)
@@ -64,38 +63,34 @@ func newQueueModel(b *backend, keys *keymap, home *desk.Desk, number int) (queue
 		}
 		q.filters = append(q.filters, filter)
 	}
-	rows, err := readRows(b.ctx, b, firstRows)
-	if err != nil {
+	each := max(firstRows/len(w.Desks()), 10)
+	rows, err := readRows(b.ctx, w, each)
+	if len(rows) == 0 && err != nil {
 		return q, err
 	}
-	q.take(newListing(rows, q.filters, q.order, len(rows) < firstRows/2))
-	if number == 0 {
-		return q, nil
-	}
-	found := find(b.ctx, b, thread.Ref{Repo: q.home, Number: number})
-	if found.err == nil {
-		q.goTo(found.row)
-	}
-	return q, found.err
+	q.take(newListing(rows, q.filters, q.order, len(rows) < each/2 && err == nil))
+	return q, nil
 }
 
-func readRows(ctx context.Context, b *backend, limit int) ([]*row, error) {
-	var all []*row
-	for repo, d := range b.desks {
-		rows, err := d.Rows(ctx, limit)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, rowsOf(repo, rows)...)
+// readRows returns those of the repositories that can be read, and why the others cannot.
+func readRows(ctx context.Context, w *desk.Workspace, limit int) ([]*row, error) {
+	rows, failed := w.Rows(ctx, limit)
+	repos := map[string]thread.Repo{}
+	for _, d := range w.WithGuests() {
+		repos[d.Repo().String()] = repoOf(d)
 	}
-	return all, nil
+	all := make([]*row, len(rows))
+	for i, r := range rows {
+		all[i] = &row{r, repos[r.Repo]}
+	}
+	return all, w.Join(failed)
 }
 
 func (q *queueModel) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case rowsMsg:
 		switch {
-		case msg.err != nil:
+		case msg.err != nil && len(msg.all.rows) == 0:
 			q.all.whole = true // do not try again until something changes
 		case msg.order != q.order:
 			q.stale = true
@@ -115,14 +110,12 @@ func (q *queueModel) update(msg tea.Msg) tea.Cmd {
 		return emit(cmp.Or(failure(msg.err), say("Up to date.")))
 	case orderMsg:
 		q.setOrder(queue.Order(msg))
+	case narrowMsg:
+		q.narrow(thread.Repo(msg))
 	case jumpMsg:
 		return q.jump(thread.Ref(msg))
 	case foundMsg:
-		if q.jumping && msg.err == nil {
-			q.goTo(msg.row)
-		}
-		q.jumping = false
-		return emit(failure(msg.err))
+		return tea.Batch(q.backend.watch(), emit(q.arrive(msg)))
 	case amendedMsg:
 		for _, ref := range msg.leftOut {
 			delete(q.marked, ref) // so that its unchanged draft is not sent with the others
@@ -154,14 +147,14 @@ func (q *queueModel) load(revision int) tea.Cmd {
 	q.reading, q.stale, q.assessor.ahead, q.revision = true, false, false, revision
 	b, filters, order, started := q.backend, q.filters, q.order, time.Now()
 	return tea.Batch(assess, b.start(func(ctx context.Context) tea.Msg {
-		rows, err := readRows(ctx, b, 0)
+		rows, err := readRows(ctx, b.workspace, 0)
 		return rowsMsg{newListing(rows, filters, order, true), order, time.Since(started), err}
 	}))
 }
 
 // hasSynced reports whether the rows are from the end of a sync made since the console opened.
 func (q *queueModel) hasSynced() bool {
-	status := q.backend.desks[q.home].Status()
+	status := q.backend.workspace.Status()
 	return status.Progress.Phase == "" && status.SyncedAt.After(q.opened) && status.Revision == q.revision
 }
 
@@ -182,16 +175,15 @@ func (q *queueModel) refresh() tea.Cmd {
 		return nil
 	}
 	q.refreshing = true
-	desks := q.backend.desks
+	w := q.backend.workspace
 	return q.backend.start(func(ctx context.Context) tea.Msg {
-		var problems error
-		for _, d := range desks {
+		failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error {
 			err := d.Refresh(ctx)
 			if err == nil {
 				_, err = d.Outbox.Flush(ctx)
 			}
-			problems = errors.Join(problems, err)
-		}
-		return refreshedMsg{problems}
+			return err
+		})
+		return refreshedMsg{w.Join(failed)}
 	})
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,13 +29,14 @@ func (q *queueModel) section(s screen, items map[thread.Ref]*item, width int, ow
 			Title: paint.Line(q.queues[q.queue].Name), Note: q.note(s.theme), Height: height, Flush: true,
 			Top: q.top * q.rowLines, Total: len(q.shown) * q.rowLines,
 		}
-		digits := 0
+		digits, names := 0, 0
 		for _, r := range q.inSight() {
 			digits = max(digits, len(strconv.Itoa(r.Number)))
+			names = max(names, paint.Width(q.repoLabel(r)))
 		}
 		s.width = width - 2
 		for _, r := range q.inSight() {
-			pane.Lines = append(pane.Lines, q.drawRow(s, r, cmp.Or(items[r.ref()], &item{}), digits)...)
+			pane.Lines = append(pane.Lines, q.drawRow(s, r, cmp.Or(items[r.ref()], &item{}), digits, names)...)
 		}
 		return pane
 	}}
@@ -52,7 +54,7 @@ func (q *queueModel) note(t *paint.Theme) string {
 }
 
 // drawRow is an issue's title, then its labels and what is proposed, then how far it has got.
-func (q *queueModel) drawRow(s screen, row *row, it *item, digits int) []string {
+func (q *queueModel) drawRow(s screen, row *row, it *item, digits, names int) []string {
 	current := row == q.current()
 	t := s.theme.Row(current)
 	gap, mark, style := t.Text.Render(" "), t.Text.Render(" "), t.Text
@@ -62,8 +64,12 @@ func (q *queueModel) drawRow(s screen, row *row, it *item, digits int) []string 
 	if q.marked[row.ref()] {
 		mark = t.Title.Render("●")
 	}
-	title := pointer(t, current) + t.Accent.Render(fmt.Sprintf("%*d", digits, row.Number)) + mark +
-		style.Render(paint.Line(q.backend.desks[row.repo].Pack().BareTitle(row.Title)))
+	before, below := "", t.Code.Render(q.repoLabel(row)) // the repository goes where there is room
+	if names > 0 && q.rowLines == 1 {
+		before = below + t.Text.Render(paint.Spaces(names+1-paint.Width(below)))
+	}
+	title := pointer(t, current) + before + t.Accent.Render(fmt.Sprintf("%*d", digits, row.Number)) + mark +
+		style.Render(paint.Line(q.backend.desk(row.ref()).Pack().BareTitle(row.Title)))
 
 	tone, state := q.rowState(s, row, it)
 	comments := ""
@@ -75,7 +81,11 @@ func (q *queueModel) drawRow(s screen, row *row, it *item, digits int) []string 
 		room := max(s.width-paint.Width(progress)-min(paint.Width(title), s.width*6/10)-3, min(paint.Width(row.Why), s.width/2))
 		return []string{t.Spread(title, gap+joined(gap, q.rowTags(t, row, it, room), progress), s.width)}
 	}
-	tags := q.rowTags(t, row, it, s.width-digits-3-paint.Width(progress))
+	room := s.width - digits - 3 - paint.Width(progress)
+	if paint.Width(below) > 0 {
+		below = paint.Cut(below, room-1) + gap
+	}
+	tags := below + q.rowTags(t, row, it, room-paint.Width(below))
 	return []string{t.Spread(title, "", s.width), t.Spread(t.Text.Render(paint.Spaces(digits+2))+tags, progress, s.width)}
 }
 
@@ -163,7 +173,10 @@ func (q *queueModel) emptyState(s screen, status desk.Status) []string {
 	style, heading, advice := t.Strong, "Nothing in "+paint.Line(l.queues[l.queue].Name), ""
 	hints := []hint{{s.keys.nextQueue, "next queue"}, {s.keys.refresh, "refresh"}}
 	everywhere := l.counts[len(l.counts)-1]
-	switch none := len(l.all.rows) == 0; {
+	if !l.only.IsZero() {
+		status = q.backend.workspace.Desk(l.only).Status()
+	}
+	switch none := !slices.ContainsFunc(l.all.rows, func(r *row) bool { return r.isIn(l.only) }); {
 	case none && status.Problem != "":
 		style, heading, advice = t.Bad, "The issues could not be fetched", status.Problem
 		hints = []hint{{s.keys.refresh, "try again"}, {s.keys.quit, "quit"}}

@@ -21,7 +21,7 @@ func (s selection) review() tea.Msg {
 			parts[i].runStopped, parts[i].modelAtWork = it.run.stopped, s.model != ""
 		}
 	}
-	return newSheet("Send to", s.status, func(ctx context.Context) (sheetContent, error) {
+	return newSheet("Send to", s.backend.statusOf(s.status, s.refs...), func(ctx context.Context) (sheetContent, error) {
 		for _, part := range parts {
 			err := part.plan(ctx, s.backend, onScreen[part.ref])
 			if err != nil && len(parts) == 1 {

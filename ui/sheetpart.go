@@ -71,8 +71,8 @@ func changeTone(c card.Change) tone {
 	return warn
 }
 
-func heading(t *paint.Theme, number int, title string) string {
-	return t.Accent.Render(hash(number)) + " " + t.Strong.Render(paint.Line(title))
+func heading(t *paint.Theme, ref thread.Ref, title string) string {
+	return t.Accent.Render(subject(ref)) + " " + t.Strong.Render(paint.Line(title))
 }
 
 // overview is the part on one line.
@@ -87,13 +87,13 @@ func (p *sheetPart) overview(c canvas) string {
 	if !p.included {
 		gist = "left out"
 	}
-	return c.theme.Spread(heading(c.theme, p.ref.Number, p.title), c.theme.Muted.Render(paint.Cut(paint.Line(gist), c.width*2/3)), c.width)
+	return c.theme.Spread(heading(c.theme, p.ref, p.title), c.theme.Muted.Render(paint.Cut(paint.Line(gist), c.width*2/3)), c.width)
 }
 
 func (p *sheetPart) draw(c canvas) []string {
 	const hang = 10
 	t := c.theme
-	lines := []string{paint.Cut(heading(t, p.ref.Number, p.title), c.width)}
+	lines := []string{paint.Cut(heading(t, p.ref, p.title), c.width)}
 	for _, line := range p.lines {
 		text := paint.Fit(t.Muted.Render(line.label), hang) + line.tone.style(t).Render(paint.Line(line.text))
 		lines = append(lines, paint.Wrap(text, c.width, paint.Spaces(hang))...)

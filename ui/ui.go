@@ -20,6 +20,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/docket/docket/internal/desk"
+	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/ui/internal/hush"
 )
 
@@ -29,7 +30,7 @@ const fps = 120
 
 // Options say where the console runs. Only Issue may be left zero.
 type Options struct {
-	Issue  int // the issue to open on
+	Issue  thread.Ref // the issue to open on
 	In     io.Reader
 	Out    io.Writer
 	Getenv func(string) string
@@ -38,13 +39,13 @@ type Options struct {
 // Run shows the console until the user quits, ctx ends or the process is told
 // to stop. However it ends, edits are saved and approvals are in the outbox.
 // The summary says in one line what was done and what is unsent.
-func Run(ctx context.Context, d *desk.Desk, opts Options) (summary string, err error) {
+func Run(ctx context.Context, w *desk.Workspace, opts Options) (summary string, err error) {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	b := newBackend(ctx, d)
+	b := newBackend(ctx, w)
 	defer b.stop()
 
-	m, err := newModel(b, d, opts)
+	m, err := newModel(b, opts)
 	if err != nil {
 		return "", err
 	}
@@ -64,12 +65,17 @@ func Run(ctx context.Context, d *desk.Desk, opts Options) (summary string, err e
 	if saveErr := b.flush(ctx); saveErr != nil {
 		err = errors.Join(err, fmt.Errorf("your last edit could not be saved: %w", saveErr))
 	}
-	status := d.Status()
+	status := w.Status()
 	neverStarted := status.Problem != "" && status.SyncedAt.IsZero() && len(m.queue.all.rows) == 0
 	if err == nil && neverStarted {
 		return "", errors.New(status.Problem)
 	}
-	unsent, unsentErr := d.Outbox.Unsent(context.WithoutCancel(ctx))
-	edited, draftsErr := d.Drafts.CountEdited(context.WithoutCancel(ctx))
-	return m.review.tally.summary(len(unsent), edited), errors.Join(err, unsentErr, draftsErr)
+	unsent, edited := 0, 0
+	for _, d := range w.WithGuests() {
+		approvals, unsentErr := d.Outbox.Unsent(context.WithoutCancel(ctx))
+		n, draftsErr := d.Drafts.CountEdited(context.WithoutCancel(ctx))
+		unsent, edited = unsent+len(approvals), edited+n
+		err = errors.Join(err, unsentErr, draftsErr)
+	}
+	return m.review.tally.summary(unsent, edited), err
 }

@@ -24,7 +24,7 @@ func (r *reviewModel) undo(l *list, status desk.Status) tea.Msg {
 	if justDone {
 		slices.Reverse(candidates)
 	}
-	return newSheet("Undo in", status, func(ctx context.Context) (sheetContent, error) {
+	return newSheet("Undo in", b.statusOf(status, slices.Concat(candidates...)...), func(ctx context.Context) (sheetContent, error) {
 		problem := errors.New("there is nothing to undo")
 		for _, refs := range candidates {
 			var plain, skipping []*sheetPart

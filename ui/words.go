@@ -61,10 +61,10 @@ func thousands(n int) string {
 // hash writes an issue's number as GitHub does.
 func hash(number int) string { return "#" + strconv.Itoa(number) }
 
-// subject names what an action is about: "#12", or "3 issues".
+// subject names what an action is about: "#12", "acme/widget#12" among several repositories, or "3 issues".
 func subject(refs ...thread.Ref) string {
 	if len(refs) == 1 {
-		return hash(refs[0].Number)
+		return refs[0].String()
 	}
 	return card.Count(len(refs), "issue")
 }

@@ -38,7 +38,7 @@ func (a *app) printCard(c card.Card, nameRepo bool) error {
 	}
 	for _, s := range c.Similar {
 		if s.Relevance != card.Weak {
-			line(string(s.Relevance), "%s#%d %s (%s): %s", s.Repo, s.Number, s.Title, s.State, s.Why)
+			line(string(s.Relevance), "%s %s (%s): %s", s.Name(), s.Title, s.State, s.Why)
 		}
 	}
 	for _, f := range c.Files {

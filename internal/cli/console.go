@@ -30,9 +30,9 @@ func (a *app) console(cmd *cobra.Command, args []string) error {
 	return a.openWorkspace(ctx, refs, func(w *desk.Workspace) error {
 		console := ui.Options{In: os.Stdin, Out: os.Stdout, Getenv: os.Getenv}
 		if len(refs) > 0 {
-			console.Issue = refs[0].Number
+			console.Issue = refs[0]
 		}
-		summary, err := ui.Run(ctx, w.Home(), console)
+		summary, err := ui.Run(ctx, w, console)
 		if summary != "" {
 			a.out.print("%s", summary)
 		}

@@ -109,7 +109,11 @@ func (a *app) triageOn(ctx context.Context, d *desk.Desk, numbers []int, run des
 		}
 		c := draft.Card
 		if !run.Replay {
-			c.Similar = a.withElsewhere(ctx, d, c)
+			elsewhere, err := d.Elsewhere(ctx, c)
+			if err != nil {
+				a.warn(d, "a similar issue of another repository may be missing: %v", err)
+			}
+			c = c.WithElsewhere(elsewhere)
 		}
 		if err := a.printCard(c, d.Workspace().Several()); err != nil {
 			return done, err
@@ -117,20 +121,6 @@ func (a *app) triageOn(ctx context.Context, d *desk.Desk, numbers []int, run des
 		done++
 	}
 	return done, nil
-}
-
-// withElsewhere returns a card's similar issues, with those of other repositories ahead of the weak ones.
-func (a *app) withElsewhere(ctx context.Context, d *desk.Desk, c card.Card) []card.SimilarIssue {
-	elsewhere, err := d.Elsewhere(ctx, c)
-	if err != nil {
-		a.warn(d, "a similar issue of another repository may be missing: %v", err)
-	}
-	weak := slices.IndexFunc(c.Similar, func(s card.SimilarIssue) bool { return s.Relevance == card.Weak })
-	if weak < 0 {
-		weak = len(c.Similar)
-	}
-	all := slices.Insert(slices.Clone(c.Similar), weak, elsewhere...)
-	return all[:min(len(all), card.MaxRanked)]
 }
 
 func (a *app) openIssues(ctx context.Context, w *desk.Workspace) ([]desk.Issue, error) {

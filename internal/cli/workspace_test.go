@@ -11,18 +11,21 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
-// TestWorkspaceScripts gives each script acme/app and acme/lib. In each, #1 is
-// fixed by a merged pull request, and #2 is the same crash. Only acme/lib has a #3.
+// TestWorkspaceScripts gives each script acme/app and acme/lib. In each, #1 has
+// a question that nobody answered, and #2 is the same crash. Only acme/lib has a #3.
 func TestWorkspaceScripts(t *testing.T) {
 	const trace = "Import a spreadsheet with no rows.\n```\npanic: index out of range [0] with length 0\nsheet.ReadHeader(sheet/header.go:41)\n```"
+	filed := time.Now().AddDate(0, -2, 0)
 	report := func(number int, title, body string) thread.Thread {
-		return thread.Thread{Issue: thread.Issue{Number: number, Title: title, Body: body, Author: thread.Author{Login: "ann"}, CreatedAt: time.Now().AddDate(0, -2, 0)}}
+		return thread.Thread{Issue: thread.Issue{Number: number, Title: title, Body: body, Author: thread.Author{Login: "ann"}, CreatedAt: filed}}
 	}
 	seed := func(name string, more ...thread.Thread) fakegithub.Seed {
+		asked := report(1, "The "+name+" drops a row", "")
+		asked.Labels = []string{"needs-info"}
+		asked.Comments = []thread.Comment{{Author: thread.Author{Login: fakegithub.Login, Maintainer: true}, Body: "Which version is this?", CreatedAt: filed}}
 		return fakegithub.Seed{
 			Repo: thread.Repo{Host: "github.com", Owner: "acme", Name: name}, Labels: []string{"bug", "needs-info"},
-			Threads: append(more, report(1, "The "+name+" drops a row", ""), report(2, "Importing an empty spreadsheet panics in ReadHeader", trace)),
-			Pulls:   []fakegithub.Pull{{Number: 9, Closes: 1}},
+			Threads: append(more, asked, report(2, "Importing an empty spreadsheet panics in ReadHeader", trace)),
 		}
 	}
 	type hostKey struct{}

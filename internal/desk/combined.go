@@ -96,8 +96,7 @@ func (s *Status) addSync(other Status) {
 	s.ReadOnly = s.ReadOnly || other.ReadOnly
 	s.AllOpen = s.AllOpen && other.AllOpen
 	s.Unreachable = s.Unreachable && other.Unreachable
-	older := other.Problem == "" && !other.SyncedAt.IsZero() && other.SyncedAt.Before(s.SyncedAt)
-	if s.SyncedAt.IsZero() || older {
+	if other.Problem == "" && !other.SyncedAt.IsZero() && (s.SyncedAt.IsZero() || other.SyncedAt.Before(s.SyncedAt)) {
 		s.SyncedAt = other.SyncedAt
 	}
 }

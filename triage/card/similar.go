@@ -1,6 +1,8 @@
 package card
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/docket/docket/triage/thread"
@@ -37,6 +39,21 @@ type SimilarIssue struct {
 	ClosedAt time.Time `json:"closed_at,omitzero"`
 	Ending   string    `json:"ending,omitempty"` // the maintainer's words that ended or answered it
 	Fix
+}
+
+// Name is "#12", or "acme/widget#12" for an issue of another repository.
+func (s SimilarIssue) Name() string { return fmt.Sprintf("%s#%d", s.Repo, s.Number) }
+
+// WithElsewhere returns the card for a person to read, with issues of other
+// repositories ahead of the weak ones. Never save it, draft from it or give it to a model.
+func (c Card) WithElsewhere(elsewhere []SimilarIssue) Card {
+	weak := slices.IndexFunc(c.Similar, func(s SimilarIssue) bool { return s.Relevance == Weak })
+	if weak < 0 {
+		weak = len(c.Similar)
+	}
+	all := List(slices.Concat(c.Similar[:weak], elsewhere, c.Similar[weak:]))
+	c.Similar = all[:min(len(all), MaxRanked)]
+	return c
 }
 
 // Fix is what fixed an issue, as far as that is known.

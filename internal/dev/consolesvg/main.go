@@ -17,6 +17,7 @@ import (
 	"github.com/docket/docket/internal/config"
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/dev/screenshot"
+	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/ui"
 )
 
@@ -59,7 +60,7 @@ func run(ctx context.Context) error {
 
 	var console errgroup.Group
 	console.Go(func() error {
-		_, err := ui.Run(ctx, d, ui.Options{Issue: issue, In: term.TTY, Out: term.TTY, Getenv: unset})
+		_, err := ui.Run(ctx, d.Workspace(), ui.Options{Issue: thread.Ref{Number: issue}, In: term.TTY, Out: term.TTY, Getenv: unset})
 		return err
 	})
 	shows := func(text string) error {
