@@ -20,7 +20,7 @@ func supportAddress(contacts []Contact, templates []template) string {
 		addresses = append(addresses, t.support)
 	}
 	for _, c := range contacts {
-		if says(c.Name+" "+c.URL, forum) {
+		if NamesForum(c.Name + " " + c.URL) {
 			addresses = append(addresses, c.URL)
 		}
 	}
@@ -29,6 +29,17 @@ func supportAddress(contacts []Contact, templates []template) string {
 	}
 	return cmp.Or(addresses...)
 }
+
+// SupportOr returns where usage questions go. The fallback is for a repository whose files do not say.
+func (p *Pack) SupportOr(fallback string) string {
+	if slices.ContainsFunc(p.Templates, func(t Template) bool { return PurposeOf(t.Name) == Question }) {
+		return p.Support
+	}
+	return cmp.Or(p.Support, fallback)
+}
+
+// NamesForum reports whether a name or an address is that of a place for discussion.
+func NamesForum(name string) bool { return says(name, forum) }
 
 // noteSupport keeps the first address that follows a word about questions, on one line of a template's text.
 func (t *template) noteSupport(text string) {

@@ -148,9 +148,11 @@ func (r *run) proposalCase() propose.Case {
 		Case: compose.Case{
 			Repo: r.Repo, Issue: r.thread.Issue, Pack: r.Pack, Card: r.finished(),
 			Outcome: r.outcome, Earlier: r.talk.Posts, Versions: r.versions, Reply: r.reply,
+			Support: r.Pack.SupportOr(r.habits.Forum),
 		},
 		Thread: r.thread, Report: r.report, Talk: r.talk, Answered: r.answered, Form: r.opts.Choice.Form, Stock: r.stock,
-		Sensitive: r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure,
+		OftenAsked: r.habits.OftenAsked,
+		Sensitive:  r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure,
 	}
 	pending := r.talk.Pending()
 	if len(pending) > 0 {

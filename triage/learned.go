@@ -42,6 +42,7 @@ func (r *run) recall() {
 	}
 	r.setOwners(r.Learned.Owners(q, similar))
 	r.setStock(r.Learned.StockReplies(q, similar))
+	r.habits = r.Learned.Habits(q, similar)
 
 	for _, l := range r.card.LabelReasons {
 		step.Detail += l.String() + "\n"

@@ -10,6 +10,7 @@ import (
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/evidence/history"
+	"github.com/docket/docket/triage/evidence/learn"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -195,5 +196,66 @@ func TestNeedsInfoStaysUntilAMaintainersQuestionIsAnswered(t *testing.T) {
 	say(&th, ann, "Here it is: https://files.example/a.zip")
 	if got := gist(run(t, p, th, triage.Options{})); got != "brief/ +[] -[needs-info]" {
 		t.Errorf("once it is answered: %s", got)
+	}
+}
+
+func TestABlankIssueGetsNoLabelAndCanBeClosedWithoutAWord(t *testing.T) {
+	const form = "### Steps to reproduce\n\n_No response_\n\n### Version\n\n_No response_"
+	c := run(t, quietPipeline(t), report("Bug", form), triage.Options{})
+	if gist(c) != "ask/ask +[needs-info] -[]" || !strings.Contains(c.Draft.Body, "empty") {
+		t.Errorf("%s: %s", gist(c), c.Draft.Body)
+	}
+	if closing := c.Moves[0].Draft; closing.Close == nil || closing.Body != "" {
+		t.Errorf("the first move is %+v", c.Moves[0])
+	}
+	for _, title := range []string{"Saving crashes on the last row", "保存すると最後の行が消える"} {
+		if c := run(t, quietPipeline(t), report(title, form), triage.Options{}); strings.Contains(c.Draft.Body, "empty") {
+			t.Errorf("%q says what is wrong, yet: %s", title, c.Draft.Body)
+		}
+	}
+}
+
+// withPast gives a pipeline a dozen issues about a subject, each of which a maintainer answered alike.
+func withPast(p *triage.Pipeline, subject, reply string) *triage.Pipeline {
+	var past []thread.Thread
+	for i := range 12 {
+		th := report(fmt.Sprintf("%s %d", subject, i), fmt.Sprintf("case%d sheet%d", i, i))
+		th.Number, th.Author = i+1, thread.Author{Login: fmt.Sprint("user", i)}
+		say(&th, maintainer, reply)
+		past = append(past, th, thread.Thread{Issue: thread.Issue{Number: i + 20, Title: fmt.Sprint("Theme", i)}})
+	}
+	p.History, p.Learned = history.New(past...), learn.New(past...)
+	return p
+}
+
+func TestACrashIsAskedForItsBacktraceWhereMaintainersAsk(t *testing.T) {
+	const steps = "### Steps to reproduce\n\n1. Open the ledger\n2. Scroll for a while"
+	for name, tt := range map[string]struct{ reply, body, asked string }{
+		"they ask":           {"Could you attach a log?", steps, "[backtrace]"},
+		"they do not":        {"Confirmed, thanks.", steps, "[]"},
+		"it has a backtrace": {"Could you attach a log?", steps + "\n\n" + trace, "[]"},
+	} {
+		c := run(t, withPast(quietPipeline(t), "Ledger crashes", tt.reply), report("The ledger crashes when scrolled", tt.body), triage.Options{})
+		if fmt.Sprint(c.Turn.Asked) != tt.asked || (tt.asked != "[]") != strings.Contains(c.Draft.Body, "backtrace") {
+			t.Errorf("%s: asked %q: %s", name, c.Turn.Asked, c.Draft.Body)
+		}
+	}
+}
+
+func TestAQuestionGoesWhereMaintainersSendPeople(t *testing.T) {
+	const forum, title = "https://community.widget.example", "How do I save to another folder?"
+	for name, tt := range map[string]struct {
+		reply, body string
+		sent        bool
+	}{
+		"they link to the forum":     {"Please ask on [the forum](" + forum + "/).", "Is there a way to do that?", true},
+		"they link to threads in it": {"See " + forum + "/t/folders/12", "Is there a way to do that?", false},
+		"the reporter has tried it":  {"Please ask at " + forum, "Is there a way? I asked on " + forum + "/t/7 already.", false},
+	} {
+		p := withPast(quietPipeline(t), "Usage", tt.reply)
+		p.Pack.Support = ""
+		if c := run(t, p, report(title, tt.body), triage.Options{}); strings.Contains(c.Draft.Body, forum) != tt.sent {
+			t.Errorf("%s: %s: %s", name, gist(c), c.Draft.Body)
+		}
 	}
 }

@@ -31,6 +31,7 @@ type run struct {
 	versions release.Versions
 	topics   []card.Suggestion
 	stock    []learn.StockReply
+	habits   learn.Habits
 	reply    card.Reply // a model's
 
 	disclosure classify.Disclosure // by the report, or by a reply that is owed an answer

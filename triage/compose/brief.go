@@ -8,7 +8,7 @@ func HasLeads(c Case) bool { return view{Case: c}.HasLeads() }
 // HasLeads is the same for a template.
 func (v view) HasLeads() bool {
 	versions := v.Versions.Regression() || v.Versions.Behind() > 0
-	return versions || len(v.Files())+len(v.Similar())+len(v.Card.PullRequests)+len(v.Card.Owners) > 0
+	return versions || len(v.Files())+len(v.Similar())+len(v.Card.PullRequests) > 0
 }
 
 // Replied is what the replies added to the report.

@@ -40,6 +40,7 @@ type Case struct {
 	Latest   string              // the comment that the draft answers
 	Versions release.Versions
 	Reply    card.Reply // a model's, if any
+	Support  string     // where usage questions go, if anywhere
 }
 
 // Category is the card's category in the pack.
@@ -53,6 +54,8 @@ type Comment struct {
 	Purpose card.Purpose
 	Asked   []string          // the fields that it asks for
 	Match   card.SimilarIssue // the issue that it points to. With only a Fix, that is this issue's own
+	Private bool              // a redirect is to the private channel for vulnerabilities
+	Blank   bool              // the report says nothing, so the question is what it is about
 	ByModel bool              // its text is the case's reply
 }
 

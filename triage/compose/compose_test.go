@@ -158,7 +158,7 @@ func TestComments(t *testing.T) {
 		},
 		"redirect_last_call":     func(c *Case) { c.Card.Turn.Strike, c.Outcome.LastCall = true, true },
 		"redirect_vulnerability": func(c *Case) { c.Pack.SecurityContact = "security@acme.example" },
-		"redirect_question":      func(c *Case) { c.Card.Decision, c.Pack.Support = card.Route, "https://forum.example/" },
+		"redirect_question":      func(c *Case) { c.Card.Decision, c.Support = card.Route, "https://forum.example/" },
 		"duplicate_open":         func(c *Case) { c.repeats("open", "") },
 		"fixed_released": func(c *Case) {
 			c.repeats("closed", thread.Completed)
@@ -174,7 +174,7 @@ func TestComments(t *testing.T) {
 			c := newCase(t, card.Decision(purpose))
 			arrange(c)
 			original, _ := c.Card.Duplicate()
-			body, err := Write(*c, Comment{Purpose: card.Purpose(purpose), Asked: c.Card.Turn.Asked, Match: original})
+			body, err := Write(*c, Comment{Purpose: card.Purpose(purpose), Asked: c.Card.Turn.Asked, Match: original, Private: c.Pack.SecurityContact != ""})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -42,12 +42,25 @@ var (
 	nearSecret  = regexp.MustCompile(`password|secret|token|credential|connection|config|env_var|header|cookie`)
 )
 
+// What may be asked for although no checklist has it.
+const (
+	Backtrace = "backtrace"
+	Profile   = "profile"
+)
+
 // Questions words the follow-up's questions.
 func (v view) Questions() []string {
+	if v.Blank {
+		return []string{"It seems to be empty. What goes wrong, and how can we reproduce it?"}
+	}
 	var questions []string
 	for _, name := range v.Asked {
-		if field, ok := v.Category().Checklist.Field(name); ok {
+		field, listed := v.Category().Checklist.Field(name)
+		switch {
+		case listed:
 			questions = append(questions, v.question(field, questions))
+		case name == Backtrace || name == Profile:
+			questions = append(questions, phrasings()[extract.Kind(name)].Ask)
 		}
 	}
 	if len(questions) == 0 {

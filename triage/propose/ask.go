@@ -7,6 +7,7 @@ import (
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/field"
+	"github.com/docket/docket/triage/thread"
 )
 
 // nearThreshold is the gap in points within which a strict pack asks two questions, and not three.
@@ -19,6 +20,9 @@ func Questions(c Case) (fields []string, why string) {
 		start := c.startingPoint()
 		if start != "" && c.Form != card.Ask {
 			return nil, "Work can start: " + start + "."
+		}
+		if lacking := c.lacking(); lacking != "" {
+			return mostUseful(c), "It has no " + inWords([]string{lacking}) + ", and no example to run."
 		}
 		return mostUseful(c), "Nobody could start work on it: it gives no way to see the problem."
 	}
@@ -37,19 +41,25 @@ func Questions(c Case) (fields []string, why string) {
 	return slices.Clone(done.Missing[:min(most, len(done.Missing))]), score + "."
 }
 
-// mostUseful returns the one or two missing fields that would let work start: a way to
-// reproduce the problem, or else the heaviest, and a version if there is no trace of one.
-func mostUseful(c Case) []string {
-	missing := c.Card.Completeness.Missing
-	if len(missing) == 0 {
-		return nil
+// mostUseful returns the one or two things that would let work start: a way to reproduce the
+// problem, or else the heaviest missing field; and what its kind needs, or else a version.
+func mostUseful(c Case) (fields []string) {
+	missing, lacking := c.Card.Completeness.Missing, c.lacking()
+	recipe := slices.IndexFunc(missing, func(name string) bool { return isRecipe(c.kindOf(name)) })
+	switch {
+	case recipe >= 0:
+		fields = append(fields, missing[recipe])
+	case lacking == "" && len(missing) > 0:
+		fields = append(fields, missing[0])
 	}
-	first := max(0, slices.IndexFunc(missing, func(name string) bool { return isRecipe(c.kindOf(name)) }))
 	version := slices.IndexFunc(missing, func(name string) bool { return c.kindOf(name) == field.Version })
-	if version < 0 || version == first || versionNumber().MatchString(c.Report.Title+"\n"+c.ownWords()) {
-		return []string{missing[first]}
+	switch {
+	case lacking != "":
+		return thread.Union(fields, lacking)
+	case version >= 0 && !c.isBlank() && !versionNumber().MatchString(c.Report.Title+"\n"+proseOf(c.ownWords())):
+		return thread.Union(fields, missing[version])
 	}
-	return []string{missing[first], missing[version]}
+	return fields
 }
 
 func quotes(text string, found card.Field) bool { return strings.Contains(text, found.Quote) }

@@ -25,8 +25,11 @@ const (
 var cues string
 
 var (
-	book      = phrase.NewBook("propose/cues.txt", cues)
-	published = book.Group("published")
+	book          = phrase.NewBook("propose/cues.txt", cues)
+	published     = book.Group("published")
+	interrogative = book.Group("interrogative")
+	crashes       = book.Group("crashes")
+	slow          = book.Group("slow")
 
 	versionNumber = lazyRegexp(`\d\.\d|\b[0-9a-f]{7,40}\b`)
 	// change is an issue or a commit.
@@ -46,21 +49,23 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 func (c Case) startingPoint() string {
 	original, repeats := c.Card.Duplicate()
 	switch {
-	case len(c.Card.Completeness.Missing) == 0:
-		return "nothing is missing"
 	case c.Issue.Author.Maintainer:
 		return "a maintainer filed it"
 	case c.fixUnderReview() != 0:
 		return fmt.Sprintf("#%d says that it fixes it", c.fixUnderReview())
-	case repeats:
+	case repeats && !c.isBlank():
 		return fmt.Sprintf("it seems to repeat #%d", original.Number)
+	case c.OftenAsked && len(c.Earlier) == 0 && c.lacking() != "":
+		return ""
+	case len(c.Card.Completeness.Missing) == 0:
+		return "nothing is missing"
 	case c.supplies(isRecipe):
 		return "it says how to reproduce the problem"
 	case book.Says(c.Report.Title).Has(published):
 		return "it is not the kind of problem that needs reproducing"
 	}
 	text := c.ownWords()
-	prose := scaffolding().ReplaceAllString(markdown.Only(text, markdown.Prose), "")
+	prose := proseOf(text)
 	pasted := len(markdown.Only(text, markdown.Code)) >= pastedIn
 	switch {
 	case len(stack.Frames(text)) > 0:
@@ -84,6 +89,10 @@ func (c Case) ownWords() string {
 		texts = append(texts, extract.OwnWords(reply.Text, c.Pack))
 	}
 	return strings.Join(texts, "\n\n")
+}
+
+func proseOf(text string) string {
+	return scaffolding().ReplaceAllString(markdown.Only(text, markdown.Prose), "")
 }
 
 // fixUnderReview returns a pull request, open or merged, that says it fixes the issue, or 0.

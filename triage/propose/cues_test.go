@@ -14,5 +14,15 @@ Typo on the login page ; The README is out of date ; It is not in the release no
 Dead link in the footer ; The download links are broken
 A dependency is deprecated ; 2.1 wheels are missing ; 2.1 was not published
 ! Saving crashes ; The linker fails
+
+[interrogative]
+How do I export a sheet ; Is there a way to undo ; Possible to keep the header
+! When saving, rows vanish
+
+[crashes]
+Saving crashes ; Segmentation fault on start ; Core dumped after paste
+
+[slow]
+Scrolling is slow ; Memory usage grows
 `, phrase.Split)
 }

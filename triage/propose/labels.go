@@ -14,10 +14,11 @@ func (c Case) labels(purpose card.Purpose) card.Proposal {
 	route := c.Category().Route
 	// A label would only draw eyes to a vulnerability.
 	vulnerability := c.Card.Decision == card.Redirect && !c.Card.Turn.Strike
-	if c.Card.CategorySure && !vulnerability && !c.routedBefore() {
+	blank := c.isBlank()
+	if c.Card.CategorySure && !vulnerability && !blank && !c.routedBefore() {
 		add = route.Labels
 	}
-	stays := c.Card.Decision != card.Redirect && !c.Sensitive && purpose != card.ToRedirect
+	stays := c.Card.Decision != card.Redirect && !c.Sensitive && !blank && purpose != card.ToRedirect
 	if stays {
 		add = thread.Union(add, c.Card.SureLabels()...)
 	}

@@ -3,10 +3,13 @@ package propose
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/compose"
+	"github.com/docket/docket/triage/extract"
+	"github.com/docket/docket/triage/stack"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -26,8 +29,13 @@ type option struct {
 
 // options lists the comments that fit, best first.
 func (c Case) options() (options []option) {
-	if c.Sensitive || c.Issue.Locked || c.Card.Decision == card.Redirect {
+	switch {
+	case c.Issue.Locked || c.Card.Decision == card.Redirect:
 		return nil
+	case c.Sensitive:
+		return []option{{Comment: compose.Comment{Purpose: card.ToRedirect, Private: true}, name: "ask to report privately", why: "It may describe a vulnerability."}}
+	case c.isBlank():
+		return []option{c.ask()}
 	}
 	if c.Card.Solved && !c.Issue.Closed {
 		options = append(options, option{Comment: compose.Comment{Purpose: card.ToClose}, name: "close as solved", why: "The reporter says that it is solved."})
@@ -70,8 +78,7 @@ func (c Case) ownFix() (option, bool) {
 func (c Case) pointTo(match card.SimilarIssue) option {
 	o := option{Comment: compose.Comment{Match: match}, why: fmt.Sprintf("%s: %s.", match.Title, match.Why)}
 	// A reporter who cites the issue knows of it, and a comment that we posted may have named it.
-	cited, _ := thread.References(c.Issue.Body, c.Repo)
-	o.sure = match.Relevance == card.Duplicate && !slices.Contains(cited, match.Number) && len(c.Earlier) == 0
+	o.sure = match.Relevance == card.Duplicate && !match.Cited && len(c.Earlier) == 0
 	switch {
 	case match.Fixed() && !c.Versions.Has(match.Release):
 		o.Purpose, o.name = card.ToFixed, fmt.Sprintf("fixed with #%d", match.Number)
@@ -88,12 +95,25 @@ func (c Case) pointTo(match card.SimilarIssue) option {
 
 // redirect sends a usage question to where the repository wants them.
 func (c Case) redirect() (option, bool) {
-	o := option{Comment: compose.Comment{Purpose: card.ToRedirect}, name: "send to support", why: "If it is a usage question, it belongs at " + c.Pack.Support + "."}
+	o := option{Comment: compose.Comment{Purpose: card.ToRedirect}, name: "send to support", why: "If it is a usage question, it belongs at " + c.Support + "."}
 	if c.isQuestion() {
-		o.why = "It reads as a usage question, and those belong at " + c.Pack.Support + "."
-		o.sure = c.Card.CategorySure && c.Pack.Quiet()
+		o.why = "It reads as a usage question, and those belong at " + c.Support + "."
+		o.sure = c.Pack.Quiet() && c.onlyAsks() && !c.hasTriedSupport()
 	}
-	return o, c.Pack.Support != "" && !c.Issue.Author.Maintainer
+	return o, c.Support != "" && !c.Issue.Author.Maintainer
+}
+
+// onlyAsks reports whether a question is not a fault's report in polite words.
+func (c Case) onlyAsks() bool {
+	title := strings.TrimSpace(c.Report.Title)
+	marked := strings.HasSuffix(title, "?") || strings.HasSuffix(title, "？")
+	faulty := extract.Complains(title) || len(stack.Frames(c.Report.Body)) > 0
+	return book.Says(title).Has(interrogative) || c.Card.CategorySure && (marked || !faulty)
+}
+
+func (c Case) hasTriedSupport() bool {
+	_, address, _ := strings.Cut(c.Support, "://")
+	return strings.Contains(c.ownWords(), strings.TrimSuffix(address, "/"))
 }
 
 func (c Case) isQuestion() bool { return c.Category().Is("question") }

@@ -23,6 +23,8 @@ type Case struct {
 	Talk   *conversation.State
 	Stock  []learn.StockReply // those that fit
 	Form   card.Decision      // Ask or Brief, if a maintainer chose one
+	// OftenAsked says that maintainers often asked for more on the similar issues.
+	OftenAsked bool
 	// Answered says that the question which the needs-info label stands for has its answer.
 	Answered bool
 	// Sensitive says that the thread may describe a vulnerability, which a comment could quote.
@@ -66,7 +68,7 @@ func For(c Case) (r Result, err error) {
 		}
 		r.Moves = append(r.Moves, card.Move{Name: o.name, Why: o.why, Draft: draft, Asked: o.Asked})
 	}
-	r.Moves = slices.Concat(c.stockMoves(), r.Moves, c.labelMoves(chosen.Purpose))
+	r.Moves = slices.Concat(c.blankMoves(), c.stockMoves(), r.Moves, c.labelMoves(chosen.Purpose))
 	return r, nil
 }
 
@@ -84,6 +86,7 @@ func (c Case) proposal(o option) (card.Proposal, error) {
 	if o.Purpose == "" {
 		return c.labels(""), nil
 	}
+	o.Blank = c.isBlank()
 	body, err := compose.Write(c.Case, o.Comment)
 	p := WithComment(c, o.Purpose, body)
 	if o.Purpose == card.ToClose {
@@ -105,7 +108,7 @@ func (c Case) choose(options []option) option {
 	case hasWritten && c.Reply.Taken:
 		return written
 	case decision == card.Redirect:
-		return only(card.ToRedirect)
+		return option{Comment: compose.Comment{Purpose: card.ToRedirect, Private: !c.Card.Turn.Strike}}
 	case c.Sensitive && c.Form == "", c.Outcome.Silent:
 		return option{}
 	case decision == card.Ask:

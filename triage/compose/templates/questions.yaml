@@ -76,3 +76,7 @@ screenshot:
   noun: a screenshot
 measurement:
   hint: Rough numbers are fine.
+backtrace:
+  ask: Could you paste a backtrace of the crash, or whatever it prints as it goes down?
+profile:
+  ask: Could you share a profile or some timings, and the smallest input that shows it?

@@ -25,7 +25,7 @@ import (
 )
 
 // Version must change whenever the same threads would give a different Model.
-const Version = "learn 1"
+const Version = "learn 2"
 
 // Model is what was learned from one repository. It never changes, and has no
 // maps or pointers, so that it can be stored flat. Its zero value knows nothing.
@@ -44,9 +44,10 @@ type Model struct {
 	fates []fate // in order of time
 	total tally  // of all the examples and fates
 
-	people  []string // logins
-	work    []work   // in order of time
-	replies replyStore
+	people    []string // logins
+	work      []work   // in order of time
+	replies   replyStore
+	referrals []referral // in order of time
 }
 
 // labelID is a position in Model.labels.

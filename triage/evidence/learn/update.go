@@ -34,6 +34,7 @@ type update struct {
 	fates      []fate
 	work       []work
 	replies    []wholeReply
+	referrals  []referral
 }
 
 // entry is an example on its way into the next model.
@@ -80,6 +81,7 @@ func (u *update) addThread(t thread.Thread) {
 	u.fates = append(u.fates, u.fatesOf(t)...)
 	u.addWork(t)
 	u.addReplies(t)
+	u.addReferral(t)
 	marks, known := u.marksOf(t)
 	// A maintainer's better title often names the topic, as a new report's will not.
 	opened := t.AsOpened()
@@ -124,6 +126,7 @@ func (u *update) finish(ctx context.Context) (*Model, error) {
 	old, next := u.old, u.next
 	next.fates = replaced(old.fates, u.touched, u.fates)
 	next.work = replaced(old.work, u.touched, u.work)
+	next.referrals = replaced(old.referrals, u.touched, u.referrals)
 	next.replies = old.replies.with(u.touched, u.replies)
 	if len(u.fresh)+len(u.outdated) == 0 {
 		next.examples, next.terms, next.marks = old.examples, old.terms, old.marks
