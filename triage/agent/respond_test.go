@@ -164,9 +164,9 @@ func TestTheCritic(t *testing.T) {
 }
 
 func TestASummaryOfAThread(t *testing.T) {
-	s := newScene(t, script{"summary": {{With: object{"points": []string{"It may be #77.", "Run `frobnicate`."}}}}})
+	s := newScene(t, script{"summary": {{With: object{"standing": "It waits for a fix.", "points": []string{"It may be #77.", "Run `frobnicate`."}}}}})
 	s.Thread.Comments = []thread.Comment{{Body: "Like #77, with " + token}, {Body: "An attacker can exploit this buffer overflow for remote code execution."}}
-	if got, err := s.Summarise(t.Context(), s.Case); got != "- It may be #77.\n" || err != nil {
+	if got, err := s.Summarise(t.Context(), s.Case); got != "- It waits for a fix.\n- It may be #77.\n" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
 	contains(t, s.server.Requests()[0].Text(), "!"+token, "!attacker")

@@ -10,7 +10,8 @@ import (
 )
 
 type summaryAnswer struct {
-	Points []string `json:"points"`
+	Points   []string `json:"points"`
+	Standing string   `json:"standing"`
 }
 
 // Summarise sums up a thread for a maintainer to read, as a Markdown list. It makes one model call.
@@ -33,7 +34,7 @@ func (t *Team) Summarise(ctx context.Context, c Case) (string, error) {
 	check.Maintained += "\n" + check.Evidence // it is never posted, and tells what people said
 	check.allowIssuesIn(check.Evidence)
 	var list strings.Builder
-	for _, point := range answer.Points {
+	for _, point := range append([]string{answer.Standing}, answer.Points...) {
 		point = w.checked(ctx, "a point", snip.Flat(point), statement, check)
 		if point != "" {
 			list.WriteString("- " + point + "\n")
