@@ -82,6 +82,8 @@ func TestFilter(t *testing.T) {
 		"created:<2026-03-01T10:00:00Z":  {12},
 		"milestone:2.5 type:bug":         {128},
 		"no:milestone no:type":           {12, 40},
+		"milestone:* type:*":             {128},
+		"assignee:*":                     {12},
 		"linked:pr":                      {12},
 		"-linked:pr":                     {128, 40},
 		"severity:high":                  {12},

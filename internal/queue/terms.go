@@ -17,11 +17,13 @@ type qualifier func(value string) (term, error)
 
 var qualifiers = map[string]qualifier{
 	"label":     anyText(func(r *Row, v string) bool { return thread.Has(r.Labels, v) }),
-	"milestone": anyText(func(r *Row, v string) bool { return strings.EqualFold(r.Milestone, v) }),
-	"type":      anyText(func(r *Row, v string) bool { return strings.EqualFold(r.Type, v) || strings.EqualFold(v, "issue") }),
+	"milestone": anyText(func(r *Row, v string) bool { return isNamed(r.Milestone, v) }),
+	"type":      anyText(func(r *Row, v string) bool { return isNamed(r.Type, v) || strings.EqualFold(v, "issue") }),
 	"repo":      anyText(func(r *Row, v string) bool { return strings.EqualFold(r.Repo, v) }),
 	"author":    anyLogin(func(r *Row, login string) bool { return strings.EqualFold(r.Author, login) }),
-	"assignee":  anyLogin(func(r *Row, login string) bool { return thread.Has(r.Assignees, login) }),
+	"assignee": anyLogin(func(r *Row, login string) bool {
+		return thread.Has(r.Assignees, login) || (login == "*" && len(r.Assignees) > 0)
+	}),
 	"mentions":  anyLogin(func(r *Row, login string) bool { return thread.Has(r.Mentions, login) }),
 	"comments":  count(func(r *Row) (int, bool) { return r.Replies, true }),
 	"reactions": count(func(r *Row) (int, bool) { return r.Reactions, true }),
@@ -70,6 +72,11 @@ func placed(place Place) term {
 
 func found(kind card.FindingKind) term {
 	return term{match: func(r *Row) bool { return r.Sweep.Kind == kind }}
+}
+
+// isNamed compares names without case. As on GitHub, "*" is any name.
+func isNamed(name, wanted string) bool {
+	return strings.EqualFold(name, wanted) || (wanted == "*" && name != "")
 }
 
 // anyText is a qualifier for which every value is valid.
