@@ -135,21 +135,33 @@ func (d *document) goToComment(step int) {
 	}
 }
 
+// passageOf returns where a comment starts, or the next if it was deleted, or else -1.
+func (d *document) passageOf(id int64) int {
+	return slices.IndexFunc(d.passages, func(p passage) bool { return p.id >= id })
+}
+
 // goToUnread scrolls to the first unread comment, or on to the one that calls
 // for the user if that would be out of sight.
 func (d *document) goToUnread(first, call int64, height int) {
 	const firstLines = 3
-	find := func(id int64) int { // a deleted comment gives way to the next
-		return slices.IndexFunc(d.passages, func(p passage) bool { return p.id >= id })
-	}
-	to := find(first)
+	to := d.passageOf(first)
 	if to < 0 {
 		return
 	}
-	if later := find(call); later > to && d.starts[later]-d.starts[to] > height-firstLines {
+	if later := d.passageOf(call); later > to && d.starts[later]-d.starts[to] > height-firstLines {
 		to = later
 	}
 	d.goTo(to, 0)
+}
+
+// markUnread puts a mark on the blank line above the first unread comment, if a pane shows that line.
+func (d *document) markUnread(pane *paint.Pane, first int64, mark string) {
+	if i := d.passageOf(first); i >= 0 {
+		if line := d.starts[i] - 1 - d.top; line >= 0 && line < pane.Height {
+			pane.Lines = slices.Clone(pane.Lines[:min(len(pane.Lines), pane.Height)])
+			pane.Lines[line] = mark
+		}
+	}
 }
 
 // commentAt counts the comment that holds a passage. The report is 0.

@@ -20,7 +20,7 @@ func TestTheInboxIsWorkedToEmpty(t *testing.T) {
 	hub.Comment(3, "ann", "Not a duplicate, please reopen.")
 
 	u := start(t, onGitHub(hub.URL, fakegithub.Token))
-	u.sees("Inbox 2", "▸3", "closed, but ann wrote", "please reopen", "X reopen")
+	u.sees("Inbox 2", "▸3", "closed, but ann wrote", "unread", "please reopen", "X reopen")
 	u.types("X")
 	u.approves("reopen")
 	u.sees("Inbox 1", "▸1", "cy mentioned you", "this blocks our release")

@@ -79,6 +79,9 @@ func (v issueView) reportSection() section {
 			v.report.goToUnread(v.row.FirstUnread, v.row.FirstCall, height)
 		}
 		pane := v.report.show(paint.Pane{Height: height}, lines)
+		if v.row.FirstUnread != 0 {
+			v.report.markUnread(&pane, v.row.FirstUnread, paint.Spaces(max(width-6, 0))+t.Warn.Render("unread"))
+		}
 		title, whole := threadTitle(v.ref.Number, v.row.Title, width)
 		if named := paint.Line(v.ref.Repo.String()) + title; paint.Width(named) <= width {
 			title = named
