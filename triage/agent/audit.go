@@ -146,7 +146,8 @@ func (a audit) draft(ctx context.Context, check vet.Check) string {
 	switch check {
 	case Questions:
 		for _, name := range a.Card.Turn.Asked {
-			if !slices.Contains(a.Card.Completeness.Missing, name) {
+			found, given := a.Card.Completeness.Fields[name]
+			if given && !found.Invalid || slices.Contains(a.Card.Turn.Waived, name) {
 				return "asks for " + name + ", which is not missing"
 			}
 		}
