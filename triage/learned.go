@@ -31,7 +31,9 @@ func (r *run) recall() {
 	if found.Kind.Sure && r.lacksKind() && !r.contradicts(found.Kind.Name) {
 		r.card.LabelReasons = slices.Concat([]card.Suggestion{found.Kind}, found.Topics)
 	}
-	if _, retyped := r.thread.LastEvent(thread.Typed); found.Type.Name != "" && !retyped {
+	_, retyped := r.thread.LastEvent(thread.Typed)
+	retired := len(r.Types) > 0 && !thread.Has(r.Types, found.Type.Name)
+	if found.Type.Name != "" && !retyped && !retired {
 		found.Type.Sure = found.Type.Sure && !r.contradicts(found.Type.Name)
 		r.card.Type = &found.Type
 	}

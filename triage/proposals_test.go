@@ -259,3 +259,18 @@ func TestAQuestionGoesWhereMaintainersSendPeople(t *testing.T) {
 		}
 	}
 }
+
+func TestATypeThatWasRetiredIsNotProposed(t *testing.T) {
+	var past []thread.Thread
+	for i := range 40 {
+		past = append(past, thread.Thread{Issue: thread.Issue{Number: i + 100, Title: fmt.Sprint("Ledger crashes ", i), Type: "Defect"}})
+	}
+	p := quietPipeline(t)
+	p.Learned = learn.New(past...)
+	for offered, want := range map[string]bool{"Defect": true, "Bug": false} {
+		p.Types = []string{offered}
+		if c := run(t, p, report("The ledger crashes", trace), triage.Options{}); (c.Type != nil) != want {
+			t.Errorf("with only %s on offer, got %+v", offered, c.Type)
+		}
+	}
+}

@@ -163,6 +163,9 @@ func (b Bot) fit(ctx context.Context, c card.Card, t thread.Thread, talk *conver
 		lookUp, cancel := context.WithTimeout(ctx, lookUpTimeout)
 		defer cancel()
 		newLabels, unassignable = b.desk.source.UnknownNames(lookUp, p.AddLabels, p.Assignees)
+		if _, err := spelling(lookUp, "issue type", p.Type, b.desk.source.IssueTypes); err != nil {
+			p.Type, c.Warnings = "", append(c.Warnings, fmt.Sprintf("Skipped the type: %v.", err))
+		}
 	}
 	skip := func(names *[]string, unknown []string, why string) {
 		_, kept := thread.Split(*names, unknown)
