@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,6 +30,7 @@ from standard input: as words, or as the JSON rows of another command.`,
   docket -R a/b -R c/d sweep --json | docket approve - --yes`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.InBulk = len(args) > 1 || args[0] == "-"
 			args, err := flags.issues(args)
 			if err != nil {
 				return err
@@ -134,6 +134,12 @@ func (a *app) confirmApprovals(ctx context.Context, all []approving, request des
 		if !yes {
 			a.out.note("%s#%d: %s\n%s", issue.Desk.Status().Name, issue.Number, p.Summary(), quoted(p.Comment))
 		}
+		if origin := p.Origin(); origin.Name != "" {
+			a.out.note("%s was proposed by %s.", issue.Issue, origin.Name)
+			for _, flag := range origin.Flagged {
+				a.out.note("warning: %s: its comment was flagged: %s", issue.Issue, flag)
+			}
+		}
 		for _, change := range p.Stale {
 			if request.AcceptChanges {
 				a.out.note("accepted: %s", change)
@@ -159,9 +165,6 @@ func (a *app) confirmApprovals(ctx context.Context, all []approving, request des
 func (a *app) agree(ctx context.Context, yes bool, question string) error {
 	if yes {
 		return nil
-	}
-	if !isTerminal(os.Stdin) {
-		return errors.New("there is no terminal to ask on: pass --yes")
 	}
 	return a.out.confirm(ctx, question)
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -73,25 +72,6 @@ func (f *approveFlags) issues(args []string) ([]string, error) {
 	}
 	piped, err := issuesIn(text)
 	return slices.Replace(args, i, i+1, piped...), err
-}
-
-// issuesIn reads words, and lines of JSON that have a number and may have a repo.
-func issuesIn(text string) (issues []string, err error) {
-	for line := range strings.Lines(text) {
-		var row struct {
-			Repo   string
-			Number int
-		}
-		switch {
-		case !strings.HasPrefix(line, "{"):
-			issues = append(issues, strings.Fields(line)...)
-		case json.Unmarshal([]byte(line), &row) != nil || row.Number == 0:
-			return nil, fmt.Errorf("standard input has a line that is not a JSON row with a number: %s", clip(line, 60))
-		default:
-			issues = append(issues, fmt.Sprintf("%s#%d", row.Repo, row.Number))
-		}
-	}
-	return issues, nil
 }
 
 // request checks the flags, but for those of closing.

@@ -97,13 +97,14 @@ ISSUE is 123, #123, owner/repo#123 or a URL.`,
 	root.AddCommand(
 		a.listCommand(), a.searchCommand(), a.sweepCommand(), a.triageCommand(), a.draftsCommand(), a.approveCommand(), a.undoCommand(),
 		a.botCommand(), a.syncCommand(), a.exportCommand(), a.initCommand(), a.checkCommand(),
-		a.doctorCommand(), a.evalCommand(), a.traceCommand(),
+		a.doctorCommand(), a.evalCommand(), a.traceCommand(), a.mcpCommand(),
 	)
 	return root
 }
 
 // configure reads the environment and the config file.
 func (a *app) configure() (err error) {
+	own, _ := config.FindPaths(os.Getenv) // the .env file may be what gives them
 	if a.envFile != "" {
 		if err := config.LoadEnvFile(a.envFile); err != nil {
 			return err
@@ -119,6 +120,9 @@ func (a *app) configure() (err error) {
 		return err
 	}
 	a.config, err = config.Load(a.paths.Config)
+	if a.paths.Config != own.Config { // a repository's .env could have led to a config of its own
+		a.config.Keybindings = nil
+	}
 	return err
 }
 

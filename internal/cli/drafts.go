@@ -10,6 +10,7 @@ import (
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/draft"
 )
 
 // savedDraft is a line of `docket drafts`.
@@ -22,6 +23,7 @@ type savedDraft struct {
 	Draft    card.Proposal    `json:"draft"`
 	SavedAt  time.Time        `json:"saved_at"`
 	Problem  string           `json:"problem,omitempty"` // why an approval is unsent
+	Origin   draft.Origin     `json:"origin,omitzero"`
 }
 
 func (a *app) draftsCommand() *cobra.Command {
@@ -58,7 +60,11 @@ func (a *app) drafts(ctx context.Context, w *desk.Workspace) error {
 		a.out.note("There are no saved drafts in %s.", w.Status().Name)
 	}
 	return table(a.out, lines, []string{"ISSUE", "STATE", "DECISION", "TITLE", "PROPOSAL", "SAVED"}, func(s savedDraft) []string {
-		return []string{issueCell(w, s.Repo, s.Number), string(s.State), string(s.Decision), s.Title, s.Draft.Summary(), day(s.SavedAt)}
+		proposal := s.Draft.Summary()
+		if s.Origin.Name != "" {
+			proposal = "from " + s.Origin.Name + ": " + proposal
+		}
+		return []string{issueCell(w, s.Repo, s.Number), string(s.State), string(s.Decision), s.Title, proposal, day(s.SavedAt)}
 	})
 }
 
@@ -70,14 +76,14 @@ func savedDrafts(ctx context.Context, d *desk.Desk) (lines []savedDraft, err err
 	drafts, err := d.Drafts.All(ctx)
 	add := func(draft desk.Draft, state queue.DraftState, at time.Time, problem string) {
 		c := draft.Card
-		lines = append(lines, savedDraft{d.Repo().String(), c.Number, c.Title, state, c.Decision, draft.Outgoing(), at, problem})
+		lines = append(lines, savedDraft{d.Repo().String(), c.Number, c.Title, state, c.Decision, draft.Outgoing(), at, problem, draft.Origin})
 	}
 	for _, approval := range unsent {
 		add(approval.Draft, queue.Unsent, approval.ApprovedAt, approval.Problem)
 	}
 	for _, draft := range drafts {
 		state := queue.Drafted
-		if draft.Edited {
+		if draft.EditedByPerson() {
 			state = queue.Edited
 		}
 		if !slices.ContainsFunc(unsent, func(a desk.Approval) bool { return a.Number() == draft.Card.Number && a.Draft.SendsSameAs(draft) }) {

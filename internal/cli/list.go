@@ -49,17 +49,29 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (a *app) list(ctx context.Context, w *desk.Workspace, opts listOptions) error {
-	q, err := findQueue(w.Home().Queues(), opts.queue)
+	rows, err := a.listed(ctx, w, opts)
 	if err != nil {
 		return err
+	}
+	if len(rows) == 0 {
+		a.out.note("No open issue of %s matches.", w.Status().Name)
+	}
+	return a.printRows(w, rows)
+}
+
+// listed syncs if need be, and returns the rows that the options choose.
+func (a *app) listed(ctx context.Context, w *desk.Workspace, opts listOptions) ([]queue.Row, error) {
+	q, err := findQueue(w.Home().Queues(), opts.queue)
+	if err != nil {
+		return nil, err
 	}
 	filter, err := queue.ParseFilter(q.Filter + " " + opts.filter)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	order, err := queue.ParseOrder(cmp.Or(opts.sort, string(q.Order)))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error {
 		if s := d.Status(); s.Local || !opts.refresh && s.AllOpen && s.SyncedWithin(freshFor) {
@@ -68,14 +80,14 @@ func (a *app) list(ctx context.Context, w *desk.Workspace, opts listOptions) err
 		return d.Refresh(ctx)
 	})
 	if err := a.orMirrors(ctx, w, failed); err != nil {
-		return err
+		return nil, err
 	}
 	rows, failed := w.Rows(ctx, 0)
 	if filter.NeedsAssessment() || order.NeedsAssessment() {
 		failed = append(failed, w.Assess(ctx, rows)...)
 	}
 	if err := a.goOnWithout(ctx, w, failed); err != nil {
-		return err
+		return nil, err
 	}
 	if len(a.leftOut) == 0 && !w.Status().AllOpen || slices.ContainsFunc(rows, func(row queue.Row) bool { return row.Unread }) {
 		a.out.note("warning: the mirror is partial, so an issue may be missing or in the wrong queue; `docket sync` fetches the rest")
@@ -86,14 +98,9 @@ func (a *app) list(ctx context.Context, w *desk.Workspace, opts listOptions) err
 		rows = rows[:min(opts.limit, len(rows))]
 	}
 	if opts.scores {
-		if err := a.goOnWithout(ctx, w, w.Assess(ctx, rows)); err != nil {
-			return err
-		}
+		err = a.goOnWithout(ctx, w, w.Assess(ctx, rows))
 	}
-	if len(rows) == 0 {
-		a.out.note("No open issue of %s matches.", w.Status().Name)
-	}
-	return a.printRows(w, rows)
+	return rows, err
 }
 
 // findQueue returns the queue of that name, or one for a place such as "answered".

@@ -5,9 +5,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"text/tabwriter"
@@ -156,12 +158,29 @@ func table[T any](o *output, records []T, header []string, cells func(T) []strin
 	return err
 }
 
+// keyboard returns the terminal to read an answer from, even at the end of a pipe.
+func (o *output) keyboard() (*os.File, error) {
+	switch {
+	case isTerminal(os.Stdin):
+		return os.Stdin, nil
+	case !o.interactive:
+		return nil, os.ErrNotExist
+	case runtime.GOOS == "windows":
+		return os.Open("CONIN$")
+	}
+	return os.Open("/dev/tty")
+}
+
 // confirm asks a question whose answer must be yes.
 func (o *output) confirm(ctx context.Context, question string) error {
+	keyboard, err := o.keyboard()
+	if err != nil {
+		return errors.New("there is no terminal to ask on: pass --yes")
+	}
 	o.write(o.stderr, termsafe.Line(question)+" [y/N] ")
 	answers := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is a no
+		line, _ := bufio.NewReader(keyboard).ReadString('\n') // no answer is a no
 		answers <- strings.ToLower(strings.TrimSpace(line))
 	}()
 	select {

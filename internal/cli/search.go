@@ -44,6 +44,23 @@ and the terms of list --filter narrow the result.`,
 }
 
 func (a *app) search(ctx context.Context, w *desk.Workspace, text string, limit int, refresh bool) error {
+	hits, err := a.found(ctx, w, text, limit, refresh)
+	if err != nil {
+		return err
+	}
+	if len(hits) == 0 {
+		a.out.note("No issue of %s matches.", w.Status().Name)
+		if _, err := queue.ParseFilter(text); err != nil { // a word may have been meant as a filter
+			a.out.note("%v", err)
+		}
+	}
+	return table(a.out, hits, []string{"ISSUE", "STATE", "TITLE", "MATCH"}, func(hit desk.Hit) []string {
+		return []string{issueCell(w, hit.Repo, hit.Number), hit.State, hit.Title, hit.Text}
+	})
+}
+
+// found syncs if need be, and searches.
+func (a *app) found(ctx context.Context, w *desk.Workspace, text string, limit int, refresh bool) ([]desk.Hit, error) {
 	failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error {
 		switch s := d.Status(); {
 		case s.Local:
@@ -55,24 +72,16 @@ func (a *app) search(ctx context.Context, w *desk.Workspace, text string, limit 
 		return nil
 	})
 	if err := a.orMirrors(ctx, w, failed); err != nil {
-		return err
+		return nil, err
 	}
 	hits, failed := desk.Search(ctx, w.Desks(), text, limit)
 	if err := a.goOnWithout(ctx, w, failed); err != nil {
-		return err
+		return nil, err
 	}
 	for _, d := range w.Desks() {
 		if !d.Facts().Complete && !a.isLeftOut(d.Repo()) {
 			a.warn(d, "the history is partial, so an issue may be missing; `docket sync` fetches the rest")
 		}
 	}
-	if len(hits) == 0 {
-		a.out.note("No issue of %s matches.", w.Status().Name)
-		if _, err := queue.ParseFilter(text); err != nil { // a word may have been meant as a filter
-			a.out.note("%v", err)
-		}
-	}
-	return table(a.out, hits, []string{"ISSUE", "STATE", "TITLE", "MATCH"}, func(hit desk.Hit) []string {
-		return []string{issueCell(w, hit.Repo, hit.Number), hit.State, hit.Title, hit.Text}
-	})
+	return hits, nil
 }

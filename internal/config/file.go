@@ -26,6 +26,8 @@ type File struct {
 	Prices  map[string]llm.Price `yaml:"prices"`
 	Queues  []queue.Queue        `yaml:"queues"`
 	Replies []specpack.Reply     `yaml:"replies"`
+	// Keybindings are the only commands that docket runs for a file, so no other file may hold them.
+	Keybindings []Keybinding `yaml:"keybindings"`
 	// AheadCap is the most, in US dollars, that drafting ahead may spend while the console is open.
 	AheadCap float64 `yaml:"ahead_cap"`
 }
@@ -62,6 +64,11 @@ func (f *File) decode(data []byte) error {
 	decoder.KnownFields(true)
 	if err := decoder.Decode(f); err != nil && !errors.Is(err, io.EOF) {
 		return err
+	}
+	for _, k := range f.Keybindings {
+		if err := k.check(); err != nil {
+			return err
+		}
 	}
 	for _, q := range f.Queues {
 		if q.Name == "" {

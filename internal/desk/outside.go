@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/internal/pause"
+	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/agent"
@@ -55,6 +56,49 @@ func (o Outside) threadTools(ctx context.Context) (agent.Outside, error) {
 		return agent.Outside{}, err
 	}
 	return o.tools(ctx, triage.Pipeline{Pack: s.pack, Threads: threadReader{o.desk, asHeld}}, agent.Case{Pack: s.pack})
+}
+
+// Listing words what a list or a search found, marked as untrusted. A withheld issue is
+// left out, since its matching would tell what it says, unless its bare number is wanted.
+func (w *Workspace) Listing(ctx context.Context, source string, hits []Hit, showWithheld bool) (string, error) {
+	var rows []string
+	var tools agent.Outside
+	var last *Desk
+	for _, hit := range hits {
+		d := w.desks[slices.IndexFunc(w.desks, func(d *Desk) bool { return d.Repo().String() == hit.Repo })]
+		t, _, err := d.source.Held(ctx, hit.Number)
+		if err == nil && d != last {
+			tools, err = d.Outside().threadTools(ctx)
+			last = d
+		}
+		if err != nil {
+			return "", err
+		}
+		repo := ""
+		if w.Several() {
+			repo = hit.Repo
+		}
+		if row := tools.Row(t, standingOf(hit.Row), hit.Text, hit.Comment); row != "" {
+			rows = append(rows, repo+tools.Mask(row))
+		} else if showWithheld {
+			rows = append(rows, fmt.Sprintf("%s#%d %s", repo, hit.Number, agent.Withheld))
+		}
+	}
+	if len(rows) == 0 {
+		return "No issue matches.", nil
+	}
+	return tools.Mark(source, strings.Join(rows, "\n")), nil
+}
+
+func standingOf(row queue.Row) string {
+	standing := row.State
+	if !row.Closed() {
+		standing += ", queue: " + string(row.Place)
+	}
+	if row.Draft != queue.NoDraft {
+		standing += ", has a draft"
+	}
+	return standing
 }
 
 // Reading is what an outside agent is told about an issue.
@@ -204,14 +248,17 @@ func (w workedUp) checked(ctx context.Context, p Proposal) (Draft, error) {
 }
 
 // AwaitProposals has the desks show what other processes propose, until ctx ends.
-func AwaitProposals(ctx context.Context, desks ...*Desk) {
-	shared := desks[0].store // all sources have one state folder
+func (w *Workspace) AwaitProposals(ctx context.Context) {
+	shared := w.Home().store // all sources have one state folder
 	for seen := ""; pause.For(ctx, proposalPoll) == nil; {
 		if last := shared.LastProposal(); last != seen {
 			seen = last
-			for _, d := range desks {
+			for _, d := range w.WithGuests() {
 				d.status.touch()
 			}
 		}
 	}
 }
+
+// Origin is the outside agent that proposed the previewed draft, if one did.
+func (p Preview) Origin() draft.Origin { return p.approval.Draft.Origin }

@@ -23,6 +23,7 @@ type Request struct {
 	Question      bool // the person's own words wait for an answer
 	AcceptChanges bool // the person has seen how the thread changed
 	Unseen        bool // nobody is shown the preview
+	InBulk        bool // the issue was piped in, or is one of several
 }
 
 // addsNothing reports whether the request makes sense only with a draft.
@@ -117,8 +118,12 @@ func (o Outbox) previewAmended(ctx context.Context, was Draft, r Request, reply 
 	if r.Brief && draft.Card.Brief == "" {
 		return Preview{}, fmt.Errorf("#%d has no brief to post. %s", draft.Card.Number, draft.Card.Reasoning)
 	}
+	if r.Unseen && was.Origin.Name != "" && (r.InBulk || !r.addsNothing() && draft.Comments() && draft.Proposal.Body == was.Proposal.Body) {
+		issue := Issue{o.desk, was.Card.Number}
+		return Preview{}, fmt.Errorf("the draft for %s is from %s, and is not sent unseen: read it with `docket approve %s`", issue, was.Origin.Name, issue.Arg())
+	}
 	// Standard input cannot be read twice, so its text is kept at once. Only approval replaces an earlier edit.
-	if r.Text != "" && !was.Edited && !o.desk.opts.Env.DryRun {
+	if r.Text != "" && !was.EditedByPerson() && !o.desk.opts.Env.DryRun {
 		if err := drafts.Save(ctx, was.WithText(r.Text)); err != nil {
 			return Preview{}, err
 		}

@@ -214,6 +214,8 @@ func (r runner) spareSaved(ctx context.Context, result *store.Result) error {
 	switch {
 	case err != nil:
 		return err
+	case saved.Origin.Untouched:
+		fresh.Card.Warnings = append(fresh.Card.Warnings, "The proposal from "+saved.Origin.Name+" is kept in place of this one.")
 	case saved.Edited:
 		fresh.Card.Warnings = append(fresh.Card.Warnings, "Your edited draft is kept in place of this one.")
 	case saved.Single && !fresh.Single:
