@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/docket/docket/triage/card"
-	"github.com/docket/docket/triage/draft"
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/phrase"
 	"github.com/docket/docket/triage/snip"
+	"github.com/docket/docket/triage/turn"
 )
 
 // The reason comes first, so that the move follows from it. The words come last, and stream.
@@ -83,7 +83,7 @@ func (job task) chosen(a responseAnswer) int {
 // nothing. Requests are known only in English, and an instruction may want none.
 func (job task) failsToAsk(a responseAnswer) bool {
 	mustAsk := job.Moves[job.chosen(a)].Draft.Purpose == card.ToAsk && job.Findings.Language == "en" && job.Instruction == ""
-	return mustAsk && a.Reply != "" && !draft.Asks(a.Reply)
+	return mustAsk && a.Reply != "" && !turn.Asks(a.Reply)
 }
 
 // isSureEnough reports whether a move may replace the rules'. Speaking unattended takes the most.

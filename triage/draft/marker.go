@@ -6,6 +6,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/markdown"
+	"github.com/docket/docket/triage/turn"
 )
 
 // Marker returns the state to post with the comment. The bot and the queues
@@ -90,7 +91,7 @@ func (d Draft) servesTheOffer() bool {
 	case d.Generated():
 		return true
 	case d.OfferedDecision() == card.Ask:
-		return Asks(text) || keepsALineNaming(offer.Asked, offer.Draft.Body, markdown.Only(text, markdown.Prose))
+		return turn.Asks(text) || keepsALineNaming(offer.Asked, offer.Draft.Body, markdown.Only(text, markdown.Prose))
 	}
 	return mostlyShared(offer.Draft.Body, text)
 }

@@ -1,30 +1,12 @@
 package draft
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/docket/docket/triage/markdown"
 )
-
-var (
-	notSaid = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]*`|https?://\\S*[^\\s?]") })
-	request = sync.OnceValue(func() *regexp.Regexp {
-		const verb = `(?:send|share|provide|attach|post|paste|include|add|give|tell|describe|confirm|upload|fill|run|try|check)`
-		return regexp.MustCompile(`(?im)[?？؟]|\b(?:can|could|would) you\b|\b(?:please|kindly),? (?:also |just )?` + verb + `\b|` +
-			`(?:^|[.!] )(?:[-*] |\d+\. )?(?:send|share|provide|attach|paste|tell|let (?:us|me) know (?:wh|how))|` +
-			`\b(?:we|I)(?:'ll|'d| will| would)? (?:still |also |just )?need (?:a|an|the|your|some|more|to know|to see)\b`)
-	})
-)
-
-// Asks reports whether a text puts a question or a request, outside its quotations, code and links.
-func Asks(text string) bool {
-	said := notSaid().ReplaceAllString(markdown.Only(text, markdown.Prose), " ")
-	return request().MatchString(said)
-}
 
 // keepsALineNaming reports whether text still has a line of the original that names one of the fields.
 func keepsALineNaming(fields []string, original, text string) bool {

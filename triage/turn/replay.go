@@ -92,7 +92,7 @@ func (p *replay) asPost(c thread.Comment) (text string, m conversation.Marker, o
 		switch {
 		case p.talk.Escalated():
 			m.Decision = card.Escalate
-		case idle != card.None || asks(recorded):
+		case idle != card.None || Asks(recorded):
 			m.Decision = card.Ask
 		default:
 			m.Decision = card.Brief
@@ -137,7 +137,7 @@ func (p *replay) post(c thread.Comment, text string, m conversation.Marker) {
 		p.closeQuestion()
 		p.call(Escalation, c)
 	case wasAskedByPerson: // the bot cannot withdraw their question
-	case asks(text) && cmp.Or(m.Purpose, card.Purpose(m.Decision)) != card.ToBrief:
+	case Asks(text) && cmp.Or(m.Purpose, card.Purpose(m.Decision)) != card.ToBrief:
 		p.ask(c, text, true) // "Does it still happen?" has no next round, so a person must read the answer
 		p.closeQuestion()
 	default:
@@ -153,17 +153,17 @@ func (p *replay) maintainerSpoke(c thread.Comment, text string) {
 	p.dismiss(func(Call) bool { return true })
 	question := &p.turn.Question
 	switch {
-	case question.Open && question.Comment == 0 && asks(text): // the label came first
+	case question.Open && question.Comment == 0 && Asks(text): // the label came first
 		p.ask(c, text, true)
 		*question = p.asked.opened()
 	case question.Open:
-		if asks(text) && c.CreatedAt.Sub(question.Since) >= shortestWait {
+		if Asks(text) && c.CreatedAt.Sub(question.Since) >= shortestWait {
 			question.Reminded = c.CreatedAt
 		}
 		if p.asked != nil {
 			p.asked.byPerson = true
 		}
-	case asks(text) || (p.undatedLabel && !p.turn.Answered):
+	case Asks(text) || (p.undatedLabel && !p.turn.Answered):
 		p.ask(c, text, true)
 		if p.labelled || p.undatedLabel {
 			*question, p.turn.Answered = p.asked.opened(), false

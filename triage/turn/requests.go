@@ -18,7 +18,7 @@ func Requests(comment string) (text string, to []string) {
 		}
 		bullet, _ := markdown.ListItem(line)
 		isItem := bullet > 0
-		keep := asks(line) || inList && isItem
+		keep := Asks(line) || inList && isItem
 		if keep {
 			kept = append(kept, line)
 		}

@@ -33,16 +33,18 @@ func ownProse(comment string) string {
 	return markdown.Only(markdown.Newest(comment), markdown.Prose)
 }
 
-// asks reports whether a comment has a question or a request.
-func asks(comment string) bool {
-	words := phrase.Split(snip.Head(ownProse(comment), maxText))
+var questionMarks = strings.NewReplacer("？", "?", "؟", "?")
+
+// Asks reports whether a comment has a question or a request.
+func Asks(comment string) bool {
+	words := phrase.Split(questionMarks.Replace(snip.Head(ownProse(comment), maxText)))
 	isQuestionMark := func(w phrase.Word) bool { return w.Text == "?" && !w.Code }
 	return slices.ContainsFunc(words, isQuestionMark) || book.Cues(words).Has(requests)
 }
 
 // addresses reports whether a comment asks something, or replies to words that it quotes.
 func addresses(comment string) bool {
-	return (asks(comment) || strings.HasPrefix(strings.TrimSpace(comment), ">")) && !OnlyReacts(comment)
+	return (Asks(comment) || strings.HasPrefix(strings.TrimSpace(comment), ">")) && !OnlyReacts(comment)
 }
 
 var mention = lazy.Regexp("`[^`\n]*`|(?:^|[^\\w/`])@([A-Za-z0-9][\\w-]*(?:/[\\w-]+)?)")
