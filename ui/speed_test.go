@@ -15,7 +15,7 @@ func manyRows() []queue.Row {
 	rows := make([]queue.Row, 20_000)
 	for i := range rows {
 		rows[i] = queue.Row{
-			Number: 128 + i, Place: queue.Triage, UpdatedAt: time.Now().Add(-time.Duration(i) * time.Hour),
+			Number: 128 + i, Place: queue.Triage, Reactions: (i + 5) % 7, UpdatedAt: time.Now().Add(-time.Duration(i) * time.Hour),
 			Title:      fmt.Sprintf("Compiler crashes with an internal error on a constant of size %d", i),
 			Assessment: queue.Assessment{Decision: "ask", Category: "bug", Scored: true, Score: i % 100},
 		}
