@@ -210,7 +210,7 @@ func TestFilterQueuesAndJumping(t *testing.T) {
 	u.types("\x15blurry\r", "▸14") // it is in another queue
 	u.types(esc)
 	u.seesNo("/ blurry")
-	u.types("h", "Leaks 1", "▸84", "secret")
+	u.types("hhh", "Leaks 1", "▸84", "secret")
 	u.types("lSage\r", "by age", "▸ 1")
 	u.types(pasted("https://github.com/acme/widget/issues/2"), "▸ 2", "closed")
 	u.types(pasted("other/repo#2"), "fixtures are of acme/widget, not other/repo")

@@ -70,6 +70,8 @@ func (v issueView) draftLines(d *desk.Draft, width int) []string {
 	k := v.keys
 	var lines []string
 	switch {
+	case d.Comments() && d.Finding.Kind != "":
+		return slices.Concat(v.draftNote(warn, d.Finding.Why), []string{""}, v.comment.lines)
 	case d.Comments():
 		lines = slices.Clone(v.comment.lines)
 	case d.NoComment && d.Proposal.Body != "":

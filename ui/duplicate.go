@@ -17,6 +17,9 @@ func (s selection) startDuplicate() tea.Msg {
 	if !s.alone() {
 		return s.listOriginals()
 	}
+	if original := s.draft.Finding.Original; original != 0 {
+		return s.compare(original)
+	}
 	if similar := s.shownCard().Similar; len(similar) > 0 && similar[0].Relevance != card.Weak {
 		return s.compare(similar[0].Number)
 	}
@@ -68,13 +71,12 @@ func (s selection) listOriginals() *pager {
 
 // pickOriginal asks for one original for all the issues. Only a lone issue has candidates to offer.
 func (s selection) pickOriginal(typed string) *picker {
-	p := &picker{title: "Duplicate of", about: "Choose one, or type any issue's number or URL.", otherFirst: true}
+	p := &picker{title: "Duplicate of", about: "Choose one, or type words, a number or a URL.", otherFirst: true, lookUp: s.searchOriginals}
 	if !s.alone() {
 		p.choices = []choice{{name: "each its own original", request: s.listOriginals()}}
 	} else if c := s.shownCard(); c != nil {
 		for _, similar := range c.Similar {
-			name := hash(similar.Number) + " " + paint.Cut(paint.Line(similar.Title), boxWidth(s.width)-26)
-			p.choices = append(p.choices, choice{name: name, note: string(similar.Relevance), request: s.compare(similar.Number)})
+			p.choices = append(p.choices, s.original(similar.Number, similar.Title, string(similar.Relevance), similar.Why))
 		}
 	}
 	p.other = func(text string) (choice, bool) {
@@ -86,6 +88,17 @@ func (s selection) pickOriginal(typed string) *picker {
 		return choice{name: subject(to), request: s.compare(to.Number)}, err == nil
 	}
 	return p.start(typed)
+}
+
+// original is an issue in the picker.
+func (s selection) original(number int, title, note, detail string) choice {
+	name := hash(number) + " " + paint.Cut(paint.Line(title), boxWidth(s.width)-26)
+	return choice{name: name, note: note, detail: detail, request: s.compare(number)}
+}
+
+func sideBySide(t *paint.Theme, width int, left, right *thread.Thread) []column {
+	half := canvas{t, width/2 - paint.Margin}
+	return []column{threadColumn(half, left), threadColumn(half, right)}
 }
 
 // duplicatePager makes a pager whose keys accept what it shows, or ask for another original.
@@ -114,10 +127,7 @@ func (s selection) compare(number int) tea.Msg {
 	p.load = func(ctx context.Context) (layout, error) {
 		left, leftErr := s.backend.desk(copies[0]).Thread(ctx, copies[0].Number)
 		right, rightErr := s.desk.Thread(ctx, number)
-		return func(t *paint.Theme, width int) []column {
-			half := canvas{t, width/2 - paint.Margin}
-			return []column{threadColumn(half, &left), threadColumn(half, &right)}
-		}, errors.Join(leftErr, rightErr)
+		return func(t *paint.Theme, width int) []column { return sideBySide(t, width, &left, &right) }, errors.Join(leftErr, rightErr)
 	}
 	return p
 }

@@ -23,6 +23,9 @@ import (
 func (s selection) enter() tea.Msg {
 	switch s.focus {
 	case queuePane, draftPane:
+		if s.alone() && s.draft.Finding.Kind != "" { // a run would replace the proposal
+			return s.showEvidence()
+		}
 		return s.triage()
 	case issuePane:
 		return s.read()

@@ -101,6 +101,9 @@ func (v issueView) hints(last lastAction, again repeatable) []hint {
 		}
 	}
 	add(v.running(), k.back, "cancel")
+	if d != nil && d.Finding.Kind != "" {
+		return []hint{{k.send, "send"}, {k.enter, "evidence"}, {k.discard, "drop"}, {k.markAll, "select all"}, {k.edit, "edit"}, {k.undo, "undo"}}
+	}
 	if v.row.Why != "" && d != nil && !d.Edited && !d.Comments() && len(d.Proposal.RemoveLabels) == 0 {
 		add(true, k.comment, "comment") // somebody waits for words, which labels alone are not
 		add(true, k.handled, "done")

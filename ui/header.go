@@ -49,6 +49,8 @@ func (m *model) statusParts() []string {
 		add(true, quiet, fmt.Sprintf("%s %s %d", m.spinner, s.Progress.Phase, s.Progress.Done))
 	case s.Progress.Phase != "" || m.queue.refreshing:
 		add(true, quiet, m.spinner+" "+cmp.Or(s.Progress.Phase, "refreshing"))
+	case m.queue.sweep == sweeping:
+		add(true, quiet, m.spinner+" sweeping")
 	case left > 0:
 		add(true, quiet, fmt.Sprintf("scoring, %d to go", left))
 	case s.Local:
@@ -80,6 +82,9 @@ func (m *model) tabs() string {
 		name, count := paint.Line(l.queues[q].Name), strconv.Itoa(l.counts[q])
 		if !l.all.whole {
 			count += "+"
+		}
+		if l.isSweep(q) && l.sweep != swept && l.counts[q] == 0 {
+			count = "?"
 		}
 		labels[i] = " " + t.Text.Render(name) + " " + t.Muted.Render(count) + " "
 		if q == l.queue {

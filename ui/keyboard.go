@@ -83,6 +83,9 @@ func (m *model) mustWait(msg tea.KeyMsg) bool {
 	if m.dialog != nil || m.typing() {
 		return false
 	}
+	if m.queue.cursor >= m.queue.own && m.queue.searcher.behind(&m.queue.list) {
+		return !key.Matches(msg, m.keys.back, m.keys.quit, m.keys.filter) // the row under the cursor is about to change
+	}
 	it := m.current()
 	c, _ := m.keys.command(msg)
 	if m.queue.jumping || it == nil || !c.needsDraft {

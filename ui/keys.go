@@ -56,7 +56,7 @@ func newKeymap() *keymap {
 		prevPane:  bind("previous pane", "shift+tab"),
 		pageDown:  bind("scroll down", "ctrl+d", "pgdown"),
 		pageUp:    bind("scroll up", "ctrl+u", "pgup"),
-		filter:    bind("filter", "/"),
+		filter:    bind("filter and search", "/"),
 		sort:      bind("change the order", "S"),
 		repo:      bind("choose the repository", "R"),
 		jump:      bind("go to a number or URL", "#"),

@@ -60,7 +60,12 @@ type list struct {
 	filterText string
 	only       thread.Repo // the repository that the user chose, if any
 
+	searches bool // the filter can also match issues that the queue lacks
+	hits     hits
+	hitsFor  string // the filter text that they answer
+
 	shown  []*row
+	own    int   // how many of those are the queue's; hits follow
 	counts []int // by queue, after the filter
 	cursor int
 	top    int
@@ -181,6 +186,7 @@ func (l *list) applyFilter() {
 	if own := l.queues[l.queue].Order; l.order == "" && own != "" {
 		slices.SortFunc(l.shown, func(a, b *row) int { return own.Compare(&a.Row, &b.Row) })
 	}
+	l.addHits()
 }
 
 func (l *list) move(by int) {
@@ -231,7 +237,7 @@ func (l *list) narrow(repo thread.Repo) {
 func (l *list) tabs() []int {
 	var tabs []int
 	for q, count := range l.counts {
-		if count > 0 || q < 2 || q == l.queue || q == len(l.counts)-1 || l.filters[q].NeedsAssessment() {
+		if count > 0 || q < 2 || q == l.queue || q == len(l.counts)-1 || l.isSweep(q) || l.filters[q].NeedsAssessment() {
 			tabs = append(tabs, q)
 		}
 	}
@@ -287,18 +293,22 @@ func (l *list) setFilter(text string) error {
 		l.clearFilter()
 		return nil
 	}
-	filter, err := queue.ParseFilter(text)
+	parsed, err := queue.ParseSearch(text)
 	if err != nil {
 		return err
 	}
-	l.filter, l.filterText = filter, text
+	l.filter, l.filterText, l.searches = parsed.InTitles(), text, parsed.BeyondQueues
+	if !l.searches {
+		l.hits, l.hitsFor = hits{}, ""
+	}
 	l.setQueue(l.queue)
 	return nil
 }
 
 func (l *list) clearFilter() {
 	was := l.ref()
-	l.filter, l.filterText = queue.Filter{}, ""
+	l.filter, l.filterText, l.searches = queue.Filter{}, "", false
+	l.hits, l.hitsFor = hits{}, ""
 	l.setQueue(l.queue)
 	l.move(indexOf(l.shown, was))
 }
@@ -314,10 +324,11 @@ func (l *list) toggleMark() {
 }
 
 // toggleAll selects every row that is shown or, if they all are selected, none.
+// It leaves out what a search found beyond the queue, which the user may not have seen.
 func (l *list) toggleAll() {
 	before := len(l.marked)
 	for _, r := range l.shown {
-		if r.ref() != l.extra {
+		if _, isHit := l.hit(r); r.ref() != l.extra && !isHit {
 			l.marked[r.ref()] = true
 		}
 	}

@@ -43,9 +43,10 @@ type model struct {
 
 type (
 	statusMsg   desk.Status
-	listenMsg   struct{} // it is time to wait for the next status
-	frameOutMsg struct{} // the frame after a key has been written
-	minuteMsg   struct{} // redraws the ages, and is all that wakes an idle console
+	severalMsg  []tea.Msg // requests that are made together
+	listenMsg   struct{}  // it is time to wait for the next status
+	frameOutMsg struct{}  // the frame after a key has been written
+	minuteMsg   struct{}  // redraws the ages, and is all that wakes an idle console
 	spinMsg     struct{}
 )
 
@@ -122,6 +123,14 @@ func (m *model) update(msg tea.Msg) tea.Cmd {
 		return msg.open(m.backend)
 	case dialog:
 		m.dialog = msg
+	case severalMsg:
+		var cmds []tea.Cmd
+		for _, each := range msg {
+			cmds = append(cmds, m.dispatch(each))
+		}
+		return tea.Batch(cmds...)
+	case choicesMsg:
+		msg.picker.take(msg)
 	case pagerMsg:
 		if msg.err != nil {
 			return m.abandon(msg.pager, msg.pager.parent, msg.err)
@@ -185,7 +194,7 @@ func (m *model) abandon(d, parent dialog, err error) tea.Cmd {
 // load compares the screen with what it needs. Nothing else asks for data to show.
 func (m *model) load() tea.Cmd {
 	around := m.queue.around()
-	var cmds []tea.Cmd
+	cmds := []tea.Cmd{m.queue.searcher.load(m.backend, &m.queue.list, m.status.Revision)}
 	if p, ok := m.dialog.(*pager); ok {
 		cmds = append(cmds, p.prepare(m.backend, canvas{m.theme, m.width}))
 	}
@@ -256,7 +265,7 @@ func (m *model) askBackground() tea.Cmd {
 
 // spin turns the spinner while anything on screen waits for work to end.
 func (m *model) spin() tea.Cmd {
-	syncing := m.queue.refreshing || m.status.Progress.Phase != "" || time.Now().Before(m.status.WaitUntil)
+	syncing := m.queue.refreshing || m.queue.sweep == sweeping || m.status.Progress.Phase != "" || time.Now().Before(m.status.WaitUntil)
 	busy := syncing || m.review.sending > 0 || m.issue.any((*item).running)
 	if !busy || m.spinning {
 		return nil

@@ -101,14 +101,14 @@ func (q *queueModel) pressInSearch(msg tea.KeyMsg) tea.Msg {
 
 // widenSearch looks beyond the queue for what it does not hold.
 func (q *queueModel) widenSearch() tea.Msg {
-	if len(q.shown) > 0 {
+	if q.own > 0 || q.cursor > 0 {
 		return nil
 	}
 	if to, err := thread.ParseRef(q.filterText); err == nil {
 		q.clearFilter()
 		return jumpMsg(to)
 	}
-	if everything := len(q.queues) - 1; q.counts[everything] > 0 {
+	if everything := len(q.queues) - 1; q.counts[everything] > 0 && !q.searches {
 		q.setQueue(everything)
 	}
 	return nil

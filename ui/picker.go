@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -31,11 +32,14 @@ type picker struct {
 	// other offers a choice made from the typed text, if it makes sense as one.
 	other      func(text string) (choice, bool)
 	otherFirst bool
+	// lookUp, if set, finds the choices for the typed text. The picker's own are then offered only while there is none.
+	lookUp func(ctx context.Context, text string) ([]choice, error)
 	// numbered lets a digit take or tick one of the first nine choices, while nothing is typed.
 	numbered bool
 	action   *choiceAction
 
 	search  field
+	found   []choice // by lookUp
 	matches []*choice
 	cursor  int
 	pointed bool // the user has searched or moved since the last tick
@@ -45,6 +49,33 @@ type picker struct {
 type choiceAction struct {
 	hint
 	request func(choice int) tea.Msg
+}
+
+// choicesMsg brings a picker what it looked up.
+type choicesMsg struct {
+	picker  *picker
+	text    string
+	choices []choice
+}
+
+// lookUpTyped asks for the choices for the typed text.
+func (p *picker) lookUpTyped() tea.Msg {
+	text, lookUp := strings.TrimSpace(p.search.value()), p.lookUp
+	if lookUp == nil || text == "" {
+		return nil
+	}
+	return workMsg(func(ctx context.Context) tea.Msg {
+		choices, _ := lookUp(ctx, text) // text that is half typed may be no valid search yet
+		return choicesMsg{p, text, choices}
+	})
+}
+
+// take puts looked-up choices in place of the last ones, unless more has been typed since.
+func (p *picker) take(msg choicesMsg) {
+	if msg.text == strings.TrimSpace(p.search.value()) {
+		p.found = msg.choices
+		p.find()
+	}
 }
 
 // start readies a picker whose choices are all there, with some text already typed.
@@ -62,6 +93,12 @@ func (p *picker) find() {
 		names[i] = p.choices[i].name
 		if text == "" {
 			p.matches = append(p.matches, &p.choices[i])
+		}
+	}
+	if p.lookUp != nil && text != "" {
+		names = nil
+		for i := range p.found {
+			p.matches = append(p.matches, &p.found[i])
 		}
 	}
 	for _, match := range fuzzy.Find(text, names) {
@@ -110,6 +147,7 @@ func (p *picker) press(keys *keymap, msg tea.KeyMsg) (tea.Msg, bool) {
 	case p.search.press(msg):
 		p.find()
 		p.pointed = p.search.value() != ""
+		return p.lookUpTyped(), false
 	}
 	return nil, false
 }
@@ -171,6 +209,9 @@ func (p *picker) draw(s screen, behind func() []string) []string {
 		head[i] = " " + head[i]
 	}
 	rows := max(min(len(p.choices), 14, s.height-2-len(head)), 1)
+	if p.lookUp != nil {
+		rows = max(min(10, s.height-5-len(head)), 1)
+	}
 	top := max(min(p.cursor-rows/2, len(p.matches)-rows), 0)
 	lines := head
 	for i := top; i < min(top+rows, len(p.matches)); i++ {
@@ -182,6 +223,9 @@ func (p *picker) draw(s screen, behind func() []string) []string {
 	pane := paint.Pane{Title: p.title, Lines: lines, Height: len(head) + rows, Focused: true, Flush: true}
 	if len(p.matches) > rows {
 		pane.Note = t.Muted.Render(fmt.Sprintf("%d of %d", p.cursor+1, len(p.matches)))
+	}
+	if room := min(s.height-pane.Height-3, 2); room > 0 && p.lookUp != nil {
+		return t.Over(behind(), t.Frame(box, pane, p.detail(box-paint.Margin, room)), s.width)
 	}
 	if room := min(s.height-pane.Height-3, 8); room > 0 && slices.ContainsFunc(p.choices, func(c choice) bool { return c.detail != "" }) {
 		return t.Over(behind(), t.Frame(box, pane, p.detail(box-paint.Margin, room)), s.width)

@@ -20,6 +20,8 @@ type queueModel struct {
 	keys     *keymap
 	search   *search // set while a filter is being typed
 	assessor assessor
+	searcher searcher
+	sweep    sweepState
 	rowLines int // as last drawn
 
 	revision   int  // of the desk, when the rows were last read
@@ -103,8 +105,10 @@ func (q *queueModel) update(msg tea.Msg) tea.Cmd {
 		q.reading = false
 	case assessedMsg:
 		q.assessor.take(msg)
+	case hitsMsg:
+		return emit(q.takeHits(msg))
 	case refreshMsg:
-		return q.refresh()
+		return tea.Batch(q.refresh(), q.startSweep())
 	case refreshedMsg:
 		q.refreshing, q.stale = false, true
 		return emit(cmp.Or(failure(msg.err), say("Up to date.")))
@@ -133,12 +137,12 @@ func (q *queueModel) update(msg tea.Msg) tea.Cmd {
 	case writtenMsg:
 		q.stale = true
 	}
-	return nil
+	return q.updateSweep(msg)
 }
 
 // load reads the rows again when the desk has changed, and has the rules assess them.
 func (q *queueModel) load(revision int) tea.Cmd {
-	assess := q.assessor.load(q.backend, &q.list)
+	assess := tea.Batch(q.assessor.load(q.backend, &q.list), q.awaitSweep())
 	due := q.stale || q.revision != revision || !q.all.whole || (q.assessor.ahead && q.needsAssessments())
 	q.settled = q.settled || (!due && !q.reading && q.hasSynced())
 	if !due || q.reading || q.pinned {

@@ -19,14 +19,18 @@ import (
 // own they take two lines each, and above the issue one.
 func (q *queueModel) section(s screen, items map[thread.Ref]*item, width int, ownColumn bool) section {
 	q.rowLines = 1
-	if ownColumn {
+	if ownColumn || q.searches {
 		q.rowLines = 2
 	}
-	return section{want: len(q.shown), weight: 4, fill: func(height int) paint.Pane {
+	weight := 4
+	if q.searches {
+		weight = 20 // the user is choosing an issue, and not yet reading one
+	}
+	return section{want: len(q.shown) * q.rowLines, weight: weight, fill: func(height int) paint.Pane {
 		q.page = max(height/q.rowLines, 1)
 		q.scroll()
 		pane := paint.Pane{
-			Title: paint.Line(q.queues[q.queue].Name), Note: q.note(s.theme), Height: height, Flush: true,
+			Title: q.title(), Note: q.note(s.theme), Height: height, Flush: true,
 			Top: q.top * q.rowLines, Total: len(q.shown) * q.rowLines,
 		}
 		digits, names := 0, 0
@@ -81,6 +85,10 @@ func (q *queueModel) drawRow(s screen, row *row, it *item, digits, names int) []
 		room := max(s.width-paint.Width(progress)-min(paint.Width(title), s.width*6/10)-3, min(paint.Width(row.Why), s.width/2))
 		return []string{t.Spread(title, gap+joined(gap, q.rowTags(t, row, it, room), progress), s.width)}
 	}
+	if hit, found := q.hit(row); found {
+		line := t.Text.Render(paint.Spaces(digits+2)) + joined(gap, below, drawSnippet(t, hit, s.width-digits-4-paint.Width(below)))
+		return []string{t.Spread(title, gap+tone.style(t).Render(state)+gap, s.width), t.Spread(line, "", s.width)}
+	}
 	room := s.width - digits - 3 - paint.Width(progress)
 	if paint.Width(below) > 0 {
 		below = paint.Cut(below, room-1) + gap
@@ -92,6 +100,9 @@ func (q *queueModel) drawRow(s screen, row *row, it *item, digits, names int) []
 // rowTags are an issue's labels and what docket proposes for it. The labels give way first.
 // In their place, an issue that waits for the user says why.
 func (q *queueModel) rowTags(t *paint.Theme, row *row, it *item, width int) string {
+	if row.Sweep.Kind != "" {
+		return t.Warn.Render(paint.Cut(findingTag(row.Sweep), width))
+	}
 	if row.Why != "" {
 		return t.Warn.Render(paint.Cut(paint.Line(row.Why), width))
 	}
@@ -142,7 +153,9 @@ func (q *queueModel) rowState(s screen, row *row, it *item) (tone, string) {
 		return plain, "edited"
 	case row.Draft == queue.Drafted:
 		return plain, "draft"
-	case row.Why == "" && row.Place != queue.Handled && q.queues[q.queue].Filter != "is:"+string(row.Place):
+	case row.Why == "" && row.Closed():
+		return quiet, "closed"
+	case row.Why == "" && row.Place != queue.Handled && !q.isSweep(q.queue) && q.queues[q.queue].Filter != "is:"+string(row.Place):
 		return quiet, string(row.Place)
 	}
 	return quiet, ""
@@ -176,7 +189,7 @@ func (q *queueModel) emptyState(s screen, status desk.Status) []string {
 	if !l.only.IsZero() {
 		status = q.backend.workspace.Desk(l.only).Status()
 	}
-	switch none := !slices.ContainsFunc(l.all.rows, func(r *row) bool { return r.isIn(l.only) }); {
+	switch none := !l.searches && !slices.ContainsFunc(l.all.rows, func(r *row) bool { return r.isIn(l.only) }); {
 	case none && status.Problem != "":
 		style, heading, advice = t.Bad, "The issues could not be fetched", status.Problem
 		hints = []hint{{s.keys.refresh, "try again"}, {s.keys.quit, "quit"}}
@@ -184,13 +197,22 @@ func (q *queueModel) emptyState(s screen, status desk.Status) []string {
 		heading, advice, hints = "Fetching the open issues of "+paint.Line(status.Name), "The first ones show as soon as they arrive.", nil
 	case none:
 		heading, hints = "No open issues", []hint{{s.keys.jump, "go to a closed one"}, {s.keys.refresh, "refresh"}}
-	case !l.all.whole || q.assessor.left > 0:
+	case !l.all.whole || q.assessor.left > 0 || q.searcher.behind(l):
 		heading, hints = "Looking…", nil
+	case l.searches:
+		heading, hints = "No issue matches, open or closed", []hint{{s.keys.back, "clear the search"}}
+		if _, err := queue.ParseFilter(l.filterText); err != nil { // a word may have been meant as a filter
+			advice = err.Error()
+		}
+	case l.isSweep(l.queue) && (q.sweep != swept || q.stale || q.reading) && l.filterText == "":
+		heading, advice, hints = "Sweeping…", "docket is looking for issues that are fixed, repeated or unanswered.", nil
 	case l.filterText != "":
 		heading, hints = heading+" matches", []hint{{s.keys.back, "clear the filter"}}
 		if everywhere > 0 {
 			advice = fmt.Sprintf("Other queues have %d.", everywhere)
 		}
+	case l.isSweep(l.queue):
+		style, heading, advice = t.Good, "✓ Nothing to sweep", "No open issue shows evidence of being fixed, repeated or unanswered."
 	case l.queues[l.queue].Filter == "is:inbox":
 		style, heading, advice = t.Good, "✓ Nothing waits for you", "Replies, mentions and escalations come here."
 	case l.queues[l.queue].Filter == "is:triage":

@@ -2,6 +2,8 @@ package ui
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -68,6 +70,7 @@ func (p *sheetPart) describe(err error) {
 	if p.modelAtWork {
 		p.add(warn, "early", "The model has not finished; approving stops it.")
 	}
+	p.add(warn, "why", p.draft.Finding.Why)
 	p.addChanges(v.Proposal.Changes())
 	if len(v.NewLabels) > 0 {
 		p.add(warn, "note", "The repository lacks, and would gain: "+strings.Join(v.NewLabels, ", "))
@@ -85,9 +88,15 @@ func (p *sheetPart) describe(err error) {
 
 // reviewContent says what enter does on a sheet of these parts.
 func (s selection) reviewContent(parts []*sheetPart) sheetContent {
-	c := sheetContent{parts: parts}
+	c := sheetContent{parts: parts, choose: func() sheetContent { return s.reviewContent(parts) }}
 	ready := c.included()
+	dropped := slices.DeleteFunc(slices.Clone(parts), func(p *sheetPart) bool { return !p.declined || !p.isSwept() })
 	switch first := parts[0]; {
+	case len(dropped) > 0 && len(ready) > 0:
+		c.verb = fmt.Sprintf("approve %d, drop %d", len(ready), len(dropped))
+		c.request = severalMsg{approveMsg(ready), dropMsg(dropped)}
+	case len(dropped) > 0:
+		c.verb, c.request = fmt.Sprint("drop ", len(dropped)), dropMsg(dropped)
 	case len(parts) > 1 && len(ready) > 0:
 		c.verb, c.request = "approve "+card.Count(len(ready), "issue"), approveMsg(ready)
 	case len(parts) > 1:

@@ -36,6 +36,9 @@ type sheet struct {
 	approved bool
 
 	window
+	backend  *backend
+	cursor   int   // in the list of several parts
+	starts   []int // the line on which each part starts
 	lines    []string
 	drawnFor canvas
 }
@@ -46,6 +49,8 @@ type sheetContent struct {
 	verb    string
 	request tea.Msg       // nil if there is nothing to approve
 	other   *sheetContent // what the key that keeps the bot away changes to
+	// choose, if set, lets the user take parts off the sheet, and returns the content that follows.
+	choose func() sheetContent
 }
 
 // sheetMsg brings a sheet its content.
@@ -80,6 +85,10 @@ func newSheet(action string, status desk.Status, load func(context.Context) (she
 
 func (s *sheet) open(b *backend) tea.Cmd {
 	load := s.load
+	if s.backend != nil { // it is back from showing an issue
+		return nil
+	}
+	s.backend = b
 	return tea.Batch(s.restartQuiet(), b.start(func(ctx context.Context) tea.Msg {
 		content, err := load(ctx)
 		return sheetMsg{s, content, err}
@@ -110,6 +119,11 @@ func (s *sheet) reveal() { s.visible = s.visible || (s.quiet && s.parts != nil) 
 
 func (s *sheet) press(keys *keymap, msg tea.KeyMsg) (tea.Msg, bool) {
 	armed := s.visible && s.quiet
+	if s.visible && len(s.parts) > 1 && !s.approved {
+		if request, taken := s.pressInList(keys, msg); taken {
+			return request, false
+		}
+	}
 	if by, ok := keys.motion(msg, s.height); ok && armed {
 		s.scroll(by)
 		return nil, false
@@ -146,13 +160,18 @@ func (s *sheet) draw(sc screen, behind func() []string) []string {
 		s.lines, s.drawnFor = s.plans(c), c
 	}
 	pane.Height = sc.height - 2
+	var panes []paint.Pane
+	if len(s.parts) > 1 && !s.approved {
+		list := s.listPane(canvas{t, box - paint.Margin}, min(len(s.parts), max(pane.Height*2/5, 1)))
+		panes, pane.Title, pane.Height = []paint.Pane{list}, "", pane.Height-list.Height-1
+	}
 	if box < sc.width {
 		pane.Height = min(len(s.lines), pane.Height)
 	}
 	if below := len(s.lines) - s.top - pane.Height; below > 0 && !s.approved {
 		pane.Note = t.Warn.Render(card.Count(below, "more line") + " below")
 	}
-	return t.Over(behind(), t.Frame(box, s.show(pane, s.lines)), sc.width)
+	return t.Over(behind(), t.Frame(box, append(panes, s.show(pane, s.lines))...), sc.width)
 }
 
 // plans lays out what each part will do.
@@ -162,16 +181,14 @@ func (s *sheet) plans(c canvas) []string {
 	if s.banner != "" {
 		lines = append(paint.WrapAll(t.Warn.Render(paint.Line(s.banner)), c.width), "")
 	}
-	several := len(s.parts) > 1
-	if several { // so that nothing approved is wholly out of sight
-		for _, part := range s.parts {
-			lines = append(lines, part.overview(c))
-		}
-	}
-	for _, part := range s.parts {
-		if several {
+	s.starts = nil
+	for i, part := range s.parts {
+		start := 0
+		if i > 0 {
 			lines = append(lines, "", t.Line.Render(strings.Repeat("─", c.width)))
+			start = len(lines)
 		}
+		s.starts = append(s.starts, start)
 		lines = append(lines, part.draw(c)...)
 	}
 	return lines
@@ -184,7 +201,7 @@ func (s *sheet) results(c canvas, spinner string) (lines []string, progress stri
 		outcome := sheetLine{plain, spinner, part.title}
 		switch {
 		case !part.included:
-			outcome = sheetLine{quiet, "-", "left out: " + part.title}
+			outcome = sheetLine{quiet, "-", part.absence() + ": " + part.title}
 		case part.outcome != nil:
 			outcome = *part.outcome
 			ended++
@@ -215,7 +232,9 @@ func (s *sheet) hints(keys *keymap) []hint {
 	if s.other != nil {
 		hints = append(hints, hint{keys.skipBot, keys.skipBot.Help().Desc})
 	}
-	if s.total > s.height {
+	if len(s.parts) > 1 {
+		hints = append(hints, s.listHints(keys)...)
+	} else if s.total > s.height {
 		hints = append(hints, hint{keys.down, "down"}, hint{keys.up, "up"})
 	}
 	return append(hints, hint{keys.back, "back"})

@@ -18,6 +18,7 @@ type sheetPart struct {
 	comment  string // exactly as it is posted
 	body     string // the start of comment; the rest is docket's marker
 	included bool   // the approval covers it
+	declined bool   // it would, but the user took it off
 	outcome  *sheetLine
 
 	// For an approval.
@@ -75,17 +76,30 @@ func heading(t *paint.Theme, ref thread.Ref, title string) string {
 	return t.Accent.Render(subject(ref)) + " " + t.Strong.Render(paint.Line(title))
 }
 
+func (p *sheetPart) isSwept() bool { return p.draft.Finding.Kind != "" }
+
+// absence says what becomes of a part that the approval does not cover.
+func (p *sheetPart) absence() string {
+	if p.declined && p.isSwept() {
+		return "dropped"
+	}
+	return "left out"
+}
+
 // overview is the part on one line.
 func (p *sheetPart) overview(c canvas) string {
 	var parts []string
 	for _, line := range p.lines {
-		if line.label != "note" {
+		if line.label != "note" && line.label != "why" {
 			parts = append(parts, line.label+" "+line.text)
 		}
 	}
 	gist := strings.Join(parts, " · ")
+	if p.isSwept() {
+		gist = findingTag(p.draft.Finding)
+	}
 	if !p.included {
-		gist = "left out"
+		gist = p.absence()
 	}
 	return c.theme.Spread(heading(c.theme, p.ref, p.title), c.theme.Muted.Render(paint.Cut(paint.Line(gist), c.width*2/3)), c.width)
 }

@@ -102,6 +102,7 @@ func Builtin() []Queue {
 		{Name: "Drafts", Filter: "is:draft"},
 		{Name: "Waiting", Filter: "is:waiting"},
 		{Name: "Snoozed", Filter: "is:snoozed"},
+		{Name: "Sweep", Filter: "is:sweep"},
 		{Name: "Backlog", Filter: "is:backlog"},
 		{Name: "All"},
 	}

@@ -21,11 +21,11 @@ type Search struct {
 func ParseSearch(text string) (s Search, err error) {
 	var filters []string
 	for _, token := range splitUnquoted(text, unicode.IsSpace) {
-		negated := strings.HasPrefix(token, "-") && !strings.HasPrefix(token, "--")
+		negated := isNegated(token)
 		name, value, _ := strings.Cut(strings.ToLower(strings.TrimPrefix(token, "-")), ":")
 		if qualifiers[name] == nil || !isQualifier(name, value) {
 			s.Terms = append(s.Terms, token)
-			s.BeyondQueues = s.BeyondQueues || !negated
+			s.BeyondQueues = s.BeyondQueues || !negated && token != "-"
 			continue
 		}
 		filters = append(filters, token)
@@ -36,6 +36,26 @@ func ParseSearch(text string) (s Search, err error) {
 	s.Filter.closedToo = true
 	return s, err
 }
+
+// InTitles returns the filter with the other terms too, each matching part of a title.
+func (s Search) InTitles() Filter {
+	f := s.Filter
+	f.terms = slices.Clone(f.terms)
+	for _, token := range s.Terms {
+		t := parseWord(unquote(token))
+		if isNegated(token) {
+			t = parseWord(unquote(token[1:]))
+			t.negated = true
+		}
+		if !strings.EqualFold(token, "in:title") {
+			f.add(t)
+		}
+	}
+	return f
+}
+
+// isNegated tells "-word" from "--flag".
+func isNegated(token string) bool { return len(token) > 1 && token[0] == '-' && token[1] != '-' }
 
 // MayMatch reports whether the row passes those terms that need no Assessment.
 func (f Filter) MayMatch(row *Row) bool {
