@@ -120,8 +120,8 @@ func (a *app) configure() (err error) {
 		return err
 	}
 	a.config, err = config.Load(a.paths.Config)
-	if a.paths.Config != own.Config { // a repository's .env could have led to a config of its own
-		a.config.Keybindings = nil
+	if err == nil && len(a.config.Keybindings) > 0 && a.paths.Config != own.Config { // a repository's .env could lead to its own
+		return fmt.Errorf("%s leads to %s, but only your own config folder may have keybindings", a.envFile, a.paths.Config)
 	}
 	return err
 }

@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"sync"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
@@ -81,6 +83,9 @@ type mcpCall struct {
 // addTool serves a tool whose result is text. The command's warnings go to the agent too.
 func addTool[In any](server *mcp.Server, tools *mcpTools, tool *mcp.Tool, run func(*mcpCall, context.Context, In) (string, error)) {
 	const longestMessage = 4000
+	// A list is not also null, since some clients cannot read a schema with two types.
+	list := map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[[]string](): {Type: "array", Items: &jsonschema.Schema{Type: "string"}}}
+	tool.InputSchema, _ = jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: list}) // each input is a plain struct
 	mcp.AddTool(server, tool, func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
 		var warnings strings.Builder
 		call := &mcpCall{app: tools.app, tools: tools}
