@@ -107,7 +107,9 @@ func settled(category string, sure bool, why string) classify.Verdict {
 
 func (r *run) findSimilar() {
 	step := r.begin("similar")
-	r.setSimilar(r.History.Similar(r.whole(), r.opts.Replay))
+	similar, nearest := r.History.Compare(r.whole(), r.opts.Replay, neighbours)
+	r.setSimilar(similar)
+	r.neighbours = nearest
 	result := "nothing close"
 	for i, s := range r.card.Similar {
 		if i == 0 && s.Relevance != card.Weak {

@@ -39,7 +39,7 @@ func (r *run) recall() {
 	}
 
 	similar := learn.Neighbours{}
-	for _, n := range r.History.Neighbours(r.thread.Issue, r.opts.Replay, neighbours) {
+	for _, n := range r.neighbours {
 		similar[n.Number] = n.Likeness
 	}
 	r.setOwners(r.Learned.Owners(q, similar))

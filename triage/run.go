@@ -7,6 +7,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/classify"
+	"github.com/docket/docket/triage/evidence/history"
 	"github.com/docket/docket/triage/evidence/learn"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/redact"
@@ -36,6 +37,7 @@ type run struct {
 
 	disclosure classify.Disclosure // by the report, or by a reply that is owed an answer
 
+	neighbours     []history.Neighbour
 	contradictions []string
 }
 

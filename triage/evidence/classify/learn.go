@@ -27,12 +27,23 @@ const (
 type lesson struct {
 	groups   []int // those with enough examples; a class is a position here
 	examples []history.Example
+	key      string // stands for everything that a trained model depends on
 }
 
-// learn corrects the chances of the groups from the repository's labelled issues,
-// and returns how many it had. The model only shares out what the rules gave to the
-// groups that it knows, so it cannot hide a category that it has never seen.
-func (r *rules) learn(g *reading, chances []float64, issue thread.Issue, ix *history.Index, replay bool) int {
+// lessonFor returns the lesson of the other issues. It is the same for all but its own
+// examples, and finding it takes a pass over the history, so that one is kept.
+func (r *rules) lessonFor(issue thread.Issue, ix *history.Index, replay bool) lesson {
+	if !replay {
+		key := fmt.Sprint(r.pack.Hash, " ", ix.Generation())
+		l := history.Learned(ix, "category lesson", key, false, func() lesson { return r.findLesson(thread.Issue{}, ix, false) })
+		if !slices.ContainsFunc(l.examples, func(e history.Example) bool { return e.Number == issue.Number }) {
+			return l
+		}
+	}
+	return r.findLesson(issue, ix, replay)
+}
+
+func (r *rules) findLesson(issue thread.Issue, ix *history.Index, replay bool) lesson {
 	labels := slices.Collect(maps.Keys(r.pack.Synonyms))
 	for _, group := range r.groups {
 		labels = append(labels, r.pack.Categories[group[0]].Route.Labels...)
@@ -42,10 +53,23 @@ func (r *rules) learn(g *reading, chances []float64, issue thread.Issue, ix *his
 		examples = settle(examples)
 	}
 	l := choose(examples, len(r.groups))
+	data := []byte(cueList)
+	for _, e := range l.examples {
+		data = binary.BigEndian.AppendUint64(data, uint64(e.Class)<<32|uint64(e.Digest))
+	}
+	l.key = fmt.Sprintf("docket categories %d %s %x", learnerVersion, r.pack.Hash, sha256.Sum256(data))
+	return l
+}
+
+// learn corrects the chances of the groups from the repository's labelled issues,
+// and returns how many it had. The model only shares out what the rules gave to the
+// groups that it knows, so it cannot hide a category that it has never seen.
+func (r *rules) learn(g *reading, chances []float64, issue thread.Issue, ix *history.Index, replay bool) int {
+	l := r.lessonFor(issue, ix, replay)
 	if len(l.groups) < 2 {
 		return 0
 	}
-	model := history.Learned(ix, "categories", l.key(r), !replay, func() regression {
+	model := history.Learned(ix, "categories", l.key, !replay, func() regression {
 		samples := make([]sample, len(l.examples))
 		for i, e := range l.examples {
 			example := r.read(ix.Text(e))
@@ -93,15 +117,6 @@ func choose(examples []history.Example, groups int) (l lesson) {
 		}
 	}
 	return l
-}
-
-// key stands for everything that a trained model depends on.
-func (l lesson) key(r *rules) string {
-	data := []byte(cueList)
-	for _, e := range l.examples {
-		data = binary.BigEndian.AppendUint64(data, uint64(e.Class)<<32|uint64(e.Digest))
-	}
-	return fmt.Sprintf("docket categories %d %s %x", learnerVersion, r.pack.Hash, sha256.Sum256(data))
 }
 
 // prior is the rules' score for each class, halved for their overconfidence.

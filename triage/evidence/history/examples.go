@@ -2,12 +2,9 @@ package history
 
 import (
 	"bytes"
-	"cmp"
 	"hash/crc32"
-	"slices"
 	"strings"
 
-	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/snip"
 	"github.com/docket/docket/triage/thread"
@@ -98,26 +95,3 @@ func Excerpt(body string) string {
 }
 
 func digest(texts ...string) uint32 { return crc32.ChecksumIEEE([]byte(strings.Join(texts, "\n"))) }
-
-// Neighbour is an issue that resembles another.
-type Neighbour struct {
-	Number   int
-	Likeness float64  // of their texts: about 1 for a copy
-	Fix      card.Fix // what is known to have closed it
-}
-
-// Neighbours returns the issues nearest to this one, nearest first.
-func (ix *Index) Neighbours(issue thread.Issue, replay bool, limit int) []Neighbour {
-	ix.mu.RLock()
-	defer ix.mu.RUnlock()
-	v := ix.view(issue, replay)
-	q := v.query(issue)
-	o := v.overlap(q)
-	defer o.release()
-	var neighbours []Neighbour
-	for _, m := range v.nearest(q, o, limit, func(int) float64 { return 1 }) {
-		neighbours = append(neighbours, Neighbour{int(v.record(m.doc).number), m.text(), v.fix(m.doc)})
-	}
-	slices.SortStableFunc(neighbours, func(a, b Neighbour) int { return cmp.Compare(b.Likeness, a.Likeness) })
-	return neighbours
-}

@@ -26,6 +26,7 @@ const maxRecent = 500
 type Index struct {
 	mu       sync.RWMutex // held to read the contents, and to replace them
 	contents Contents
+	replaced int // how often
 
 	store  ModelStore // nil if models are kept only in memory
 	models sync.Map   // by name, a *learned
@@ -68,6 +69,14 @@ func (ix *Index) Replace(c Contents) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
 	ix.contents = c
+	ix.replaced++
+}
+
+// Generation changes whenever the contents do, within one process.
+func (ix *Index) Generation() int {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	return ix.replaced
 }
 
 // With returns the contents with the changed issues, which come in order of

@@ -15,8 +15,9 @@ func answers(ix *history.Index, issue thread.Issue, replay bool) []any {
 	if replay {
 		asOf = &issue
 	}
+	similar, nearest := ix.Compare(issue, replay, 10)
 	return []any{
-		ix.Similar(issue, replay), ix.Search(issue.Title, 10, asOf), ix.Neighbours(issue, replay, 10),
+		similar, ix.Search(issue.Title, 10, asOf), nearest,
 		ix.Examples(issue, replay, []string{"area/0", "AREA/1"}, func(labels []string) int { return int(labels[0][len("area/")]) }),
 	}
 }

@@ -19,9 +19,12 @@ type overlap struct {
 	sums   []shared // by document
 	docs   []int32  // those with a sum, hidden or not
 	unread []*clue  // too common to read
+
+	estimates []float64     // in the order of docs; set by nearest
+	measured  map[int]match // by document
 }
 
-var overlaps = sync.Pool{New: func() any { return new(overlap) }}
+var overlaps = sync.Pool{New: func() any { return &overlap{measured: map[int]match{}} }}
 
 // overlap reads the query's most telling terms. The caller releases the result.
 func (v *view) overlap(q *query) *overlap {
@@ -83,7 +86,8 @@ func (o *overlap) release() {
 	for _, doc := range o.docs {
 		o.sums[doc] = shared{}
 	}
-	o.docs, o.unread = o.docs[:0], nil
+	o.docs, o.estimates, o.unread = o.docs[:0], o.estimates[:0], nil
+	clear(o.measured)
 	overlaps.Put(o)
 }
 
@@ -109,12 +113,17 @@ func (v *view) estimate(q *query, o *overlap, doc int) match {
 
 // measure is estimate, with the terms that were not read.
 func (v *view) measure(q *query, o *overlap, doc int) match {
-	m := v.estimate(q, o, doc)
+	m, known := o.measured[doc]
+	if known {
+		return m
+	}
+	m = v.estimate(q, o, doc)
 	for _, c := range o.unread {
 		if value, ok := v.value(c.matches, doc); ok {
 			m.report += c.value * stored(value).weight() * float64(v.record(doc).scale) / q.self
 		}
 	}
+	o.measured[doc] = m
 	return m
 }
 
@@ -132,10 +141,13 @@ func (v *view) nearest(q *query, o *overlap, limit int, factor func(doc int) flo
 		}
 		return cmp.Compare(b.score, a.score)
 	}
+	for _, doc := range o.docs[len(o.estimates):] {
+		o.estimates = append(o.estimates, v.estimate(q, o, int(doc)).text())
+	}
 	var best []entry
 	floor := math.SmallestNonzeroFloat64
-	for _, doc := range o.docs {
-		e := entry{int(doc), v.estimate(q, o, int(doc)).text()}
+	for i, doc := range o.docs {
+		e := entry{int(doc), o.estimates[i]}
 		if e.score < floor || !v.visible(e.doc) {
 			continue
 		}

@@ -25,6 +25,10 @@ type candidate struct {
 func (v *view) rank(q *query, limit int) []candidate {
 	o := v.overlap(q)
 	defer o.release()
+	return v.rankBy(q, o, limit)
+}
+
+func (v *view) rankBy(q *query, o *overlap, limit int) []candidate {
 	nearest := v.nearest(q, o, max(limit, shortlist), v.timeliness)
 	var found []candidate
 	for _, m := range slices.Concat(nearest, v.referredTo(q, o, nearest)) {

@@ -17,11 +17,36 @@ const maxRelated = 3
 // index. At most one is a duplicate, and it comes first. Under replay, only what
 // was known when the issue was filed counts.
 func (ix *Index) Similar(issue thread.Issue, replay bool) []card.SimilarIssue {
+	similar, _ := ix.Compare(issue, replay, 0)
+	return similar
+}
+
+// Neighbour is an issue that resembles another.
+type Neighbour struct {
+	Number   int
+	Likeness float64  // of their texts: about 1 for a copy
+	Fix      card.Fix // what is known to have closed it
+}
+
+// Compare is Similar, and also returns up to limit issues by their likeness alone, nearest first.
+func (ix *Index) Compare(issue thread.Issue, replay bool, limit int) (similar []card.SimilarIssue, nearest []Neighbour) {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
 	v := ix.view(issue, replay)
 	q := v.query(issue)
-	ranked := v.rank(q, card.MaxRanked)
+	o := v.overlap(q)
+	defer o.release()
+	if limit > 0 {
+		for _, m := range v.nearest(q, o, limit, func(int) float64 { return 1 }) {
+			nearest = append(nearest, Neighbour{int(v.record(m.doc).number), m.text(), v.fix(m.doc)})
+		}
+	}
+	slices.SortStableFunc(nearest, func(a, b Neighbour) int { return cmp.Compare(b.Likeness, a.Likeness) })
+	return v.call(q, v.rankBy(q, o, card.MaxRanked)), nearest
+}
+
+// call describes the best candidates, and says which are related and which is the original.
+func (v *view) call(q *query, ranked []candidate) []card.SimilarIssue {
 	i := v.judge(ranked)
 	found := v.describe(q, ranked, card.MaxRanked)
 	for i := range min(maxRelated, len(found)) {

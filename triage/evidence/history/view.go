@@ -163,17 +163,11 @@ func (v *view) lookup(in field, term terms.Term) (m matches) {
 	for i, p := range v.parts {
 		list := p.indexes[in].Lookup(term)
 		if p.end < len(p.records) {
-			list = list[:seek(list, p.end)]
+			list = list[:postings.Seek(list, p.end)]
 		}
 		m[i] = list
 	}
 	return m
-}
-
-// seek returns the place of the first posting at or after a position.
-func seek(list []postings.Posting, position int) int {
-	at, _ := slices.BinarySearch(list, postings.NewPosting(position, 0))
-	return at
 }
 
 // count returns how many of the matches are visible, without reading them all.
@@ -189,7 +183,7 @@ func (v *view) count(m matches) (n int) {
 			}
 			hidden = hidden[at:]
 			if len(hidden) > 0 {
-				list = list[seek(list, int(hidden[0])):]
+				list = list[postings.Seek(list, int(hidden[0])):]
 			}
 		}
 	}
@@ -216,7 +210,7 @@ func (v *view) value(m matches, doc int) (uint8, bool) {
 	if first := v.parts[1].first; doc >= first {
 		list, doc = m[1], doc-first
 	}
-	at := seek(list, doc)
+	at := postings.Seek(list, doc)
 	if at == len(list) || list[at].Doc() != doc {
 		return 0, false
 	}

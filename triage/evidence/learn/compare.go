@@ -46,12 +46,12 @@ func (p *predictor) compare(features []feature, number int32, scoresOnly bool) *
 	var length [zones]float32
 	for _, f := range features {
 		list := p.terms.Lookup(f.term)
-		list = list[:firstFrom(list, end)]
+		list = list[:postings.Seek(list, end)]
 		// It runs from 0 to 1 however many examples there are, so that early ones compare with late ones.
 		rarity := float32(1 - math.Log(float64(len(list)+1))/math.Log(float64(end+2)))
 		z, weight := f.zone(), f.stress()*rarity
 		list = list[max(0, len(list)-examplesFor(z, weight)):]
-		list = list[firstFrom(list, start):]
+		list = list[postings.Seek(list, start):]
 		c.matches, c.weights = append(c.matches, list), append(c.weights, weight)
 		if f.stress() == 0 {
 			c.byAuthor = list
@@ -108,12 +108,6 @@ func examplesFor(z zone, weight float32) int {
 		return perTerm
 	}
 	return int(perTerm * min(1, 0.05+3*weight*weight))
-}
-
-// firstFrom returns the position of the first posting of an example or a later one.
-func firstFrom(list []postings.Posting, example int) int {
-	i, _ := slices.BinarySearch(list, postings.NewPosting(example, 0))
-	return i
 }
 
 // insertNeighbour keeps the list in order, nearest first, and drops the farthest from a full one.

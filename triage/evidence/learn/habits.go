@@ -28,10 +28,11 @@ type referral struct {
 
 // Habits returns what the first replies to similar issues, and the latest referrals, have in common.
 func (m *Model) Habits(q Question, similar Neighbours) (h Habits) {
+	weights := similar.weights()
 	end := horizon(q.Issue, q.Replay)
 	total, asked, askedOf := float64(remoteWeight), 0.0, 0
 	for _, r := range m.replies.list[:countBefore(m.replies.list, end)] {
-		weight := similar.weight(r.number)
+		weight := weights.of(r.number)
 		if !r.first || weight == 0 {
 			continue
 		}

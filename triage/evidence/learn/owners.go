@@ -96,6 +96,7 @@ type owner struct {
 
 // Owners returns who has lately been assigned, fixed or answered the issues that are like this one.
 func (m *Model) Owners(q Question, similar Neighbours) (found []card.Suggestion) {
+	weights := similar.weights()
 	known := m.work[:countBefore(m.work, horizon(q.Issue, q.Replay))]
 	if len(known) == 0 {
 		return nil
@@ -105,7 +106,7 @@ func (m *Model) Owners(q Question, similar Neighbours) (found []card.Suggestion)
 	total := float64(remoteWeight)
 	for _, w := range known {
 		last[w.person] = w.at
-		if similar.weight(w.number) == 0 {
+		if weights.of(w.number) == 0 {
 			continue
 		}
 		o := owners[w.person]
@@ -113,7 +114,7 @@ func (m *Model) Owners(q Question, similar Neighbours) (found []card.Suggestion)
 			o = &owner{issues: map[int32]bool{}}
 			owners[w.person] = o
 		}
-		score := similar.weight(w.number) * partWeights[w.part] * math.Exp2(float64(w.at-now)/workHalfLife)
+		score := weights.of(w.number) * partWeights[w.part] * math.Exp2(float64(w.at-now)/workHalfLife)
 		if score > o.most {
 			o.best, o.most = w, score
 		}
@@ -154,4 +155,23 @@ const remoteWeight = 0.02
 // Neighbours gives the likeness of an issue to those nearest it, by number. It is about 1 for a copy.
 type Neighbours map[int]float64
 
-func (n Neighbours) weight(number int32) float64 { return n[int(number)] * n[int(number)] }
+// weights gives each issue's weight. It is asked about every issue, so it rules most out without a look-up.
+type weights struct {
+	likeness Neighbours
+	maybe    [1 << 12]bool // by the low bits of a number
+}
+
+func (n Neighbours) weights() *weights {
+	w := &weights{likeness: n}
+	for number := range n {
+		w.maybe[number%len(w.maybe)] = true
+	}
+	return w
+}
+
+func (w *weights) of(number int32) float64 {
+	if !w.maybe[uint(number)%uint(len(w.maybe))] {
+		return 0
+	}
+	return w.likeness[int(number)] * w.likeness[int(number)]
+}

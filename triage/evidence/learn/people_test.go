@@ -37,7 +37,8 @@ func TestFirstReply(t *testing.T) {
 
 func similarTo(threads []thread.Thread, q Question) Neighbours {
 	similar := Neighbours{}
-	for _, n := range history.New(threads...).Neighbours(q.Issue, q.Replay, 40) {
+	_, nearest := history.New(threads...).Compare(q.Issue, q.Replay, 40)
+	for _, n := range nearest {
 		similar[n.Number] = n.Likeness
 	}
 	return similar

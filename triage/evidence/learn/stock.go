@@ -33,12 +33,13 @@ type StockReply struct {
 
 // StockReplies returns the stock replies that issues like this one were given, best first.
 func (m *Model) StockReplies(q Question, similar Neighbours) (found []StockReply) {
+	weights := similar.weights()
 	known := m.replies.list[:countBefore(m.replies.list, horizon(q.Issue, q.Replay))]
 	fits, nearest := map[int32]float64{}, map[int32]int32{} // by family
 	givenTo := map[int32]int{}
 	total := float64(remoteWeight)
 	for _, r := range known {
-		weight := similar.weight(r.number)
+		weight := weights.of(r.number)
 		if weight == 0 {
 			continue
 		}
@@ -47,7 +48,7 @@ func (m *Model) StockReplies(q Question, similar Neighbours) (found []StockReply
 		}
 		fits[r.family] += weight
 		givenTo[r.family]++
-		if weight > similar.weight(nearest[r.family]) {
+		if weight > weights.of(nearest[r.family]) {
 			nearest[r.family] = r.number
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
@@ -35,18 +36,14 @@ type Labels struct {
 
 // Labels answers a question.
 func (m *Model) Labels(q Question) Labels {
-	p := m.withLabels(q.Labels).predictorAt(horizon(q.Issue, q.Replay))
-	s := suggester{predictor: p, Question: q}
-	ids := p.ids()
-	for _, l := range q.Labels {
-		p.names[ids[label{name: l.Name}.key()]].describe(l.Description)
-	}
+	s := m.suggesterFor(q)
+	defer suggesters.Put(s)
 	for _, name := range q.Issue.Labels {
-		if id, known := ids[label{name: name}.key()]; known {
+		if id, known := s.ids[label{name: name}.key()]; known {
 			s.has = append(s.has, id)
 		}
 	}
-	p.compare(featuresOf(q.Issue.Title, q.Issue.Body, q.Issue.Author.Login), int32(q.Issue.Number), false)
+	s.compare(featuresOf(q.Issue.Title, q.Issue.Body, q.Issue.Author.Login), int32(q.Issue.Number), false)
 
 	found := Labels{Topics: s.suggest(topics)}
 	if best := s.suggest(kinds); len(best) > 0 {
@@ -95,6 +92,40 @@ type suggester struct {
 	*predictor
 	Question
 	has []labelID
+
+	// What it was made for, and what it has worked out that holds for any issue.
+	source     *Model
+	end        place
+	ids        map[label]labelID
+	exclusions map[[2]labelID]bool
+	thresholds map[labelID]float32
+}
+
+// suggesters keeps those that are not in use. Making one costs more than several questions do.
+var suggesters sync.Pool
+
+func (m *Model) suggesterFor(q Question) *suggester {
+	end := horizon(q.Issue, q.Replay)
+	s, _ := suggesters.Get().(*suggester)
+	if s == nil || s.source != m || s.end != end || s.Policy.Precision != q.Policy.Precision || !slices.Equal(s.Question.Labels, q.Labels) {
+		p := m.withLabels(q.Labels).predictorAt(end)
+		s = &suggester{predictor: p, source: m, end: end, ids: p.ids(), exclusions: map[[2]labelID]bool{}, thresholds: map[labelID]float32{}}
+		for _, l := range q.Labels {
+			p.names[s.ids[label{name: l.Name}.key()]].describe(l.Description)
+		}
+	}
+	s.Question, s.has = q, nil
+	return s
+}
+
+// once returns what a map holds under a key, after working it out the first time.
+func once[K comparable, V any](known map[K]V, key K, work func() V) V {
+	value, ok := known[key]
+	if !ok {
+		value = work()
+		known[key] = value
+	}
+	return value
 }
 
 func (s *suggester) suggest(g group) (found []card.Suggestion) {
@@ -102,7 +133,9 @@ func (s *suggester) suggest(g group) (found []card.Suggestion) {
 	var sure []labelID
 	for _, k := range s.rank(&s.comparison, g) {
 		family := s.names[k.label].Family
-		excludes := func(other labelID) bool { return other == k.label || s.exclusive(k.label, other) }
+		excludes := func(other labelID) bool {
+			return other == k.label || once(s.exclusions, [2]labelID{k.label, other}, func() bool { return s.exclusive(k.label, other) })
+		}
 		sameFamily := func(other labelID) bool {
 			return (g != topics || other == k.label || family != "" && s.names[other].Family == family) && excludes(other)
 		}
@@ -110,7 +143,7 @@ func (s *suggester) suggest(g group) (found []card.Suggestion) {
 			continue
 		}
 		l := card.Suggestion{Name: s.labels[k.label].name, Chance: card.Chance(float64(k.chance)), Why: s.why(k, g)}
-		likely := k.chance >= 0.5 && k.chance >= s.threshold(k.label, s.Policy.Precision)
+		likely := k.chance >= 0.5 && k.chance >= once(s.thresholds, k.label, func() float32 { return s.threshold(k.label, s.Policy.Precision) })
 		if likely && !slices.ContainsFunc(slices.Concat(s.has, sure), excludes) {
 			l.Sure, sure = true, append(sure, k.label)
 		}

@@ -32,10 +32,40 @@ type Index struct {
 
 // Lookup returns a term's postings in order of document. They must not be changed.
 func (ix *Index) Lookup(term terms.Term) []Posting {
-	if i, ok := slices.BinarySearch(ix.terms, term); ok {
-		return ix.lists.At(i)
+	from, to := ix.around(term)
+	if i, ok := slices.BinarySearch(ix.terms[from:to], term); ok {
+		return ix.lists.At(from + i)
 	}
 	return nil
+}
+
+// around narrows down where a term can be. Terms are hashes, and so evenly spread:
+// a few guesses find the place, where halving would miss the cache at each step.
+func (ix *Index) around(term terms.Term) (from, to int) {
+	const guesses, margin = 3, 8
+	n := int64(len(ix.terms))
+	if n <= 2*margin {
+		return 0, int(n)
+	}
+	at := int64(term) * n >> 32
+	for range guesses {
+		at = min(max(at+(int64(term)-int64(ix.terms[at]))*n>>32, 0), n-1)
+	}
+	from, to = int(max(at-margin, 0)), int(min(at+margin, n))
+	if term < ix.terms[from] || term > ix.terms[to-1] {
+		return 0, int(n)
+	}
+	return from, to
+}
+
+// Seek returns the place in a list of the first posting at or after a document.
+func Seek(list []Posting, doc int) int {
+	at, wanted := 0, int64(doc)<<8
+	for n := len(list); n > 0; n /= 2 {
+		// The sign of the difference is a mask, which saves a branch that could not be predicted.
+		at += (n - n/2) & int((int64(list[at+n/2])-wanted)>>63)
+	}
+	return at
 }
 
 // All yields each term with its postings, in order of term.

@@ -50,3 +50,29 @@ func TestMergeMovesAndDrops(t *testing.T) {
 		}
 	}
 }
+
+func TestLookupFindsTermsThatAreNotEvenlySpread(t *testing.T) {
+	lists := map[terms.Term][]postings.Posting{}
+	for i := range 500 {
+		lists[terms.Term(2*i*i+2)] = []postings.Posting{postings.NewPosting(i, 0)}
+		lists[terms.Term(1<<32-2-2*i)] = []postings.Posting{postings.NewPosting(i, 1)}
+	}
+	index := invert(lists)
+	for term, want := range lists {
+		if !slices.Equal(index.Lookup(term), want) || index.Lookup(term-1) != nil {
+			t.Fatalf("term %d has %v, and the one before it %v", term, index.Lookup(term), index.Lookup(term-1))
+		}
+	}
+}
+
+func TestSeekFindsEachPlace(t *testing.T) {
+	var list []postings.Posting
+	for n := range 20 {
+		for doc := range 2*n + 2 {
+			if got, want := postings.Seek(list, doc), min(doc/2, n); got != want {
+				t.Fatalf("among %d, document %d is at %d, want %d", n, doc, got, want)
+			}
+		}
+		list = append(list, postings.NewPosting(2*n+1, 255))
+	}
+}
