@@ -14,7 +14,7 @@ import (
 const (
 	// recent is how long an unhandled issue counts as new work after its last activity.
 	recent = 90 * day
-	// ClosedWindow is how long a comment keeps a closed issue in the Inbox.
+	// ClosedWindow is how long a comment keeps an issue in the Inbox if the issue is closed, or nobody asked for the comment.
 	ClosedWindow = 30 * day
 )
 
@@ -54,10 +54,9 @@ func (p Placer) Standing(t thread.Thread) Standing {
 // Row places an issue. A closed one is listed only while it waits for the viewer.
 func (p Placer) Row(i Issue) (row Row, listed bool) {
 	t := i.Standing.After(i.Mark)
-	calls := t.Calls
-	if i.Closed {
-		calls = slices.DeleteFunc(slices.Clone(calls), func(c turn.Call) bool { return p.Now.Sub(c.At) > ClosedWindow })
-	}
+	calls := slices.DeleteFunc(slices.Clone(t.Calls), func(c turn.Call) bool {
+		return (i.Closed || c.Kind == turn.Followup) && p.Now.Sub(c.At) > ClosedWindow
+	})
 	row = Row{
 		Repo: p.Repo, Number: i.Number, Title: i.Title, State: i.State(), Author: i.Author.Login,
 		Labels: card.List(i.Labels), Assignees: card.List(i.Assignees), Milestone: i.Milestone, Type: i.Type,

@@ -207,7 +207,7 @@ func (p *replay) visitorSpoke(c thread.Comment, isAsked bool) {
 		p.call(Reply, c)
 		p.closeQuestion()
 		p.noteMentions(c, true)
-	case byAuthor && p.withReporter && p.closing.Kind == "" && addresses(c.Body):
+	case byAuthor && p.withReporter && p.closing.Kind == "" && !onlySays(c.Body, acknowledges) && !extract.OnlyHolds(c.Body):
 		p.call(Followup, c)
 		p.noteMentions(c, true)
 	default:

@@ -14,7 +14,7 @@ import (
 )
 
 // Version must rise whenever Read comes to give other results, since they are cached.
-const Version = 3
+const Version = 4
 
 // Turn is where an issue stands. It does not depend on the time of reading.
 type Turn struct {
@@ -52,7 +52,7 @@ type Kind string
 const (
 	Reply        Kind = "reply"
 	Edit         Kind = "edit"     // of the report, in place of a reply
-	Followup     Kind = "followup" // the reporter's question or quoting reply to a maintainer, who had asked nothing
+	Followup     Kind = "followup" // the reporter's reply to a maintainer who had asked nothing
 	Escalation   Kind = "escalation"
 	AfterClosing Kind = "after_closing"
 	Mention      Kind = "mention"

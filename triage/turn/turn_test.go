@@ -114,7 +114,7 @@ func TestWhoseTurn(t *testing.T) {
 		{"handled", []string{"bot +bug", "lee +confirmed"}},
 		{"handled", []string{"kim posts brief"}},
 		{"handled", []string{question}},
-		{"handled", []string{"lee: Confirmed.", answer}},
+		{"handled", []string{"lee: Confirmed.", "ann: +1", promise}},
 
 		{"waiting", []string{"bot posts ask"}},
 		{"waiting", []string{"kim posts question"}},
@@ -147,7 +147,7 @@ func TestWhoseTurn(t *testing.T) {
 		{"triage", []string{"stale plans", "ann types"}},
 
 		{"ann replied, handled", []string{"lee: Confirmed.", "bob: +1", "ann: Is there a way around it?"}},
-		{"ann replied, handled", []string{"lee: LMK if that is what you meant.", "ann: > what you meant\n\nYes, but for folders."}},
+		{"ann replied, handled", []string{"lee: This looks like #2.", "ann: The fix from there does not help."}},
 		{"handled", []string{"lee: Confirmed.", "ann: > Confirmed.\n\nThanks!"}},
 		{"handled", []string{"lee: Confirmed.", "bob: I patched mine.", "ann: How did you do that?"}},
 		{"handled", []string{"lee: Confirmed.", "ann: Is there a way around it?", "kim: Not yet."}},

@@ -42,11 +42,6 @@ func Asks(comment string) bool {
 	return slices.ContainsFunc(words, isQuestionMark) || book.Cues(words).Has(requests)
 }
 
-// addresses reports whether a comment asks something, or replies to words that it quotes.
-func addresses(comment string) bool {
-	return (Asks(comment) || strings.HasPrefix(strings.TrimSpace(comment), ">")) && !OnlyReacts(comment)
-}
-
 var mention = lazy.Regexp("`[^`\n]*`|(?:^|[^\\w/`])@([A-Za-z0-9][\\w-]*(?:/[\\w-]+)?)")
 
 // mentionsIn returns the logins and teams that a text mentions, in lower case.
