@@ -50,7 +50,7 @@ func (v issueView) draftSection() section {
 	}
 	weight := 4
 	if draft != nil {
-		lines = append(lines, v.draftLines(draft, width)...)
+		lines = slices.Concat(lines, v.flagLines(draft), v.draftLines(draft, width))
 	}
 	if draft != nil && draft.Comments() {
 		weight = 6
@@ -79,7 +79,7 @@ func (v issueView) draftLines(d *desk.Draft, width int) []string {
 	case !v.showsBrief():
 		lines = v.draftNote(quiet, d.Card.Reasoning)
 	}
-	lines = append(lines, v.offerLines(v.offers(d), width)...)
+	lines = slices.Concat(lines, v.offerLines(v.offers(d), width), v.noteLines(d))
 	if v.showsBrief() && (v.width >= threeColumns || v.focus == draftPane || v.run != nil) { // in one column, an unread issue needs the room
 		lines = append(lines, v.brief.lines...)
 	}
@@ -108,6 +108,9 @@ func (it *item) showsBrief() bool {
 // offers are the suggestions that the draft has not taken up, each with its key.
 func (v issueView) offers(d *desk.Draft) []hint {
 	var offers []hint
+	for _, offer := range v.jobOffers() {
+		offers = append(offers, hint{v.keys.moves, paint.Line(outputName(offer))})
+	}
 	if d.Outgoing().Purpose == card.Own && !d.Asks() && d.Proposal.Close == nil {
 		offers = append(offers, hint{v.keys.form, "wait for an answer"})
 	}
@@ -153,10 +156,8 @@ func (v issueView) draftTitle(d *desk.Draft) string {
 		what = "close"
 	case out.Purpose == card.ToAsk && d.Card.Round > 1:
 		what += fmt.Sprintf(", round %d", d.Card.Round)
-	case out.Purpose == card.Own && d.Asks():
-		what = "your question"
 	case out.Purpose == card.Own:
-		what = "your comment"
+		what = ownWordsName(d)
 	case out.IsEmpty():
 		what = "nothing to send"
 	case out.Body == "":
@@ -172,6 +173,10 @@ func (v issueView) draftTitle(d *desk.Draft) string {
 		state = "in the outbox"
 	case v.running() && !v.run.textLocked && v.model != "":
 		state = "writing"
+	case d.Origin.Untouched:
+		state = "from " + paint.Line(d.Origin.Name)
+	case d.Origin.Name != "":
+		state = "from " + paint.Line(d.Origin.Name) + ", edited"
 	case d.Edited:
 		state = "edited"
 	case d.Card.Model != "":

@@ -18,6 +18,8 @@ func (m *model) footer() []string {
 	switch n := m.notice; {
 	case m.quitting && m.review.sending > 0:
 		news = t.Warn.Render(fmt.Sprintf("%s Sending %d first; %s leaves it in the outbox.", m.spinner, m.review.sending, m.keys.quit.Help().Key))
+	case m.quitting && m.issue.any((*item).hasRunningJob):
+		news = t.Warn.Render(fmt.Sprintf("%s Waiting for your commands; %s stops them.", m.spinner, m.keys.quit.Help().Key))
 	case n.urgent():
 		lines = m.footerLines(n.tone.style(t).Render(paint.Line(n.text)))
 	case n.text != "":

@@ -36,6 +36,7 @@ type setup struct {
 	getenv        func(string) string // for the console, instead of env
 	repos         []thread.Repo       // reached through desk.Locate
 	issue         int
+	keybindings   []config.Keybinding
 	width, height int
 	look          screenshot.Look
 }
@@ -43,9 +44,10 @@ type setup struct {
 // user sits at a real console, in an emulated terminal.
 // Tests take turns, since consoles in one process share its signals.
 type user struct {
-	t    *testing.T
-	desk *desk.Desk
-	term *screenshot.Terminal
+	t     *testing.T
+	desk  *desk.Desk
+	paths config.Paths
+	term  *screenshot.Terminal
 
 	interrupt context.CancelFunc
 	ended     func() (summary string, err error) // waits for the console to end
@@ -83,9 +85,9 @@ func start(t *testing.T, s setup) *user {
 		getenv = s.getenv
 	}
 	ctx, interrupt := context.WithCancel(t.Context())
-	u := &user{t: t, desk: w.Home(), term: term, interrupt: interrupt}
+	u := &user{t: t, desk: w.Home(), paths: s.desk.Paths, term: term, interrupt: interrupt}
 	u.ended = sync.OnceValues(func() (string, error) {
-		return ui.Run(ctx, w, ui.Options{Issue: thread.Ref{Number: s.issue}, In: term.TTY, Out: term.TTY, Getenv: getenv})
+		return ui.Run(ctx, w, ui.Options{Issue: thread.Ref{Number: s.issue}, In: term.TTY, Out: term.TTY, Getenv: getenv, Keybindings: s.keybindings})
 	})
 	go u.ended() //nolint:errcheck // the tests that care call it again
 	t.Cleanup(func() {

@@ -90,7 +90,7 @@ func (m *issueModel) update(msg tea.Msg) tea.Cmd {
 			it.forget()
 		}
 	}
-	return tea.Batch(m.updateEdits(msg), m.updateRuns(msg))
+	return tea.Batch(m.updateEdits(msg), m.updateRuns(msg), m.updateJobs(msg))
 }
 
 func (m *issueModel) editing(it *item) bool { return m.editor != nil && m.editor.item == it }

@@ -27,6 +27,7 @@ type item struct {
 
 	previous *desk.Draft // what the last redraft replaced, or what an edit kept out
 	run      *run        // the latest
+	jobs     []*job      // the latest of each of the user's commands
 	writes   int         // approvals and undos under way
 	sent     bool        // in this sitting
 	refusal  string      // why the last approval was not posted
@@ -43,7 +44,7 @@ func (it *item) sending() bool { return it.writes > 0 }
 
 // worthKeeping reports whether the item holds anything that the desk cannot give again.
 func (it *item) worthKeeping() bool {
-	return it.run != nil || it.previous != nil || it.amending || it.sending() || it.sent || it.refusal != ""
+	return it.run != nil || it.jobs != nil || it.previous != nil || it.amending || it.sending() || it.sent || it.refusal != ""
 }
 
 // shown returns the draft as it is on screen: while a model writes, with its text so far.
@@ -81,7 +82,7 @@ func (it *item) forget() {
 }
 
 func (it *item) panes() []pane {
-	if it.run != nil {
+	if it.run != nil || it.jobs != nil {
 		return []pane{issuePane, stepsPane, cardPane, draftPane}
 	}
 	return []pane{issuePane, cardPane, draftPane}

@@ -30,6 +30,8 @@ type keymap struct {
 	nextChoice, prevChoice, toggle, digit, saveReply key.Binding
 	// On the sheet for an undo.
 	skipBot key.Binding
+
+	handOffs []command // from the user's config
 }
 
 // bind makes a binding that is known by its first key.
@@ -129,7 +131,7 @@ type keyGroup struct {
 
 // groups returns the keys of the main screen as the help shows them.
 func (k *keymap) groups() []keyGroup {
-	return []keyGroup{
+	return append([]keyGroup{
 		{"Work on the draft", []key.Binding{
 			k.enter, k.back, k.edit, k.editOutside, k.instruct, k.model, k.category, k.waive, k.form, k.brief, k.moves, k.revert, k.discard,
 		}},
@@ -141,7 +143,7 @@ func (k *keymap) groups() []keyGroup {
 		}},
 		{"Read", []key.Binding{k.read, k.nextComment, k.prevComment, k.unfold, k.find, k.nextMatch, k.prevMatch, k.nextPage, k.prevPage, k.summarise}},
 		{"Other", []key.Binding{k.refresh, k.browser, k.copy, k.help, k.quit, k.interrupt, k.suspend}},
-	}
+	}, k.handOffKeys()...)
 }
 
 // motion returns how far a key moves a cursor or a text whose page is so high.

@@ -46,7 +46,7 @@ type (
 	severalMsg  []tea.Msg // requests that are made together
 	listenMsg   struct{}  // it is time to wait for the next status
 	frameOutMsg struct{}  // the frame after a key has been written
-	minuteMsg   struct{}  // redraws the ages, and is all that wakes an idle console
+	minuteMsg   struct{}  // redraws the ages
 	spinMsg     struct{}
 )
 
@@ -55,6 +55,9 @@ var spinnerFrames = []string{"◐", "◓", "◑", "◒"}
 func newModel(b *backend, opts Options) (*model, error) {
 	palette, settled := startingPalette(opts.Getenv)
 	keys := newKeymap()
+	if err := keys.addHandOffs(opts.Keybindings); err != nil {
+		return nil, err
+	}
 	m := &model{
 		screen:  screen{theme: paint.NewTheme(palette), keys: keys, spinner: spinnerFrames[0], width: 80, height: 24},
 		backend: b, status: b.workspace.Status(), opts: opts, themeSettled: settled,
@@ -79,7 +82,7 @@ func newModel(b *backend, opts Options) (*model, error) {
 
 // Init starts the background work. Loading waits until the list is on screen.
 func (m *model) Init() tea.Cmd {
-	return tea.Batch(m.awaitFrame(), m.listen(), m.askBackground(), emit(minuteMsg{}), m.backend.watch())
+	return tea.Batch(m.awaitFrame(), m.listen(), m.askBackground(), emit(minuteMsg{}), m.backend.watch(), m.backend.awaitProposals())
 }
 
 // Update handles a message, and then asks for whatever the screen now lacks.
@@ -97,7 +100,7 @@ func (m *model) Update(msg tea.Msg) (next tea.Model, cmd tea.Cmd) {
 	default:
 		cmd = tea.Batch(m.dispatch(msg), m.releaseKeys())
 	}
-	if m.quitting && m.review.sending == 0 && !m.issue.any(func(it *item) bool { return it.amending }) {
+	if m.quitting && m.review.sending == 0 && !m.issue.any(func(it *item) bool { return it.amending || it.hasRunningJob() }) {
 		return m, tea.Quit
 	}
 	if it := m.current(); it == nil || !slices.Contains(it.panes(), m.focus) {
@@ -175,6 +178,8 @@ func (m *model) update(msg tea.Msg) tea.Cmd {
 		m.resize(msg.Width, msg.Height)
 	case tea.ResumeMsg:
 		return tea.EnableMouseCellMotion
+	case jobEndedMsg:
+		m.quitting = false // or its output would go unseen
 	case crashMsg:
 		m.crash = cmp.Or(m.crash, msg.err)
 		return tea.Quit
@@ -266,7 +271,7 @@ func (m *model) askBackground() tea.Cmd {
 // spin turns the spinner while anything on screen waits for work to end.
 func (m *model) spin() tea.Cmd {
 	syncing := m.queue.refreshing || m.queue.sweep == sweeping || m.status.Progress.Phase != "" || time.Now().Before(m.status.WaitUntil)
-	busy := syncing || m.review.sending > 0 || m.issue.any((*item).running)
+	busy := syncing || m.review.sending > 0 || m.issue.any((*item).running) || m.issue.any((*item).hasRunningJob)
 	if !busy || m.spinning {
 		return nil
 	}

@@ -97,8 +97,8 @@ func (v issueView) reportSection() section {
 // entries returns the contents of the card or the steps.
 func (v issueView) entries(p pane) []entry {
 	switch c := v.shownCard(); {
-	case p == stepsPane && v.run != nil:
-		return stepEntries(v.theme, v.run, v.spinner, v.canvasOf(p).width)
+	case p == stepsPane:
+		return stepEntries(v.theme, v.item, v.spinner, v.canvasOf(p).width)
 	case p == cardPane && c != nil:
 		return cardEntries(v.theme, v.keys, c.WithElsewhere(v.elsewhere), v.focus == cardPane)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/ui/internal/paint"
 )
 
 // without treats labels and logins as sets, and returns a new list.
@@ -169,7 +170,11 @@ func (s selection) unlessEdited(replace amendMsg) tea.Msg {
 	if !s.draft.Edited {
 		return replace
 	}
-	p := &picker{title: "Replace your edited draft?", choices: []choice{
+	what := "your edited draft"
+	if origin := s.draft.Origin; origin.Untouched {
+		what = "the proposal from " + paint.Line(origin.Name)
+	}
+	p := &picker{title: "Replace " + what + "?", choices: []choice{
 		{name: "Keep it", note: "change nothing"},
 		{name: "Replace it", note: s.keys.revert.Help().Key + " brings it back", request: replace},
 	}}
@@ -220,11 +225,11 @@ func (s selection) useBrief() tea.Msg {
 
 // pickMove lists the other proposals that are ready. The draft that one replaces can be brought back.
 func (s selection) pickMove() tea.Msg {
-	moves := s.shownCard().Moves
-	if len(moves) == 0 {
+	moves, outputs := s.shownCard().Moves, s.jobChoices()
+	if len(moves)+len(outputs) == 0 {
 		return say("There is no other move for %s.", subject(s.ref))
 	}
-	p := &picker{title: "Other moves for " + subject(s.ref), numbered: true}
+	p := &picker{title: "Other moves for " + subject(s.ref), numbered: true, choices: outputs}
 	for _, move := range moves {
 		take := s.single().propose(func(d desk.Draft) desk.Draft { return d.WithMove(move) }).once()
 		p.choices = append(p.choices, choice{name: move.Name, note: move.Why, detail: describeProposal(move.Draft), request: take})

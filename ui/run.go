@@ -175,7 +175,11 @@ func (m *issueModel) finish(end runEndedMsg) tea.Cmd {
 		r.partial = &fresh
 		if fresh.Proposal.Body != "" && fresh.Proposal.Body != it.draft.Proposal.Body {
 			it.previous = &fresh
-			return emit(say("Your edit of %s is kept. %s takes the new draft.", subject(it.ref), revertKey))
+			kept := "Your edit of "
+			if it.draft.Origin.Untouched {
+				kept = "The proposal for "
+			}
+			return emit(say("%s is kept. %s takes the new draft.", kept+subject(it.ref), revertKey))
 		}
 	case r.redraft:
 		it.previous = it.draft

@@ -70,7 +70,7 @@ func (k *keymap) command(msg tea.KeyMsg) (command, bool) {
 		{k.duplicate, selection.startDuplicate, true},
 		{k.close, selection.pickClose, true},
 	}
-	for _, c := range commands {
+	for _, c := range append(commands, k.handOffs...) {
 		if key.Matches(msg, c.key) {
 			return c, true
 		}

@@ -71,6 +71,7 @@ func (p *sheetPart) describe(err error) {
 		p.add(warn, "early", "The model has not finished; approving stops it.")
 	}
 	p.add(warn, "why", p.draft.Finding.Why)
+	p.addOrigin()
 	p.addChanges(v.Proposal.Changes())
 	if len(v.NewLabels) > 0 {
 		p.add(warn, "note", "The repository lacks, and would gain: "+strings.Join(v.NewLabels, ", "))

@@ -1,22 +1,29 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/ui/internal/paint"
 )
 
-// stepEntries lists a run's steps, each with its time at the right.
-func stepEntries(t *paint.Theme, r *run, spinner string, width int) []entry {
+// stepEntries lists the steps of an issue's run and then its jobs, each with its time at the right.
+func stepEntries(t *paint.Theme, it *item, spinner string, width int) []entry {
+	r := cmp.Or(it.run, &run{})
+	steps := slices.Clone(r.steps)
+	for _, j := range it.jobs {
+		steps = append(steps, j.step)
+	}
 	var entries []entry
-	for _, step := range r.steps {
+	for i, step := range steps {
 		status, elapsed := step.Status, step.Took
 		if status == card.Running {
 			elapsed = time.Since(step.Start)
-			if r.ended {
+			if r.ended && i < len(r.steps) {
 				status, elapsed = card.Skipped, 0
 			}
 		}
@@ -56,6 +63,9 @@ func stepMark(t *paint.Theme, status card.Status, spinner string) (string, paint
 
 // note sums up a run for the edge of its pane.
 func (r *run) note(t *paint.Theme, keys *keymap) string {
+	if r == nil {
+		return ""
+	}
 	var usage card.Usage
 	for _, step := range r.steps {
 		usage = usage.Plus(step.Usage)

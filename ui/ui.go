@@ -19,6 +19,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"golang.org/x/term"
 
+	"github.com/docket/docket/internal/config"
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/ui/internal/hush"
@@ -28,12 +29,14 @@ func init() { hush.Restore() }
 
 const fps = 120
 
-// Options say where the console runs. Only Issue may be left zero.
+// Options say where the console runs. Only Issue and Keybindings may be left zero.
 type Options struct {
 	Issue  thread.Ref // the issue to open on
 	In     io.Reader
 	Out    io.Writer
 	Getenv func(string) string
+
+	Keybindings []config.Keybinding
 }
 
 // Run shows the console until the user quits, ctx ends or the process is told

@@ -28,7 +28,7 @@ func (a *app) console(cmd *cobra.Command, args []string) error {
 		return errors.New("the console needs a terminal: in a script, use `docket list` or `docket triage ISSUE`")
 	}
 	return a.openWorkspace(ctx, refs, func(w *desk.Workspace) error {
-		console := ui.Options{In: os.Stdin, Out: os.Stdout, Getenv: os.Getenv}
+		console := ui.Options{In: os.Stdin, Out: os.Stdout, Getenv: os.Getenv, Keybindings: a.config.Keybindings}
 		if len(refs) > 0 {
 			console.Issue = refs[0]
 		}
