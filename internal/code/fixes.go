@@ -12,6 +12,9 @@ import (
 	"github.com/docket/docket/triage/thread"
 )
 
+// maxClosed is the most issues that one change fixes. A message that names more is a release's notes.
+const maxClosed = 10
+
 // Fixes returns, by issue, the latest commit since a time whose message says that
 // it closes that issue, and that was not reverted. Each is dated by when it was committed.
 func (t *Tree) Fixes(ctx context.Context, repo thread.Repo, since time.Time) (map[int]card.Commit, error) {
@@ -36,6 +39,9 @@ func (t *Tree) Fixes(ctx context.Context, repo thread.Repo, since time.Time) (ma
 		}
 		seconds, _ := strconv.ParseInt(fields[1], 10, 64)
 		_, closes := thread.References(fields[2], repo)
+		if len(closes) > maxClosed {
+			continue
+		}
 		for _, number := range closes {
 			if _, later := fixes[number]; !later {
 				fixes[number] = card.Commit{SHA: fields[0], Date: time.Unix(seconds, 0).UTC()}

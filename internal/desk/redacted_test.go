@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -39,12 +40,13 @@ func TestANewPatternCleansARedactedCache(t *testing.T) {
 			d := must(desk.Open(t.Context(), opts))
 			defer d.Close()
 			must(0, d.Sync(t.Context(), desk.Everything))
+			must(d.Search(t.Context(), "login", 0)) // which builds the search index
 			if held := must(d.Holdings(t.Context())); held.Issues != 1 || !d.Redacted(t.Context()) {
 				t.Errorf("the cache holds %+v", held)
 			}
 		}
 		sync()
-		if len(filesHolding(opts.Paths.Cache, secret)) < 2 {
+		if !slices.Contains(filesHolding(opts.Paths.Cache, secret), "search.db") {
 			t.Fatalf("before the pattern, the word is only in %q", filesHolding(opts.Paths.Cache, secret))
 		}
 

@@ -6,10 +6,12 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/compose"
+	"github.com/docket/docket/triage/evidence/terms"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -27,7 +29,7 @@ func DuplicateEvidence(of int) string { return fmt.Sprint("issue ", of) }
 func (r Rules) Duplicates(pairs []Pair) ([]Proposal, error) {
 	threads, links := map[int]thread.Thread{}, map[int][]Pair{}
 	for _, p := range pairs {
-		if r.maySweep(p.Issue) && r.maySweep(p.Other) && !r.keptApart(p) {
+		if r.maySweep(p.Issue) && r.maySweep(p.Other) && !r.keptApart(p) && r.isConvincing(p) {
 			for _, t := range []thread.Thread{p.Issue, p.Other} {
 				threads[t.Number], links[t.Number] = t, append(links[t.Number], p)
 			}
@@ -74,6 +76,39 @@ func (r Rules) duplicate(t, best thread.Thread, through int, likeness string) (P
 // mayClose reports whether nobody has shown that they want the issue itself.
 func mayClose(t thread.Thread) bool {
 	return len(t.Assignees) == 0 && !hasFixUnderWay(t) && !mayBeReopenedSince(t, time.Time{})
+}
+
+// isConvincing reports whether a likeness is enough to close on. People close most
+// real duplicates when they first see them, so among issues that a person has
+// handled and left open, false alarms prevail. There the titles must agree too.
+func (r Rules) isConvincing(p Pair) bool {
+	if !r.Read(p.Issue).Handled {
+		return true
+	}
+	match, _ := p.Card.Duplicate()
+	agreement := titleAgreement(r.Pack.BareTitle(p.Issue.Title), r.Pack.BareTitle(p.Other.Title))
+	sharesAnError := strings.HasPrefix(match.Why, "same ")
+	return agreement >= 2.0/3 || sharesAnError && agreement >= 1.0/4
+}
+
+// titleAgreement is the share of two titles' words that both have.
+func titleAgreement(a, b string) float64 {
+	const inA, inB = 1, 2
+	where := map[terms.Term]int{}
+	for side, title := range map[int]string{inA: a, inB: b} {
+		for token := range terms.Tokens(title) {
+			if !token.Compound {
+				where[token.Term] |= side
+			}
+		}
+	}
+	shared := 0
+	for _, sides := range where {
+		if sides == inA|inB {
+			shared++
+		}
+	}
+	return float64(2*shared) / float64(max(len(where)+shared, 1))
 }
 
 // keptApart reports whether people have seen both issues, and left both open.

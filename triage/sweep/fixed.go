@@ -2,7 +2,9 @@ package sweep
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/docket/docket/triage/card"
@@ -58,6 +60,9 @@ func (r Rules) latestFix(t thread.Thread) (fix card.Fix, made time.Time) {
 // disputed reports whether the thread since a fix gives reason to leave it open.
 // A maintainer who wrote and did not close it usually had one.
 func (r Rules) disputed(t thread.Thread, fix card.Fix, made time.Time) bool {
+	if e, ok := t.LastEvent(thread.Renamed); ok && e.At.After(made) { // it is now about what is left
+		return true
+	}
 	since := r.saidSince(t, made)
 	if len(since) > 0 && conversation.SaysSolved(since[len(since)-1].Body) {
 		return false
@@ -70,16 +75,13 @@ func (r Rules) disputed(t thread.Thread, fix card.Fix, made time.Time) bool {
 
 // solved closes an issue whose reporter says that it is solved, if that is the last word.
 func (r Rules) solved(t thread.Thread, talk *conversation.State) (Proposal, error) {
-	if !talk.Solved || hasFixUnderWay(t) {
+	said := r.saidSince(t, time.Time{})
+	// A maintainer who meant that would have closed it.
+	if !talk.Solved || len(said) == 0 || t.Author.Maintainer || hasFixUnderWay(t) {
 		return Proposal{}, nil
 	}
-	var word thread.Comment
-	for _, c := range t.Comments {
-		if c.Author.Is(t.Author.Login) && conversation.SaysSolved(c.Body) {
-			word = c
-		}
-	}
-	if word.ID == 0 || mayBeReopenedSince(t, word.CreatedAt) || len(r.saidSince(t, word.CreatedAt)) > 0 {
+	word := said[len(said)-1]
+	if !word.Author.Is(t.Author.Login) || !isPlainlySolved(word.Body) || mayBeReopenedSince(t, word.CreatedAt) || r.triedAPatch(t, said) {
 		return Proposal{}, nil
 	}
 	f := card.Finding{
@@ -88,6 +90,32 @@ func (r Rules) solved(t thread.Thread, talk *conversation.State) (Proposal, erro
 	}
 	body, err := compose.Solved()
 	return r.closing(t, f, card.ToClose, body, thread.Completed), err
+}
+
+// maxSolved is the most bytes of prose in which to say so. A longer comment has more to say.
+const maxSolved = 400
+
+var stopgap = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(work.?around|temporar|for now|hack|downgrad|revert|patch|fork|branch)|\?(\s|$)`)
+})
+
+// isPlainlySolved reports whether a comment says that the problem is solved, with no stopgap and no new question.
+func isPlainlySolved(comment string) bool {
+	prose := markdown.Only(markdown.Newest(comment), markdown.Prose)
+	return len(prose) <= maxSolved && conversation.SaysSolved(comment) && !stopgap().MatchString(prose)
+}
+
+// triedAPatch reports whether the last two comments name something that is not known to be merged.
+func (r Rules) triedAPatch(t thread.Thread, said []thread.Comment) bool {
+	for _, c := range said[max(len(said)-2, 0):] {
+		names, _ := thread.References(c.Body, r.Repo)
+		for _, number := range names {
+			if !slices.ContainsFunc(t.Pulls, func(p thread.Pull) bool { return p.Number == number && p.Merged() }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r Rules) redacted(text string) string { return redact.Redactor{Extra: r.Pack.Secrets}.Text(text) }

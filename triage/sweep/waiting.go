@@ -3,8 +3,12 @@ package sweep
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 	"time"
+	"unicode"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/compose"
@@ -29,10 +33,9 @@ func (r Rules) waiting(t thread.Thread, talk *conversation.State) (Proposal, err
 	text, marker, _ := conversation.CutMarker(t.Comments[i].Body)
 	asked := cmp.Or(marker.Participant, t.Author.Login)
 	question, to := turn.Requests(r.redacted(text))
-	if marker.Question && question == "" {
-		question = r.redacted(text)
-	}
-	if question == "" || len(to) > 0 && !thread.Has(to, asked) && marker.Version == "" {
+	if marker.Version != "" { // it was sent as a question, whatever its words
+		question = cmp.Or(question, r.redacted(text))
+	} else if question == "" || len(to) > 0 && !thread.Has(to, asked) || onlyPoints(question) {
 		return Proposal{}, nil
 	}
 	switch {
@@ -53,6 +56,15 @@ func (r Rules) waiting(t thread.Thread, talk *conversation.State) (Proposal, err
 		return r.closing(t, f, card.ToClose, body, thread.NotPlanned), err
 	}
 	return Proposal{}, nil
+}
+
+var link = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#\d+|https?://\S+`) })
+
+// onlyPoints reports whether a question is no more than a pointer, such as "Duplicate of #12?".
+func onlyPoints(question string) bool {
+	const fewest = 4 // words
+	rest := link().ReplaceAllString(question, "")
+	return rest != question && len(strings.FieldsFunc(rest, func(r rune) bool { return !unicode.IsLetter(r) })) < fewest
 }
 
 // movedOn reports whether the issue may no longer depend on the answer: somebody

@@ -8,28 +8,43 @@ import (
 
 var closingKeywords = []string{"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"}
 
+// hedges take the promise out of a closing keyword that follows within two words.
+var hedges = []string{"not", "doesn't", "won't", "didn't", "partially", "partly", "mostly", "may", "might", "could", "possibly", "help", "helps", "todo"}
+
 // References returns the numbers in a repository that a text refers to, and
-// those of them that follow one of GitHub's closing keywords. As on GitHub,
-// code and HTML comments refer to nothing.
+// those of them that follow one of GitHub's closing keywords, unless it is
+// hedged as in "partly fixes". As on GitHub, code and HTML comments refer to nothing.
 func References(text string, repo Repo) (names, closes []int) {
-	previous := ""
+	var before [3]string // the last words, latest first
 	for word := range strings.FieldsSeq(withoutCodeAndComments(text)) {
 		if number := referenceIn(word, repo); number > 0 {
 			names = append(names, number)
 			// "Fixes:#12" is one word.
 			keyword, _, _ := strings.Cut(word, ":#")
-			if isClosingKeyword(previous) || isClosingKeyword(keyword) {
+			if promises(before[0], before[1:]) || promises(keyword, before[:2]) {
 				closes = append(closes, number)
 			}
 		}
-		previous = word
+		before = [3]string{word, before[0], before[1]}
 	}
 	slices.Sort(names)
 	slices.Sort(closes)
 	return slices.Compact(names), slices.Compact(closes)
 }
 
-func isClosingKeyword(word string) bool { return Has(closingKeywords, strings.Trim(word, "(*_:")) }
+// promises reports whether a word is a closing keyword that the words before it do not hedge.
+// One with a capital may start a sentence, so then only the nearest counts.
+func promises(word string, before []string) bool {
+	bare := func(word string) string { return strings.Trim(word, "(*_:") }
+	word = bare(word)
+	if !Has(closingKeywords, word) {
+		return false
+	}
+	if word[0] < 'a' {
+		before = before[:1]
+	}
+	return !slices.ContainsFunc(before, func(w string) bool { return Has(hedges, bare(w)) })
+}
 
 // referenceIn returns the number that a word refers to, or 0.
 func referenceIn(word string, repo Repo) int {
