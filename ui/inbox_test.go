@@ -38,3 +38,11 @@ func TestYourOwnQuestionWaitsForItsAnswer(t *testing.T) {
 	hub.Comment(2, "ann", "It is zsh.")
 	u.types("r", "Inbox 1")
 }
+
+func TestToTriagePutsTheSevereFirstUnlessSorted(t *testing.T) {
+	u := start(t, setup{desk: fixtures(t,
+		`{"number": 1, "title": "Crash corrupts the database and causes data loss", "updated_at": "2026-03-01T00:00:00Z"}`,
+		`{"number": 2, "title": "Typo in the help", "updated_at": "2026-03-02T00:00:00Z"}`)})
+	u.sees("▸1", "critical", "1/2")
+	u.types("Sactivity\r", "▸2", "by activity · 1/2")
+}

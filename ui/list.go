@@ -32,18 +32,30 @@ func rowsOf(repo thread.Repo, rows []queue.Row) []*row {
 type listing struct {
 	rows    []*row
 	members [][]bool // by queue, then by row
+	own     [][]int  // by queue: its rows in its own order, where that applies
 	whole   bool     // not just the first screenful
 }
 
-func newListing(rows []*row, queues []queue.Filter, order queue.Order, whole bool) listing {
+// queueRule is which rows a queue holds, and their order unless the user chose one.
+type queueRule struct {
+	queue.Filter
+	order queue.Order
+}
+
+func newListing(rows []*row, queues []queueRule, order queue.Order, whole bool) listing {
 	l := listing{rows: slices.Clone(rows), whole: whole}
 	slices.SortFunc(l.rows, func(a, b *row) int { return order.Compare(&a.Row, &b.Row) })
-	for _, filter := range queues {
+	for _, rule := range queues {
 		members := make([]bool, len(rows))
+		var own []int
 		for i, row := range l.rows {
-			members[i] = filter.Matches(&row.Row)
+			members[i] = rule.Matches(&row.Row)
+			if members[i] && order == "" && rule.order != "" {
+				own = append(own, i)
+			}
 		}
-		l.members = append(l.members, members)
+		slices.SortFunc(own, func(a, b int) int { return rule.order.Compare(&l.rows[a].Row, &l.rows[b].Row) })
+		l.members, l.own = append(l.members, members), append(l.own, own)
 	}
 	return l
 }
@@ -51,7 +63,7 @@ func newListing(rows []*row, queues []queue.Filter, order queue.Order, whole boo
 // list is which rows are shown, and where the cursor is.
 type list struct {
 	queues  []queue.Queue
-	filters []queue.Filter // by queue
+	filters []queueRule // by queue
 	all     listing
 
 	queue      int
@@ -170,6 +182,7 @@ func (l *list) dropExtra() {
 func (l *list) applyFilter() {
 	l.shown, l.extra = l.shown[:0], thread.Ref{}
 	clear(l.counts)
+	own, kept := l.all.own[l.queue], make([]bool, len(l.all.rows))
 	for i, row := range l.all.rows {
 		if !row.isIn(l.only) || !l.filter.Keeps(&row.Row) {
 			continue
@@ -179,12 +192,15 @@ func (l *list) applyFilter() {
 				l.counts[q]++
 			}
 		}
-		if l.all.members[l.queue][i] {
+		kept[i] = true
+		if own == nil && l.all.members[l.queue][i] {
 			l.shown = append(l.shown, row)
 		}
 	}
-	if own := l.queues[l.queue].Order; l.order == "" && own != "" {
-		slices.SortFunc(l.shown, func(a, b *row) int { return own.Compare(&a.Row, &b.Row) })
+	for _, i := range own {
+		if kept[i] {
+			l.shown = append(l.shown, l.all.rows[i])
+		}
 	}
 	l.addHits()
 }

@@ -14,7 +14,7 @@ func listOf(l *list, numbers ...int) {
 	for i, number := range numbers {
 		rows[i].Number = number
 	}
-	l.replace(newListing(rowsOf(thread.Repo{}, rows), []queue.Filter{{}}, l.order, true))
+	l.replace(newListing(rowsOf(thread.Repo{}, rows), []queueRule{{}}, l.order, true))
 }
 
 func TestRefreshNeverMovesTheCursor(t *testing.T) {

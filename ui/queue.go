@@ -63,7 +63,7 @@ func newQueueModel(b *backend, keys *keymap) (queueModel, error) {
 		if err != nil {
 			return q, fmt.Errorf("the queue %q in your config file: %w", each.Name, err)
 		}
-		q.filters = append(q.filters, filter)
+		q.filters = append(q.filters, queueRule{filter, each.Order})
 	}
 	each := max(firstRows/len(w.Desks()), 10)
 	rows, err := readRows(b.ctx, w, each)
