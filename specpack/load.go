@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"slices"
 )
 
@@ -185,13 +186,12 @@ func (p *Pack) setValidators(rules validators) {
 			fields[Key(f.Name)] = f.Name
 		}
 	}
-	conditions := []string{string(VersionMismatch), string(WindowsWithBashNative)}
 	for _, entry := range rules.contradictions {
 		rule := entry.item
 		rule.Field1, rule.Field2 = fields[Key(rule.Field1)], fields[Key(rule.Field2)]
 		switch {
-		case !slices.Contains(conditions, string(rule.Condition)):
-			entry.at.unknown("condition", string(rule.Condition), conditions)
+		case conditions[rule.Condition] == nil:
+			entry.at.unknown("condition", rule.Condition, slices.Sorted(maps.Keys(conditions)))
 		case rule.Field1 == "":
 			entry.at.ignore("no checklist has the field %q, so the rule never applies", entry.item.Field1)
 		case rule.Field2 == "":

@@ -113,7 +113,7 @@ func TestListForm(t *testing.T) {
 		"validators.yaml", `
 secret_patterns: ['pin-\d+']
 format_validators: {OS Version: '^\d'}
-contradiction_rules: [{name: r, field1: paper tray, field2: osversion, condition: VersionMismatch}]
+contradiction_rules: [{name: r, field1: paper tray, field2: osversion, condition: "version_mismatch"}]
 `,
 		"playbooks/print_job.md", "Open the lid.\n",
 	)})
@@ -127,7 +127,7 @@ contradiction_rules: [{name: r, field1: paper tray, field2: osversion, condition
 		Playbook: "Open the lid.",
 	}})
 	equal(t, "mentions", pack.EscalationMentions, []string{"@ada", "@acme/printers"})
-	equal(t, "rules", pack.Contradictions, []Contradiction{{Name: "r", Field1: "paper_tray", Field2: "os_version", Condition: VersionMismatch}})
+	equal(t, "rules", pack.Contradictions, []Contradiction{{Name: "r", Field1: "paper_tray", Field2: "os_version", Condition: "version_mismatch"}})
 	equal(t, "format", pack.Formats[0].Key, "os_version")
 	equal(t, "secret", pack.Secrets[0].Match("pin-42"), true)
 	equal(t, "warnings", pack.Warnings, nil)

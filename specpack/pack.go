@@ -4,7 +4,10 @@ package specpack
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/docket/docket/triage/lazy"
 )
 
 // The categories that have a meaning of their own to the pipeline.
@@ -105,20 +108,29 @@ type Bonus struct {
 	Points  int
 }
 
-// Condition is the test of a contradiction rule.
-type Condition string
-
-// The conditions.
-const (
-	VersionMismatch       Condition = "version_mismatch"
-	WindowsWithBashNative Condition = "windows_with_bash_native"
-)
-
 // Contradiction warns of two fields that disagree.
 type Contradiction struct {
 	Name, Description string
 	Field1, Field2    string // in snake case
-	Condition         Condition
+	Condition         string // a key of conditions
+}
+
+var integer = lazy.Regexp(`\d+`)
+
+var conditions = map[string]func(first, second string) bool{
+	"version_mismatch": func(first, second string) bool {
+		a, errA := strconv.Atoi(integer().FindString(first))
+		b, errB := strconv.Atoi(integer().FindString(second))
+		return errA == nil && errB == nil && max(a-b, b-a) > 2
+	},
+	"windows_with_bash_native": func(first, second string) bool {
+		return strings.Contains(first, "windows") && strings.Contains(second, "bash") && !strings.Contains(second, "wsl")
+	},
+}
+
+// Applies reports whether the two fields' values disagree.
+func (c Contradiction) Applies(first, second string) bool {
+	return conditions[c.Condition](strings.ToLower(first), strings.ToLower(second))
 }
 
 // Template is one of the repository's issue forms or Markdown templates.

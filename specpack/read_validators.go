@@ -34,7 +34,7 @@ func (v value) contradiction() Contradiction {
 		"description": to(&c.Description, value.text),
 		"field1":      to(&c.Field1, field),
 		"field2":      to(&c.Field2, field),
-		"condition":   func(v value) { c.Condition = Condition(field(v)) },
+		"condition":   to(&c.Condition, field),
 	})
 	return c
 }

@@ -4,10 +4,10 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 )
 
 const templatesDir = ".github/ISSUE_TEMPLATE"
@@ -137,9 +137,7 @@ func isLink(address string) bool {
 	return err == nil && slices.Contains([]string{"http", "https", "mailto"}, u.Scheme) && !strings.ContainsAny(address, " <>")
 }
 
-var addresses = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`https?://[^\s<>()\[\]"'*` + "`" + `]+|[\w.+-]+@[\w-]+(\.[\w-]+)+`)
-})
+var addresses = lazy.Regexp(`https?://[^\s<>()\[\]"'*` + "`" + `]+|[\w.+-]+@[\w-]+(\.[\w-]+)+`)
 
 // reportingAddress finds where a security policy wants reports: a private
 // advisory, an e-mail address or a reporting site. Other links are more often

@@ -26,3 +26,9 @@ func (p *Pack) TemplateApplies(label string) bool {
 		return slices.ContainsFunc(t.Labels, func(applied string) bool { return strings.EqualFold(applied, label) })
 	})
 }
+
+// IsBoilerplate reports whether a line is a template's own text. A nil pack has none.
+func (p *Pack) IsBoilerplate(line string) bool {
+	line = strings.TrimSpace(line)
+	return p != nil && slices.ContainsFunc(p.Templates, func(t Template) bool { return slices.Contains(t.Boilerplate, line) })
+}

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/docket/docket/triage/field"
+
 	"gopkg.in/yaml.v3"
 
 	"github.com/docket/docket/specpack"
@@ -24,7 +26,7 @@ type phrasing struct {
 	Again                  []string
 }
 
-var phrasings = sync.OnceValue(func() (byKind map[extract.Kind]phrasing) {
+var phrasings = sync.OnceValue(func() (byKind map[field.Kind]phrasing) {
 	data, _ := files.ReadFile("templates/questions.yaml")
 	if err := yaml.Unmarshal(data, &byKind); err != nil {
 		panic(err)
@@ -55,12 +57,12 @@ func (v view) Questions() []string {
 	}
 	var questions []string
 	for _, name := range v.Asked {
-		field, listed := v.Category().Checklist.Field(name)
+		f, listed := v.Category().Checklist.Field(name)
 		switch {
 		case listed:
-			questions = append(questions, v.question(field, questions))
+			questions = append(questions, v.question(f, questions))
 		case name == Backtrace || name == Profile:
-			questions = append(questions, phrasings()[extract.Kind(name)].Ask)
+			questions = append(questions, phrasings()[field.Kind(name)].Ask)
 		}
 	}
 	if len(questions) == 0 {
@@ -127,7 +129,7 @@ func phrasingOf(f specpack.Field) phrasing {
 	kind := extract.KindOf(f)
 	name := strings.ToLower(f.Name + " " + f.Label)
 	switch {
-	case kind != extract.Steps && kind != extract.Sample:
+	case kind != field.Steps && kind != field.Sample:
 	case linkField.MatchString(name):
 		kind = "link"
 	case strings.Contains(name, "project"):
@@ -138,8 +140,8 @@ func phrasingOf(f specpack.Field) phrasing {
 
 // fitted returns a wording that takes account of this report, if there is one.
 func (v view) fitted(words phrasing) string {
-	_, traced := v.given(extract.Trace)
-	f, failed := v.given(extract.Error)
+	_, traced := v.given(field.Trace)
+	f, failed := v.given(field.Error)
 	switch {
 	case words.Named != "" && v.Repo.Name != "":
 		return fmt.Sprintf(words.Named, Text(v.Repo.Name))

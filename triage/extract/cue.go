@@ -93,7 +93,6 @@ var (
 	languages          = book.Class("$language")
 	machineWords       = book.Class("$machine")
 	numberedThings     = book.Class("$numbered")
-	ofPlatformWords    = book.Class("$of_platform")
 	onWords            = book.Class("$on")
 	platformKeys       = book.Class("$platform_key")
 	productWords       = book.Class("$product")

@@ -2,9 +2,12 @@ package extract
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/field"
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/phrase"
 	"github.com/docket/docket/triage/snip"
@@ -68,34 +71,31 @@ func newDocument(source string, lines []line, wholeForm bool) *document {
 	}
 	markPastes(source, lines)
 	d := &document{text: &text{source: source, lines: lines}, passages: findLabels(lines), wholeForm: wholeForm}
-	for i := range lines {
-		if l := &lines[i]; l.role != heading && (l.stock || l.role == prose && isFiller(*l)) {
-			l.text = ""
+	for i, l := range lines {
+		if l.role != heading && (l.stock || l.role == prose && isFiller(l)) {
+			lines[i].text = ""
 			if !l.fenced {
-				l.role = blank
+				lines[i].role = blank
 			}
 		}
 	}
 	for i := range d.passages {
 		p := &d.passages[i]
-		if end := strings.IndexByte(p.value.text, ']'); end > 0 && end+1 < len(p.value.text) && strings.HasPrefix(p.value.text, example) {
-			p.value = p.value.from(end + 1) // an answer after the template's example
+		if strings.HasPrefix(p.value.text, example) { // an answer may follow the template's example
+			p.value = p.value.from(strings.IndexByte(p.value.text, ']') + 1)
 		}
-		if l := &lines[p.at]; l.stock || p.value.text != "" && isFiller(p.value) {
-			if p.value = (line{}); !strings.Contains(l.text, "|") {
-				l.role = heading
-			}
+		isBlank := lines[p.at].stock || p.value.text != "" && isFiller(p.value)
+		if isBlank && !strings.Contains(lines[p.at].text, "|") {
+			p.value, lines[p.at].role = line{}, heading
 		}
 		p.upTo = d.endOf(i)
 	}
 	for _, p := range d.passages {
 		// An answer may look like a label, as the option "Package manager" does.
 		under := lines[p.at+1 : p.upTo]
-		if !lines[p.at].opensAnswer || slices.ContainsFunc(under, line.says) {
-			continue
-		}
-		for i, l := range under {
-			if l.role == heading && !l.stock {
+		seemsEmpty := lines[p.at].opensAnswer && !slices.ContainsFunc(under, line.says)
+		for i := 0; seemsEmpty && i < len(under); i++ {
+			if under[i].role == heading && !under[i].stock {
 				under[i].role = prose
 			}
 		}
@@ -112,31 +112,27 @@ func asWritten(source string) *document {
 func quotesAsPastes(lines []line) []line {
 	for i, l := range lines {
 		if l.role == quoted {
-			lines[i] = unquote(l)
-			if lines[i].text != "" {
-				lines[i].role = pasted
-			}
+			lines[i] = unquote(l, pasted)
 		}
 	}
 	return lines
 }
 
-func unquote(l line) line {
-	l.role = prose
+func unquote(l line, as role) line {
+	l.role = as
 	return l.from(len(l.text) - len(strings.TrimLeft(l.text, "> \t")))
 }
 
 // findLabels returns the labels of lines, and marks the lines that hold nothing else.
 func findLabels(lines []line) (passages []passage) {
 	for i := range lines {
-		switch l := &lines[i]; {
+		l := &lines[i]
+		switch {
 		case l.opensAnswer:
 			name, rank := headingAt(lines[i : i+1])
 			passages = append(passages, passage{label: newLabel(cmp.Or(name, l.text), cmp.Or(rank, boldRank), 2, line{}), at: i})
 			l.role = heading
 		case l.role != prose || checkbox(l.text) != "":
-		case isRule(l.text):
-			l.text, l.role = "", blank
 		case strings.Contains(l.text, " | ") || strings.HasPrefix(l.text, "|"):
 			for _, found := range tableLabels(lines[i:]) {
 				passages = append(passages, passage{label: found, at: i})
@@ -144,7 +140,8 @@ func findLabels(lines []line) (passages []passage) {
 		default:
 			if found, ok := labelAt(lines[i:]); ok {
 				passages = append(passages, passage{label: found, at: i})
-				if found.value.text == "" && (found.rank <= boldRank || found.rank == loneRank && found.Known && len(found.Rest) == 0 && !found.Kind.Pasted()) {
+				isOnlyAName := found.Known && len(found.Rest) == 0 && !found.Kind.Pasted()
+				if found.value.text == "" && (found.rank <= boldRank || isOnlyAName) {
 					l.role = heading
 				}
 			}
@@ -157,22 +154,21 @@ func findLabels(lines []line) (passages []passage) {
 func isFiller(l line) bool {
 	text := l.item().text
 	switch {
-	case text == noResponse, checkbox(l.text) == "[ ]" && !l.mayBeTask, strings.HasPrefix(text, "(e.g"):
+	case checkbox(l.text) == "[ ]" && !l.mayBeTask:
 		return true
 	case strings.HasPrefix(text, "<"):
-		return withoutTags(text) == "" && !containsAny(text, "<img", "<video", "<http", "=")
+		return withoutTags(text) == "" && !snip.Contains(text, "<img", "<video", "<http", "=")
 	case !strings.ContainsFunc(text, func(r rune) bool { return phrase.InWord(r) || phrase.Unspaced(r) }):
 		return !markdown.IsTableRule(text) && !startsWith(l.text, isDigit) // a lone "1." may number the block below it
 	}
 	const opening = 50
-	m, ok := book.Find(placeholder, phrase.Split(snip.Words(text, opening)))
-	return ok && m.From == 0
+	return book.Says(snip.Words(text, opening)).Has(placeholder)
 }
 
 // endOf returns the index of the line after a passage's last.
 func (d *document) endOf(n int) int {
 	p := d.passages[n]
-	if p.rank == inlineRank && (p.Kind == Other || p.Kind.Terse() || p.Kind == Environment || strings.Contains(d.lines[p.at].text, "|")) {
+	if p.rank == inlineRank && (p.Kind == field.Other || p.Kind.Terse() || p.Kind == field.Environment || strings.Contains(d.lines[p.at].text, "|")) {
 		return p.at + 1
 	}
 	end := len(d.lines)
@@ -182,37 +178,26 @@ func (d *document) endOf(n int) int {
 			break
 		}
 	}
-	if p.rank <= boldRank || p.rank == loneRank && (p.Kind == Steps || p.Kind == Environment) {
+	if p.rank <= boldRank || p.rank == loneRank && (p.Kind == field.Steps || p.Kind == field.Environment) {
 		return end
 	}
 	return p.at + 1 + paragraphLength(d.lines[p.at+1:end], p.value.text == "" || strings.HasSuffix(p.value.text, ":"))
 }
 
-// ends reports whether a later label ends a passage. A form's headings are the
-// truth about its answers, whatever lies between them.
+// ends reports whether a later label ends a passage, and is not part of it.
 func (d *document) ends(p, next passage) bool {
 	switch {
-	case d.lines[next.at].opensAnswer:
+	case d.lines[p.at].opensAnswer || d.lines[next.at].opensAnswer: // a form's headings bound its answers, whatever lies between
+		return d.lines[next.at].opensAnswer || !d.wholeForm && next.rank == p.rank
+	case next.rank <= p.rank && (next.rank <= boldRank || next.Kind == p.Kind):
 		return true
-	case d.lines[p.at].opensAnswer:
-		return !d.wholeForm && next.rank == p.rank
-	}
-	return p.yieldsTo(next.label)
-}
-
-// yieldsTo reports whether a later label ends a passage, and is not part of it.
-func (p passage) yieldsTo(next label) bool {
-	switch {
-	case next.rank <= p.rank && next.rank <= boldRank, next.Kind == p.Kind && next.rank <= p.rank:
-		return true
-	case p.rank > boldRank && (p.Kind == Other || p.Kind.Pasted() || p.Kind.Terse()):
+	case p.rank > boldRank && (p.Kind == field.Other || p.Kind.Pasted() || p.Kind.Terse()):
 		return next.Known || next.rank <= p.rank
-	case p.rank <= boldRank && next.rank == inlineRank && next.Kind.Terse() && p.Kind != Steps:
-		return false
-	case p.Kind == Other, p.Kind.Terse() && next.Kind.Terse(), p.Kind == Environment && (next.Kind.Terse() || next.Kind == Other):
+	case next.Kind.Terse() && (p.Kind.Terse() || p.Kind == field.Environment || p.rank <= boldRank && next.rank == inlineRank):
 		return false
 	}
-	return next.Known && next.Kind != p.Kind && next.rank < leadInRank && !next.Kind.Pasted() && (next.Kind != Other || next.rank <= loneRank)
+	startsAnother := next.Known && next.Kind != p.Kind && !next.Kind.Pasted() && next.rank < leadInRank
+	return startsAnother && (next.Kind != field.Other || next.rank <= loneRank && p.Kind != field.Environment)
 }
 
 // paragraphLength counts the lines of the paragraph or block that starts
@@ -238,4 +223,90 @@ func (d *document) content(p passage) *text {
 		lines = slices.Concat([]line{p.value}, lines)
 	}
 	return d.part(trimBlank(lines))
+}
+
+// readBody reads a report. If it follows a form, each answer is read on its
+// own, so that a fence or a comment that one leaves open cannot hide the next.
+func readBody(body string, pack *specpack.Pack) *document {
+	headings, complete := formHeadings(body, pack.Templates)
+	var lines []line
+	from := 0
+	for i, to := range append(headings, len(body)) {
+		answer := visibleLines(body[from:to], pack)
+		// Under "Platform", boxes are options. Under "Steps" they are the answer.
+		told := i > 0 && field.Read(answer[0].text).Kind.Told()
+		for n := range answer {
+			answer[n].start += from
+			answer[n].mayBeTask = told
+			answer[n].opensAnswer = i > 0 && n == 0
+		}
+		lines, from = append(lines, answer...), to
+	}
+	return newDocument(body, quotesAsPastes(lines), complete)
+}
+
+// formHeadings returns the offsets of the headings of the form that a body
+// follows, and whether it has all of them.
+func formHeadings(body string, templates []specpack.Template) (offsets []int, complete bool) {
+	var shaped []int // as GitHub writes a form's headings
+	inProse, anywhere := map[string][]int{}, map[string][]int{}
+	lastCloser := strings.LastIndex(body, "-->")
+	for l := range markdown.Lines(body) {
+		switch {
+		case !snip.HasPrefix(l.Text, "# ", "##", "**"), l.Kind == markdown.Hidden && l.Offset < lastCloser:
+			continue
+		case l.Kind != markdown.Code:
+			inProse[specpack.Key(l.Text)] = append(inProse[specpack.Key(l.Text)], l.Offset)
+		case !strings.HasPrefix(l.Text, "# "): // which is a shell's comment
+			anywhere[specpack.Key(l.Text)] = append(anywhere[specpack.Key(l.Text)], l.Offset)
+		}
+		spaced := l.Offset == 0 || snip.HasSuffix(body[:l.Offset], "\n\n", "\n\r\n")
+		if spaced && strings.HasPrefix(l.Text, "### ") && field.Read(l.Text).Known {
+			shaped = append(shaped, l.Offset)
+		}
+	}
+	// A heading in a code block counts only if it is nowhere else, since then the fence was left open.
+	maps.Copy(anywhere, inProse)
+	most := 1
+	for _, t := range templates {
+		var found []int
+		have := 0
+		for _, heading := range t.Headings {
+			at := anywhere[specpack.Key(heading)]
+			found, have = append(found, at...), have+min(1, len(at))
+		}
+		if have > most && 2*have >= len(t.Headings) {
+			offsets, most, complete = found, have, have == len(t.Headings)
+		}
+	}
+	// A form that docket cannot see, or that has changed since, still has its shape.
+	if !complete && strings.HasPrefix(body, "### ") {
+		offsets = append(offsets, shaped...)
+	}
+	slices.Sort(offsets)
+	return slices.Compact(offsets), complete
+}
+
+// isInvited reports whether a template offers this very answer for a field: as
+// an option of a dropdown, or by saying to write "N/A" if there is none.
+func isInvited(value string, f specpack.Field, pack *specpack.Pack) bool {
+	isNone := book.Says(value).Has(none)
+	if isNone && invitesNone(f.Description) {
+		return true
+	}
+	for _, t := range pack.Templates {
+		for _, input := range t.Inputs {
+			offered := slices.Contains(input.Options, value) || isNone && invitesNone(input.Label+"\n"+input.Help)
+			if offered && slices.Contains(namesOf(f), specpack.Key(input.Label)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func invitesNone(help string) bool {
+	return slices.ContainsFunc(asWritten(help).prose(), func(s sentence) bool {
+		return s.cues.Has(allowsNone|none) && !s.cues.Has(forbids)
+	})
 }

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,23 +19,25 @@ const (
 )
 
 // excerpt makes a field of some lines. A lone code block loses its fences.
-func (t *text) excerpt(lines []line) (card.Field, bool) {
+func (t *text) excerpt(lines []line) card.Field {
 	first := slices.IndexFunc(lines, line.says)
 	if first < 0 {
-		return card.Field{}, false
+		return card.Field{}
 	}
-	last := len(lines) - 1
-	for !lines[last].says() {
-		last--
+	for !lines[len(lines)-1].says() {
+		lines = lines[:len(lines)-1]
 	}
-	if only := lines[first]; first == last && only.role == prose && checkbox(only.text) == "" && only.item().text != "" {
-		return card.Field{Value: joinLines([]line{only.item()}), Quote: t.quote(only.start, only.end())}, true
+	said := lines[first:]
+	found := card.Field{Quote: t.quote(said[0].start, said[len(said)-1].end())}
+	switch {
+	case !slices.ContainsFunc(said, func(l line) bool { return l.role != pasted && l.role != blank }):
+		found.Value = joinLines(said)
+	case len(said) == 1:
+		found.Value = joinLines([]line{said[0].item()})
+	default:
+		found.Value = asMarkdown(trimBlank(lines))
 	}
-	quote := t.quote(lines[first].start, lines[last].end())
-	if !slices.ContainsFunc(lines[first:last+1], func(l line) bool { return l.role != pasted && l.role != blank }) {
-		return card.Field{Value: joinLines(lines[first : last+1]), Quote: quote}, true
-	}
-	return card.Field{Value: asMarkdown(trimBlank(lines[:last+1])), Quote: quote}, true
+	return found
 }
 
 // asMarkdown joins lines of prose and code, with a fence around each run of code.
@@ -45,7 +48,8 @@ func asMarkdown(lines []line) string {
 		if l.role == fence || l.role == blank && i > 0 && lines[i-1].role == blank {
 			continue
 		}
-		if isCode := l.role == pasted; isCode != inCode && (l.role != blank || i+1 == len(lines) || lines[i+1].role != pasted) {
+		isCode := l.role == pasted
+		if isCode != inCode && (l.role != blank || lines[i+1].role != pasted) {
 			out, inCode = append(out, line{text: "```"}), isCode
 		}
 		if l.role == heading {
@@ -54,10 +58,7 @@ func asMarkdown(lines []line) string {
 		out = append(out, l)
 	}
 	value := joinLines(out)
-	if closer := markdown.Closer(value); closer != "" {
-		value += "\n" + closer
-	}
-	return value
+	return strings.TrimSuffix(value+"\n"+markdown.Closer(value), "\n")
 }
 
 // joinLines joins as many lines as a value may have, less their common indentation.
@@ -99,11 +100,8 @@ func (t *text) inContext(s sentence, from, to int) card.Field {
 }
 
 func (t *text) quote(start, end int) string {
-	quote := snip.Words(strings.TrimSpace(t.source[start:end]), maxQuote)
-	if hidden := strings.Index(quote, "<!--"); hidden > 0 {
-		quote = quote[:hidden]
-	}
-	return strings.TrimSpace(quote)
+	shown, _, _ := strings.Cut(snip.Words(strings.TrimSpace(t.source[start:end]), maxQuote), "<!--")
+	return cmp.Or(strings.TrimSpace(shown), "<!--")
 }
 
 // between returns the parts of t's lines that lie in source[start:end].
@@ -113,7 +111,8 @@ func (t *text) between(start, end int) (lines []line) {
 			continue
 		}
 		l.text = l.text[:min(len(l.text), end-l.start)]
-		if bullet, _ := markdown.ListItem(l.text); start > l.start+bullet {
+		bullet, _ := markdown.ListItem(l.text)
+		if start > l.start+bullet {
 			l = l.from(start - l.start)
 		}
 		lines = append(lines, l)

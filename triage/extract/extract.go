@@ -6,6 +6,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,23 +41,17 @@ func Fields(r Report, list specpack.Checklist, pack *specpack.Pack) map[string]c
 	body, title := readBody(r.Body, pack), asWritten(r.Title)
 	body.dropNonAnswers(r.Title, r.Product)
 	body.markCalls(r.Product)
-	wants := wantsOf(list, setting{r.Product, title.text, pack})
-	searches := []search{
-		body.labelled,
-		title.headline,
-		body.inferred,
-		title.inTitle,
-		func(w *want) (card.Field, bool) { return summary(title, body, w) },
-	}
+	wants := wantsOf(list, r.Product, title.text, pack)
+	summarise := func(w *want) card.Field { return summary(title, body, w) }
 	for _, w := range wants {
-		if found, ok := w.firstOf(searches...); ok {
+		found := w.firstOf(body.labelled, title.headline, body.inferred, title.inTitle, summarise)
+		if exists(found) {
 			fields[w.Name] = found
 		}
 	}
 	topic := strings.ToLower(r.Title + " " + snip.Words(r.Body, maxValue))
-	stock := stockOf(pack)
 	for _, reply := range r.Replies {
-		newReply(reply, wants, stock).addTo(fields, topic)
+		newReply(reply, wants).addTo(fields, topic)
 	}
 	return fields
 }
@@ -70,30 +65,26 @@ type want struct {
 	subject  subject  // for a version
 	siblings []*want  // the earlier and later fields of its kind
 	first    bool     // none of its siblings is earlier
-	setting
-}
 
-// setting is what all the searches in one report share.
-type setting struct {
 	product string
 	title   *text
 	pack    *specpack.Pack
 }
 
-func wantsOf(list specpack.Checklist, in setting) []*want {
+func wantsOf(list specpack.Checklist, product string, title *text, pack *specpack.Pack) []*want {
 	wants := make([]*want, len(list.Fields))
 	for i, f := range list.Fields {
-		w := &want{Field: f, Meaning: meaningOf(f), names: namesOf(f), setting: in}
+		w := &want{Field: f, Meaning: meaningOf(f), names: namesOf(f), product: product, title: title, pack: pack}
 		for _, name := range append([]string{f.Name, f.Label}, f.Aliases...) {
 			w.loose = append(w.loose, field.Read(strings.ReplaceAll(name, "_", " ")).Key)
 		}
 		for _, earlier := range wants[:i] {
-			if earlier.Kind == w.Kind && w.Kind != Other {
+			if earlier.Kind == w.Kind && w.Kind != field.Other {
 				earlier.siblings, w.siblings = append(earlier.siblings, w), append(w.siblings, earlier)
 			}
 		}
 		w.first = len(w.siblings) == 0
-		if w.isVersion() {
+		if w.Kind.IsVersion() {
 			w.subject = subjectOf(w)
 		}
 		wants[i] = w
@@ -111,49 +102,51 @@ func namesOf(f specpack.Field) (names []string) {
 	return names
 }
 
-func (w *want) isVersion() bool { return isVersionKind(w.Kind) }
-
-func isVersionKind(k field.Kind) bool { return k == field.Version || k == field.ToolVersion }
-
 func (w *want) isNamedBy(l label) bool {
-	if l.rank == leadInRank {
-		return false
-	}
-	if slices.Contains(w.names, specpack.Key(l.name)) {
-		return true
-	}
-	return l.Key != "" && slices.Contains(w.loose, l.Key) && len(w.siblings) == 0
+	return l.rank != leadInRank && (slices.Contains(w.names, specpack.Key(l.name)) || len(w.siblings) == 0 && l.Key != "" && slices.Contains(w.loose, l.Key))
 }
 
 // mayInfer reports whether anything of the field's kind can fill it. With two
 // logs on a checklist, a log that is named as neither is the first.
 func (w *want) mayInfer(d *document) bool {
-	return w.isVersion() || w.first && !slices.ContainsFunc(w.siblings, func(sibling *want) bool {
+	return w.Kind.IsVersion() || w.first && !slices.ContainsFunc(w.siblings, func(sibling *want) bool {
 		return slices.ContainsFunc(d.passages, func(p passage) bool { return sibling.isNamedBy(p.label) })
 	})
 }
 
 // accept passes what a search found through Accept.
-func (w *want) accept(found card.Field, ok bool) (card.Field, bool) {
-	if !ok {
-		return card.Field{}, false
+func (w *want) accept(found card.Field) card.Field {
+	if exists(found) {
+		found, _ = Accept(w.Field, found, w.pack)
 	}
-	return Accept(w.Field, found, w.pack)
+	return found
 }
 
 // A search looks for a field in one way.
-type search func(*want) (card.Field, bool)
+type search func(*want) card.Field
 
 // firstOf returns the first valid value that the searches find, or else the first invalid one.
-func (w *want) firstOf(searches ...search) (best card.Field, some bool) {
+func (w *want) firstOf(searches ...search) (invalid card.Field) {
 	for _, find := range searches {
-		found, ok := w.accept(find(w))
-		if ok && !found.Invalid {
-			return found, true
+		found := w.accept(find(w))
+		if exists(found) && !found.Invalid {
+			return found
 		}
-		if ok && !some {
-			best, some = found, true
-		}
+		invalid = cmp.Or(invalid, found)
 	}
-	return best, some
+	return invalid
+}
+
+// KindOf says what a checklist's field means, from its name or else its label.
+func KindOf(f specpack.Field) field.Kind { return meaningOf(f).Kind }
+
+func meaningOf(f specpack.Field) field.Meaning {
+	m := field.Read(strings.ReplaceAll(f.Name, "_", " "))
+	if !m.Known {
+		m = field.Read(f.Label)
+	}
+	if m.Kind == field.Version && slices.ContainsFunc(m.Rest, func(w string) bool { return tools.Has(w) || toolClasses[w] != nil }) {
+		m.Kind = field.ToolVersion
+	}
+	return m
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/field"
 )
 
 // All reports in these tests are invented.
@@ -297,11 +298,11 @@ func TestTemplateTextCountsForNothing(t *testing.T) {
 }
 
 func TestKindOf(t *testing.T) {
-	for name, want := range map[string]Kind{
-		"os": OS, "os_version": OS, "project_version": Version, "node_version": ToolVersion, "build_tool_version": ToolVersion,
-		"what_did_you_do": Steps, "what_happened": Actual, "what_did_you_expect_to_see": Expected, "airflow_logs": Log,
-		"stack_trace": Trace, "build_command": Command, "system_info": Environment, "input_data": Sample,
-		"error_type": Other, "log_rotation": Other, "input_size": Other, "last_working_version": Other, "dag_name": Other,
+	for name, want := range map[string]field.Kind{
+		"os": field.OS, "os_version": field.OS, "project_version": field.Version, "node_version": field.ToolVersion, "build_tool_version": field.ToolVersion,
+		"what_did_you_do": field.Steps, "what_happened": field.Actual, "what_did_you_expect_to_see": field.Expected, "airflow_logs": field.Log,
+		"stack_trace": field.Trace, "build_command": field.Command, "system_info": field.Environment, "input_data": field.Sample,
+		"error_type": field.Other, "log_rotation": field.Other, "input_size": field.Other, "last_working_version": field.Other, "dag_name": field.Other,
 	} {
 		if got := KindOf(specpack.Field{Name: name}); got != want {
 			t.Errorf("KindOf(%s) = %q, want %q", name, got, want)

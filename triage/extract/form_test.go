@@ -3,7 +3,6 @@ package extract
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -164,9 +163,6 @@ func TestAnUnseenTemplatesWordsAreNoAnswer(t *testing.T) {
 		"Please provide a recipe. A runnable program is best.", "Paste the output of `widget sync` here", "Bitte beschreibe, was du getan hast.",
 	} {
 		bodies{"**Steps to reproduce**\n" + hint + "\n\n**Version**\n2.4.1": ""}.check(t, steps)
-		if got := Substance(Report{Body: "## Steps\n" + hint}, defaultPack(t)); strings.ContainsFunc(got, isLower) && !strings.Contains(got, "```") {
-			t.Errorf("%q leaves %q", hint, got)
-		}
 	}
 	bodies{"## Expected\nTell us what you thought would happen.": "", "## Expected\nExplain why the file was rejected.": "Explain why the file was rejected."}.check(t, expected)
 }

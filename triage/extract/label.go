@@ -6,7 +6,9 @@ import (
 	"unicode"
 
 	"github.com/docket/docket/triage/field"
+	"github.com/docket/docket/triage/lazy"
 	"github.com/docket/docket/triage/markdown"
+	"github.com/docket/docket/triage/snip"
 )
 
 // The ranks of a label, after the six levels of a Markdown heading.
@@ -35,14 +37,15 @@ func newLabel(name string, rank, slack int, value line) label {
 	name = strings.Trim(name, " \t*_#:：")
 	l := label{name: name, rank: rank, value: value, Meaning: field.Read(name)}
 	// A version's label says of what, and a template's question goes on at length.
-	if l.Kind == Version {
+	if l.Kind == field.Version {
 		slack = max(slack, 2)
 	}
-	if l.Kind == Steps && hasPrefix(name, "Steps to", "To reproduce", "How to reproduce") {
+	if l.Kind == field.Steps && snip.HasPrefix(name, "Steps to", "To reproduce", "How to reproduce") {
 		slack = len(l.Rest)
 	}
-	if asks := rank <= boldRank && (strings.Contains(name, "?") || strings.HasSuffix(name, ".")); len(l.Rest) > slack && !asks {
-		l.Kind, l.Known = Other, false
+	asks := rank <= boldRank && (strings.Contains(name, "?") || strings.HasSuffix(name, "."))
+	if len(l.Rest) > slack && !asks {
+		l.Kind, l.Known = field.Other, false
 	}
 	return l
 }
@@ -50,8 +53,9 @@ func newLabel(name string, rank, slack int, value line) label {
 // labelAt reads the label that starts the first of lines, which is prose.
 func labelAt(lines []line) (label, bool) {
 	l := lines[0].from(0)
-	if name, rank := headingAt(lines); rank > 0 && len(name) <= longestLabel {
-		if key, offset, ok := cutKey(l.text); ok && offset < len(l.text) && rank < boldRank && startsWithLabel(l.text) {
+	name, rank := headingAt(lines)
+	if rank > 0 {
+		if key, offset, ok := cutKey(l.text); ok && startsWithLabel(l.text) {
 			return newLabel(key, rank, 0, l.from(offset)), true
 		}
 		return newLabel(name, rank, 2, line{}), true
@@ -74,27 +78,27 @@ func labelAt(lines []line) (label, bool) {
 
 // loneLabel reads a label with no markup: "Steps:", "Expected result", "What did you do?".
 func loneLabel(l line, following []line) (label, bool) {
-	const longestBare = 40
-	if strings.HasSuffix(l.text, ":") || strings.HasSuffix(l.text, "：") {
-		if len(l.text) <= longestKey {
-			if found := newLabel(l.text, loneRank, 1, line{}); found.Known || strings.Count(l.text, " ") < 4 {
-				return found, true
-			}
+	const longestBare, fewWords = 40, 3
+	question := strings.IndexByte(l.text, '?') + 1
+	switch {
+	case snip.HasSuffix(l.text, ":", "："):
+		found := newLabel(l.text[max(0, len(l.text)-longestKey):], loneRank, 1, line{})
+		words := strings.Fields(found.name)
+		if len(l.text) <= longestKey && (found.Known || len(words) <= fewWords+1) {
+			return found, true
 		}
-		words := strings.Fields(l.text[max(0, len(l.text)-longestKey):])
-		found := newLabel(strings.Join(words[max(0, len(words)-3):], " "), leadInRank, 1, line{})
+		found = newLabel(strings.Join(words[max(0, len(words)-fewWords):], " "), leadInRank, 1, line{})
 		next := trimBlank(following[:min(3, len(following))])
-		return found, (found.Kind.Pasted() || found.Kind == Expected) && len(next) > 0 && (next[0].role != prose || found.Kind == Error && (hasPrefix(next[0].text, `"`, "`", "_", "*", "“") || soundsLikeError(next[0].text)))
-	}
-	if end := strings.IndexByte(l.text, '?'); end > 0 && end < longestLabel && hasPrefix(l.text, "What ", "Which ", "How ") {
-		found := newLabel(l.text[:end+1], loneRank, 1, l.from(end+1))
-		return found, found.Kind != Other && (found.value.text == "" || strings.Contains(l.text[:end], " you"))
-	}
-	if len(l.text) > longestBare || !startsWith(l.text, unicode.IsLetter) || strings.HasSuffix(l.text, ".") && !strings.Contains(l.text, "eproduce") {
+		isSetOff := len(next) > 0 && (next[0].role != prose || found.Kind == field.Error && snip.HasPrefix(next[0].text, `"`, "`", "_", "*", "“"))
+		return found, isSetOff && (found.Kind.Pasted() || found.Kind == field.Expected)
+	case question > 0 && snip.HasPrefix(l.text, "What ", "Which ", "How "):
+		found := newLabel(l.text[:question], loneRank, 1, l.from(question))
+		return found, found.Kind != field.Other && (found.value.text == "" || strings.Contains(found.name, " you"))
+	case len(l.text) > longestBare || !startsWith(l.text, unicode.IsLetter) || strings.HasSuffix(l.text, "."):
 		return label{}, false
 	}
 	found := newLabel(l.text, loneRank, 0, line{})
-	return found, found.Kind != Other && len(found.Rest) == 0 && !strings.HasPrefix(l.text, "I ")
+	return found, found.Kind != field.Other && len(found.Rest) == 0 && !strings.HasPrefix(l.text, "I ")
 }
 
 // headingAt returns the text and rank of a heading at the start of lines, or rank 0.
@@ -104,29 +108,17 @@ func headingAt(lines []line) (name string, rank int) {
 	switch {
 	case hashes > 1 || hashes == 1 && strings.HasPrefix(text, "# "):
 		return text[hashes:], min(hashes, 6)
-	case strings.Contains(text, "</summary>"), hasPrefix(text, "<h1", "<h2", "<h3", "<h4", "<b>", "<strong>") && strings.HasSuffix(text, ">"):
+	case strings.Contains(text, "</summary>"), snip.HasPrefix(text, "<h1", "<h2", "<h3", "<h4", "<b>", "<strong>") && strings.HasSuffix(text, ">"):
 		return withoutTags(text), boldRank
-	case len(lines) > 1 && lines[1].role == prose && isRule(lines[1].text) && len(text) <= longestKey && !strings.HasSuffix(text, "."):
+	case len(lines) > 1 && len(lines[1].text) > 1 && strings.Trim(lines[1].text, "-=_* ") == "" && len(text) <= longestKey && !strings.HasSuffix(text, "."):
 		return text, 2
 	}
 	return "", 0
 }
 
-// isRule reports whether a line is a horizontal rule, or a heading's underline.
-func isRule(text string) bool {
-	text = strings.TrimSpace(text)
-	return len(text) > 1 && strings.Trim(text, "-=_*") == ""
-}
+var htmlTag = lazy.Regexp(`<[^>]*>?`)
 
-func withoutTags(text string) string {
-	var b strings.Builder
-	for text != "" {
-		before, tag, _ := strings.Cut(text, "<")
-		b.WriteString(before)
-		_, text, _ = strings.Cut(tag, ">")
-	}
-	return strings.TrimSpace(b.String())
-}
+func withoutTags(text string) string { return strings.TrimSpace(htmlTag().ReplaceAllString(text, "")) }
 
 // cutBold returns the emphasised words that start a line, and the offset of what follows them.
 func cutBold(text string) (name string, offset int, ok bool) {
@@ -145,7 +137,7 @@ func cutKey(text string) (key string, offset int, ok bool) {
 	head := text[:min(len(text), longestKey+len(" => "))]
 	for _, separator := range []string{"=>", ":", "：", " = ", " - "} {
 		key, after, found := strings.Cut(head, separator)
-		if !found || key == "" || separator == ":" && (hasPrefix(after, "/", ":", `\`) || isDigit(rune(key[len(key)-1]))) {
+		if !found || key == "" || separator == ":" && snip.HasPrefix(after, "/", ":", `\`) {
 			continue
 		}
 		return key, len(key) + len(separator), strings.Count(strings.TrimSpace(key), " ") < 6
@@ -162,7 +154,7 @@ func tableLabels(lines []line) (found []label) {
 			found = append(found, newLabel(cell.text, inlineRank, 0, values[i]))
 		}
 		// "Software | Version" heads rows of keys and values.
-		if len(cells) > 2 || !slices.ContainsFunc(found, func(l label) bool { return l.Kind == Other }) {
+		if len(cells) > 2 || !slices.ContainsFunc(found, func(l label) bool { return l.Kind == field.Other }) {
 			return found
 		}
 		return nil
@@ -174,12 +166,11 @@ func tableLabels(lines []line) (found []label) {
 }
 
 func cellsOf(row line) (cells []line) {
-	const mostCells = 12
 	rest := row.from(0)
 	if strings.HasPrefix(rest.text, "|") {
 		rest = rest.from(1)
 	}
-	for rest.text != "" && len(cells) < mostCells {
+	for rest.text != "" {
 		text, _, _ := strings.Cut(rest.text, "|")
 		cells = append(cells, line{text: strings.TrimRight(text, " \t"), start: rest.start, role: prose})
 		rest = rest.from(min(len(text)+1, len(rest.text)))

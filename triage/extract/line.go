@@ -1,11 +1,14 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/lazy"
 	"github.com/docket/docket/triage/markdown"
+	"github.com/docket/docket/triage/snip"
 )
 
 // role is what a line is for.
@@ -47,21 +50,8 @@ func (l line) from(offset int) line {
 	return l
 }
 
-// stockLines is the lines that a repository's templates put in a body.
-type stockLines map[string]bool
-
-func stockOf(pack *specpack.Pack) stockLines {
-	stock := stockLines{}
-	for _, t := range pack.Templates {
-		for _, text := range t.Boilerplate {
-			stock[text] = true
-		}
-	}
-	return stock
-}
-
 // visibleLines returns the lines of source less its HTML comments.
-func visibleLines(source string, stock stockLines) []line {
+func visibleLines(source string, pack *specpack.Pack) []line {
 	lines := make([]line, 0, strings.Count(source, "\n")+1)
 	comments := commentFilter{lastCloser: strings.LastIndex(source, "-->")}
 	tagged := false // within <pre>, or {code} in an issue imported from Jira
@@ -75,9 +65,11 @@ func visibleLines(source string, stock stockLines) []line {
 			parts[0].role = fence
 		case raw.Kind == markdown.Code:
 			parts[0].role, parts[0].fenced = pasted, true
+		case strings.HasPrefix(raw.Text, ">>> ") && (len(lines) == 0 || lines[len(lines)-1].role != quoted): // Python's prompt
+			parts[0].role = pasted
 		case raw.Kind == markdown.Quote && !tagged:
 			parts[0].role = quoted
-		case containsAny(raw.Text, "{code", "{noformat}", "pre>"):
+		case snip.Contains(raw.Text, "{code", "{noformat}", "pre>"):
 			parts, tagged = splitAtCodeTags(whole, tagged)
 		case tagged:
 			parts[0].role, parts[0].fenced = pasted, true
@@ -89,11 +81,10 @@ func visibleLines(source string, stock stockLines) []line {
 			if l.text == "" && l.role == prose {
 				l.role = blank
 			}
-			l.stock = l.role != fence && stock[strings.TrimSpace(l.text)]
+			l.stock = l.role != fence && pack.IsBoilerplate(l.text)
 			lines = append(lines, l)
 		}
 	}
-	markPrompts(lines)
 	return lines
 }
 
@@ -126,36 +117,31 @@ func (c *commentFilter) visible(l line) (parts []line) {
 	return parts
 }
 
+// codeTag opens or closes code, unless it is itself in backticks or a variable.
+var codeTag = lazy.Regexp("(?:[^`$]|^)(\\{code(?::[^}]*)?\\}|\\{noformat\\}|</?pre>)")
+
 // splitAtCodeTags makes a fence of each tag that opens or closes code within a line.
 func splitAtCodeTags(l line, inside bool) (parts []line, stillInside bool) {
-	from := 0
-	keep := func(to int) {
-		if part := (line{text: l.text[from:to], start: l.start + from, role: prose, fenced: inside}); strings.TrimSpace(part.text) != "" {
-			if inside {
-				part.role = pasted
-			}
+	for l.text != "" {
+		at := append(codeTag().FindStringSubmatchIndex(l.text), 0, 0, len(l.text), len(l.text))
+		part := line{text: l.text[:at[2]], start: l.start, role: prose}
+		if inside {
+			part.role, part.fenced = pasted, true
+		}
+		if strings.TrimSpace(part.text) != "" {
 			parts = append(parts, part)
 		}
-	}
-	const longestTag = 60
-	for i := 0; i < len(l.text); i++ {
-		if !hasPrefix(l.text[i:], "{code}", "{code:", "{noformat}", "<pre>", "</pre>") || i > 0 && strings.ContainsRune("`$", rune(l.text[i-1])) {
-			continue
+		if at[3] > at[2] {
+			parts, inside = append(parts, line{text: l.text[at[2]:at[3]], start: l.start + at[2], role: fence}), !inside
 		}
-		if length := strings.IndexAny(l.text[i:min(i+longestTag, len(l.text))], "}>") + 1; length > 0 {
-			keep(i)
-			parts = append(parts, line{text: l.text[i : i+length], start: l.start + i, role: fence})
-			inside, from = !inside, i+length
-			i = from - 1
-		}
+		l = l.from(at[3])
 	}
-	keep(len(l.text))
 	return parts, inside
 }
 
 func firstField(text string) string {
-	for field := range strings.FieldsSeq(text) {
-		return field
+	for word := range strings.FieldsSeq(text) {
+		return word
 	}
 	return ""
 }
@@ -175,4 +161,62 @@ func trimBlank(lines []line) []line {
 		lines = lines[:len(lines)-1]
 	}
 	return lines
+}
+
+// OwnWords returns text less what its writer did not say: HTML comments, the
+// templates' own text, quoted replies, and a mail's signature and history.
+func OwnWords(text string, pack *specpack.Pack) string {
+	var b strings.Builder
+	for _, l := range commentLines(text, pack) {
+		if l.role != quoted && !l.stock && l.text != noResponse {
+			b.WriteString(l.text)
+			b.WriteByte('\n')
+		}
+	}
+	return strings.TrimSpace(b.String())
+}
+
+// commentLines returns a comment's visible lines, less its signature and what a
+// mail program adds. Quoted lines stay, because people answer between them.
+func commentLines(comment string, pack *specpack.Pack) (kept []line) {
+	lines := visibleLines(markdown.Newest(comment), pack)
+	for len(lines) > 0 {
+		n := mailLines(lines)
+		if n == 0 {
+			kept = append(kept, lines[0])
+		}
+		lines = lines[max(1, n):]
+	}
+	return kept
+}
+
+// mailLines returns how many lines a signature, or "On 3 May, Ann wrote:", takes at the start of lines.
+func mailLines(lines []line) int {
+	const longestSignOff, longest = 80, 12 // bytes, and lines
+	first := lines[0].text
+	n := slices.IndexFunc(lines[:min(longest, len(lines))], func(l line) bool { return l.role != prose && l.role != blank })
+	if n < 0 {
+		n = min(longest, len(lines))
+	}
+	rest := trimBlank(lines[min(1, n):n])
+	switch {
+	case n == 0:
+	case snip.HasPrefix(first, "On ", "Am ", "Le ", "El ", "Em ") && strings.ContainsFunc(first, isDigit):
+		return 1 + slices.IndexFunc(lines[:min(n, 3)], func(l line) bool {
+			return strings.HasSuffix(l.text, ":") && snip.Contains(l.text, "wrote:", "schrieb", "écrit", "escribió", "escreveu")
+		})
+	case len(first) > longestSignOff || first != "--" && !book.Says(first).Has(signsOff):
+	case n < longest && len(rest) > 0 && looksLikeName(rest[0].text):
+		return n
+	default:
+		return 1
+	}
+	return 0
+}
+
+func looksLikeName(text string) bool {
+	first, _, _ := strings.Cut(text, ",")
+	words := strings.Fields(first)
+	return len(words) <= 4 && !strings.ContainsAny(first, "0123456789:") &&
+		(len(words) == 1 || !slices.ContainsFunc(words, func(w string) bool { return startsWith(w, unicode.IsLower) }))
 }

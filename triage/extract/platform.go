@@ -6,23 +6,20 @@ import (
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/phrase"
+	"github.com/docket/docket/triage/snip"
 )
 
-func isPlatform(name string) bool {
-	return systems.Has(name) || systemsOrWords.Has(name) || name == "os" || browsers.Has(name) || browsersOrWords.Has(name)
-}
-
-func findOS(t *text, about bool) (card.Field, bool) {
+func findOS(t *text, about bool) card.Field {
 	return findPlatform(t, systems, systemsOrWords, about)
 }
 
-func findBrowser(t *text, about bool) (card.Field, bool) {
+func findBrowser(t *text, about bool) card.Field {
 	return findPlatform(t, browsers, browsersOrWords, about)
 }
 
 // findPlatform picks the system or browser that the writer most clearly uses.
 // Names of the doubtful class are also ordinary words: "windows", "edge".
-func findPlatform(t *text, certain, doubtful *phrase.Class, about bool) (card.Field, bool) {
+func findPlatform(t *text, certain, doubtful *phrase.Class, about bool) card.Field {
 	var best card.Field
 	bestRank := 0
 	for s, isPasted := range t.statements {
@@ -32,20 +29,20 @@ func findPlatform(t *text, certain, doubtful *phrase.Class, about bool) (card.Fi
 				continue
 			}
 			end := t.platformEnd(s.Words, i)
-			if rank := t.platformRank(s, i, end, sure, isPasted, about); rank > bestRank && (isPasted || !excused(s.Words, i)) {
+			rank := t.platformRank(s, i, end, sure, isPasted, about)
+			if rank > bestRank && !excused(s.Words, i) {
 				best, bestRank = t.inContext(s, i, end), rank
 			}
 		}
 	}
-	return best, bestRank > 0
+	return best
 }
 
 // platformEnd returns the end of "Windows 11 Pro", given its start.
 func (t *text) platformEnd(words []phrase.Word, i int) int {
 	for i++; i < len(words) && strings.Trim(t.source[words[i-1].End:words[i].Start], " -") == ""; i++ {
 		w := words[i].Text
-		number := startsWith(strings.TrimPrefix(w, "v"), isDigit) && !units.Has(wordAt(words, i+1))
-		if !number && !systemDetails.Has(w) {
+		if !systemDetails.Has(w) && (!startsWith(strings.TrimPrefix(w, "v"), isDigit) || units.Has(wordAt(words, i+1))) {
 			break
 		}
 	}
@@ -56,57 +53,48 @@ func (t *text) platformEnd(words []phrase.Word, i int) int {
 func (t *text) platformRank(s sentence, i, end int, sure, isPasted, about bool) int {
 	w, previous, next := s.Words[i], wordAt(s.Words, i-1), wordAt(s.Words, end)
 	before, after := t.source[s.Start:w.Start], t.source[w.End:]
-	detailed := end > i+1
+	detailed, brief := end > i+1, len(s.Words) <= 3
 	// Lower-case "windows" is a system in "on windows" and "windows 10", and not in "two windows".
-	meant := sure || startsWith(t.source[w.Start:], unicode.IsUpper) && (i > 0 || len(s.Words) <= 3 || detailed) ||
-		w.Text != "edge" && (previous == "on" || previous == "under" || previous == ":" || detailed && len(wordAt(s.Words, i+1)) >= 2)
+	capitalised := startsWith(t.source[w.Start:], unicode.IsUpper) && (i > 0 || brief)
+	meant := sure || capitalised || previous == "on" || detailed || about && brief
 	if determiners.Has(previous) {
 		previous = wordAt(s.Words, i-2)
 	}
-	keyed := i > 0 && i < 6 && platformKeys.Has(s.Words[0].Text) && (i == 1 || strings.ContainsAny(before, ":="))
-	target := hasPrefix(after, "/amd64", "/arm64")
-	embedded := hasSuffix(before, "/", "-", `\`, ".", "::") || !detailed && hasPrefix(after, "-", `\`, "/", ":") && !hasPrefix(after, ": ", ":\r", ":\n")
+	keyed := i > 0 && i < 6 && platformKeys.Has(s.Words[0].Text)
+	inPath := snip.HasSuffix(before, "/", "-", `\`, ".", "::") || !detailed && snip.HasPrefix(after, "-", `\`, "/", ":") && !snip.HasPrefix(after, ": ", ":\r", ":\n")
+	inOutput := !about && (w.Code || isPasted && previous != "on" && (i > 0 || !detailed))
 	switch {
-	case !meant && (!about || len(s.Words) > 2):
+	case !meant:
 		return 0
 	case keyed && detailed:
 		return 5
 	case keyed:
 		return 4
-	case target, previous == "on" && hasPrefix(after, "/"):
+	case snip.HasPrefix(after, "/amd64", "/arm64"), previous == "on" && snip.HasPrefix(after, "/"):
 		return 2
-	case embedded, w.Code && !about, isPasted && !about && previous != "on" && (i > 0 || !detailed):
+	case inPath, inOutput:
 		return 0
 	case detailed:
 		return 3
-	case onWords.Has(previous) && !ofPlatformWords.Has(next), machineWords.Has(next), about:
+	case onWords.Has(previous), machineWords.Has(next), about:
 		return 2
-	case len(s.Words) <= 3 && (sure || w.Text == "windows"), hasSuffix(before, "[", "(") && hasPrefix(after, "]", ")"),
-		sure && previous == "," && (next == "," || next == ""):
+	case brief, snip.HasSuffix(before, "[", "(") && snip.HasPrefix(after, "]", ")"), previous == "," && (next == "," || next == ""):
 		return 1
 	}
 	return 0
 }
 
-// findEnvironment settles for the system or the browser.
-func findEnvironment(t *text, about bool) (card.Field, bool) {
-	if found, ok := findOS(t, about); ok {
-		return found, true
-	}
-	return findBrowser(t, about)
-}
-
-func findInstall(t *text, product string) (card.Field, bool) {
+func findInstall(t *text, product string) card.Field {
 	for _, s := range t.prose() {
 		if s.cues.Has(installs) {
 			m, _ := book.Find(installs, s.Words)
-			return t.inContext(s, m.From, m.To), true
+			return t.inContext(s, m.From, m.To)
 		}
 	}
 	for found := range t.commands {
-		if containsAny(found.Value, " install ", " add ", " i ") && product != "" && strings.Contains(strings.ToLower(found.Value), strings.ToLower(product)) {
-			return found, true
+		if product != "" && snip.Contains(found.Value, " install ", " add ", " i ") && strings.Contains(strings.ToLower(found.Value), strings.ToLower(product)) {
+			return found
 		}
 	}
-	return card.Field{}, false
+	return card.Field{}
 }

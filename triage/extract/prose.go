@@ -1,11 +1,15 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/field"
 	"github.com/docket/docket/triage/phrase"
+	"github.com/docket/docket/triage/snip"
 )
 
 // says reports whether a sentence has one of the cues.
@@ -14,45 +18,47 @@ func (t *text) says(c phrase.Cues) bool {
 }
 
 // saying returns the first sentence with one of the cues.
-func (t *text) saying(c phrase.Cues) (card.Field, bool) {
+func (t *text) saying(c phrase.Cues) card.Field {
 	return t.firstSentence(func(s sentence) bool { return s.cues.Has(c) })
 }
 
 // firstSentence returns the first sentence that fits, with the block that it leads into, if any.
-func (t *text) firstSentence(fits func(sentence) bool) (card.Field, bool) {
+func (t *text) firstSentence(fits func(sentence) bool) card.Field {
 	i := slices.IndexFunc(t.prose(), fits)
 	if i < 0 {
-		return card.Field{}, false
+		return card.Field{}
 	}
-	if s := t.prose()[i]; t.endWithBlock(s) == s.End {
-		return t.span(s.Start, s.End), true
+	s := t.prose()[i]
+	if t.endWithBlock(s) == s.End {
+		return t.span(s.Start, s.End)
 	}
-	return t.retell(t.prose()[i : i+1])
+	return t.retell([]sentence{s})
 }
 
 // endWithBlock returns where a sentence ends, or the block that it leads into.
 func (t *text) endWithBlock(s sentence) int {
 	next := slices.IndexFunc(t.lines, func(l line) bool { return l.start >= s.End && l.text != "" })
-	last := s.Words[len(s.Words)-1]
 	if next < 0 || strings.TrimSpace(t.source[s.End:t.lines[next].start]) != "" {
 		return s.End
 	}
-	if unfinished := last.End == s.End && (t.lines[next].role == fence || t.lines[next].role == pasted); last.Text != ":" && !unfinished {
+	last := s.Words[len(s.Words)-1]
+	runsIntoCode := last.End == s.End && (t.lines[next].role == fence || t.lines[next].role == pasted)
+	if last.Text != ":" && !runsIntoCode {
 		return s.End
 	}
 	return t.lines[next+paragraphLength(t.lines[next:], true)-1].end()
 }
 
 // retell makes a field of a run of sentences, with the block that the last leads into.
-func (t *text) retell(sentences []sentence) (card.Field, bool) {
+func (t *text) retell(sentences []sentence) card.Field {
 	if len(sentences) == 0 {
-		return card.Field{}, false
+		return card.Field{}
 	}
 	return t.excerpt(t.between(sentences[0].Start, t.endWithBlock(sentences[len(sentences)-1])))
 }
 
 // denial finds a short sentence that settles a field by saying that there is none: "It prints no error".
-func (t *text) denial(c phrase.Cues) (card.Field, bool) {
+func (t *text) denial(c phrase.Cues) card.Field {
 	const fewWords = 24
 	return t.firstSentence(func(s sentence) bool {
 		return s.cues.Has(c) && !s.cues.Has(expects|wishes|worksFine) && len(s.Words) <= fewWords
@@ -72,20 +78,12 @@ func Denies(value string) bool {
 // Complains reports whether a title says that something goes wrong.
 func Complains(title string) bool { return book.Says(title).Has(fails | errorText) }
 
-func findExpected(t *text) (card.Field, bool) {
-	for _, c := range []phrase.Cues{expects, wishes, contrasts} {
-		if found, ok := t.saying(c); ok {
-			return found, true
-		}
-	}
-	return card.Field{}, false
+func findExpected(t *text) card.Field {
+	return cmp.Or(t.saying(expects), t.saying(wishes), t.saying(contrasts))
 }
 
-func findActual(t *text) (card.Field, bool) {
-	if found, ok := t.firstSentence(sentence.tellsOfFailure); ok {
-		return found, true
-	}
-	return findError(t)
+func findActual(t *text) card.Field {
+	return cmp.Or(t.firstSentence(sentence.tellsOfFailure), findError(t))
 }
 
 // tellsOfFailure reports whether the sentence says what goes wrong, in more than "it doesn't work".
@@ -98,50 +96,40 @@ func (s sentence) isSpecific() bool {
 	return len(s.Words) >= fewestIfVague || len(s.Words) >= fewest && !s.cues.Has(vague)
 }
 
-// findOpening finds the first sentence of any substance.
-func findOpening(t *text) (card.Field, bool) {
-	const substance = 7
-	return t.firstSentence(func(s sentence) bool {
-		return len(s.Words) >= substance && s.isSpecific() && !s.cues.Has(idle)
-	})
-}
-
 // headline takes a title that says what goes wrong, which it mostly does better than a sentence picked from the body.
-func (d *document) headline(w *want) (card.Field, bool) {
-	if w.Kind != Actual || !w.first || !exists(d.firstSentence(sentence.tellsOfFailure)) {
-		return card.Field{}, false
+func (d *document) headline(w *want) card.Field {
+	if w.Kind != field.Actual || !w.first || !exists(d.firstSentence(sentence.tellsOfFailure)) {
+		return card.Field{}
 	}
 	return d.excerpt(d.lines)
 }
 
 // summary is what is wrong when no sentence says so outright: the title, provided that the body has substance.
-func summary(title, body *document, w *want) (card.Field, bool) {
-	const fewWords = 4
-	if w.Kind != Actual && w.Kind != Description || !w.first {
-		return card.Field{}, false
+func summary(title, body *document, w *want) card.Field {
+	const fewWords, enoughWords = 4, 7
+	if w.Kind != field.Actual && w.Kind != field.Description || !w.first {
+		return card.Field{}
 	}
-	opening, ok := findOpening(body.text)
-	if !ok && len(body.pastes()) == 0 {
-		return card.Field{}, false
-	}
-	if s := title.prose(); w.Kind == Actual && len(s) > 0 && len(s[0].Words) >= fewWords && s[0].isSpecific() {
+	opening := body.firstSentence(func(s sentence) bool { return len(s.Words) >= enoughWords && s.isSpecific() && !s.cues.Has(idle) })
+	titleTells := len(title.prose()) > 0 && len(title.prose()[0].Words) >= fewWords && title.prose()[0].isSpecific()
+	if w.Kind == field.Actual && titleTells && (exists(opening) || len(body.pastes()) > 0) {
 		return title.excerpt(title.lines)
 	}
-	return opening, ok
+	return opening
 }
 
 // findMeasurement finds "takes 40 seconds" or "grows to 2GB", or a table or paste of such figures.
-func findMeasurement(t *text) (card.Field, bool) {
-	for s, isPasted := range t.statements {
+func findMeasurement(t *text) card.Field {
+	for s := range t.statements {
 		switch {
 		case !t.hasFigure(s.Words):
 		case t.source[s.Start] == '|':
 			return t.excerpt(slices.DeleteFunc(slices.Clone(t.lines), func(l line) bool { return !strings.HasPrefix(l.text, "|") }))
-		case s.cues.Has(measures), isPasted && book.Cues(s.Words).Has(measures):
-			return t.span(s.Start, s.End), true
+		case book.Cues(s.Words).Has(measures):
+			return t.span(s.Start, s.End)
 		}
 	}
-	return card.Field{}, false
+	return card.Field{}
 }
 
 // hasFigure reports whether words hold a number with a unit.
@@ -156,24 +144,16 @@ func (t *text) hasFigure(words []phrase.Word) bool {
 }
 
 // findStated finds a pack's own field by its name, in "the DAG name is nightly_load".
-func findStated(t *text, w *want) (card.Field, bool) {
-	const longestName = 4
+func findStated(t *text, w *want) card.Field {
 	for _, s := range t.prose() {
 		for i := 1; i+1 < len(s.Words) && !s.IsQuestion(); i++ {
-			if verb := s.Words[i].Text; verb != "is" && verb != "was" && verb != ":" {
-				continue
-			}
-			name := ""
-			for from := i - 1; from >= max(0, i-longestName); from-- {
-				name = strings.ReplaceAll(s.Words[from].Text, "_", "") + name
-				// One word is as likely the start of "the model is broken".
-				if slices.Contains(w.names, name) && (s.Words[i+1].Code || from < i-1 && !s.cues.Has(fails)) {
-					found := t.span(s.Words[i].End, s.End)
-					found.Value, found.Quote = plainText(found.Value), t.quote(s.Words[from].Start, s.End)
-					return found, true
-				}
+			verb := s.Words[i].Text
+			// With no backticks it is as likely "the model is broken".
+			states := (verb == "is" || verb == "was" || verb == ":") && (s.Words[i+1].Code || strings.Contains(w.Name, "_") && !s.cues.Has(fails))
+			if states && snip.HasSuffix(specpack.Key(t.source[s.Start:s.Words[i].Start]), w.names...) {
+				return card.Field{Value: plainText(t.span(s.Words[i].End, s.End).Value), Quote: t.quote(s.Start, s.End)}
 			}
 		}
 	}
-	return card.Field{}, false
+	return card.Field{}
 }

@@ -1,11 +1,15 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/field"
+	"github.com/docket/docket/triage/phrase"
+	"github.com/docket/docket/triage/snip"
 )
 
 // reply is a comment that is being read.
@@ -22,38 +26,37 @@ func (c *reply) addTo(fields map[string]card.Field, topic string) {
 	var given []card.Field
 	var open []*want
 	for _, w := range c.wants {
-		old, had := fields[w.Name]
-		asked := slices.Contains(c.asked, w)
-		found, ok := w.firstOf(c.answerTo, c.labelled)
-		switch {
-		case ok:
-		case !had || old.Invalid || asked && w.Kind.Terse():
-			found, ok = w.accept(c.mentioned(w, asked))
-		default:
-			found, ok = w.accept(c.improvement(w, old))
+		old, asked := fields[w.Name], slices.Contains(c.asked, w)
+		lacking := !exists(old) || old.Invalid
+		found := w.firstOf(c.answerTo, c.labelled)
+		if !exists(found) && (lacking || asked && w.Kind.Terse() || c.improves(w, old)) {
+			found = w.accept(c.mentioned(w, asked || !lacking && w.Kind == field.Steps))
 		}
-		if ok && (!had || old.Invalid || !found.Invalid) {
+		if exists(found) && (lacking || !found.Invalid) {
 			fields[w.Name] = found
 		}
-		if ok {
+		if exists(found) {
 			given = append(given, found)
-		} else if asked && (!had || old.Invalid) {
+		} else if asked && lacking {
 			open = append(open, w)
 		}
 	}
-	if w, found, ok := c.bareAnswer(open, given, topic); ok {
-		fields[w.Name] = found
+	name, found := c.bareAnswer(open, given, topic)
+	if exists(found) {
+		fields[name] = found
 	}
 }
 
-func newReply(r Reply, wants []*want, stock stockLines) *reply {
+func newReply(r Reply, wants []*want) *reply {
 	c := &reply{wants: wants, asked: make([]*want, len(r.Asked)), answers: map[*want]*text{}}
 	for i, name := range r.Asked {
-		if n := slices.IndexFunc(wants, func(w *want) bool { return specpack.Key(w.Name) == specpack.Key(name) }); n >= 0 {
-			c.asked[i] = wants[n]
+		for _, w := range wants {
+			if w.names[0] == specpack.Key(name) {
+				c.asked[i] = w
+			}
 		}
 	}
-	lines, questions := unquoteAnswers(splitRunOn(commentLines(r.Text, stock)), r.Prompt, c.asked)
+	lines, questions := unquoteAnswers(splitRunOn(commentLines(r.Text, wants[0].pack)), r.Prompt, c.asked)
 	for i, l := range lines {
 		// "@ann 2.4.1" says "2.4.1".
 		if l.role == prose && strings.HasPrefix(l.text, "@") {
@@ -62,30 +65,26 @@ func newReply(r Reply, wants []*want, stock stockLines) *reply {
 	}
 	c.document = newDocument(r.Text, lines, false)
 	c.markCalls(wants[0].product)
-	for _, q := range questions {
-		c.answers[q.want] = c.part(trimBlank(lines[q.from:q.to]))
-	}
-	if len(questions) == 0 {
+	c.readQuoted(questions)
+	if len(c.answers) == 0 {
 		c.readNumbered()
 	}
 	return c
 }
 
 // answerTo reads what the reply gives for a question.
-func (c *reply) answerTo(w *want) (card.Field, bool) {
+func (c *reply) answerTo(w *want) card.Field {
 	t := c.answers[w]
 	if t == nil {
-		return card.Field{}, false
+		return card.Field{}
 	}
-	if said, ok := t.excerpt(t.lines); ok && w.Kind == Error && hasPrefix(strings.ToLower(said.Value), "no") && len(said.Value) <= len("nope.") {
-		return said, true // to "Does it print an error?"
+	said := t.excerpt(t.lines)
+	if w.Kind == field.Error && book.Says(said.Value).Has(none) {
+		return said // to "Does it print an error?"
 	}
 	t = t.withoutChatter(nil)
-	if found, ok := infer(t, w, true); ok && w.Kind.Terse() {
-		return found, true
-	}
 	if c.misplaced(t, w) {
-		return card.Field{}, false
+		return card.Field{}
 	}
 	return answer(t, w, true)
 }
@@ -94,61 +93,179 @@ func (c *reply) answerTo(w *want) (card.Field, bool) {
 // people number their answers in an order of their own.
 func (c *reply) misplaced(t *text, w *want) bool {
 	const fewWords = 3
-	if len(t.lines) != 1 {
+	if len(t.lines) != 1 || w.Kind.Terse() && exists(infer(t, w, true)) {
 		return false
 	}
-	said := t.lines[0].text
-	if found, ok := findError(t); ok && w.Kind == Steps && found.Value == said && !t.says(action) {
-		return true
-	}
-	others := c.asked
-	if (w.Kind == Error || w.Kind == Trace) && !soundsLikeError(said) {
-		others = c.wants
-	}
-	return (w.Kind.Terse() || len(strings.Fields(said)) <= fewWords) && !readsAsSentence(said) && slices.ContainsFunc(others, func(other *want) bool {
-		return other != nil && other != w && other.Kind.Terse() && exists(infer(t, other, true))
+	isBrief := w.Kind.Terse() || len(strings.Fields(t.lines[0].text)) <= fewWords
+	return w.Kind == field.Steps && t.lines[0].shape == failure || isBrief && !t.says(errorText) && slices.ContainsFunc(c.wants, func(other *want) bool {
+		return other.Kind.Terse() && exists(infer(t, other, true))
 	})
 }
 
 // mentioned finds a field in the reply at large.
-func (c *reply) mentioned(w *want, asked bool) (card.Field, bool) {
-	onlyOfItsKind := asked && !slices.ContainsFunc(w.siblings, func(sibling *want) bool { return slices.Contains(c.asked, sibling) })
-	if !onlyOfItsKind && !w.mayInfer(c.document) {
-		return card.Field{}, false
+func (c *reply) mentioned(w *want, asked bool) card.Field {
+	// A bare number or a paste could answer either of two questions of its kind.
+	rivalled := slices.ContainsFunc(c.asked, func(other *want) bool {
+		return other != nil && other != w && (other.Kind.IsVersion() && w.Kind.IsVersion() || slices.Contains(w.siblings, other))
+	})
+	if asked && w.Kind == field.Trace && !exists(findTrace(c.text)) {
+		return c.denial(noError)
 	}
-	// A bare number could answer either of two questions about versions.
-	rivals := w.isVersion() && slices.ContainsFunc(c.asked, func(other *want) bool { return other != nil && other != w && other.isVersion() })
-	if found, ok := infer(c.text, w, asked && !rivals && (c.answers[w] == nil || w.Kind != Steps)); ok || !asked {
-		return found, ok
+	if (!asked || rivalled) && !w.mayInfer(c.document) {
+		return card.Field{}
 	}
 	// We can't open what is attached or linked, but must not ask for it again.
-	return c.firstLink(func(url string) bool {
+	return cmp.Or(infer(c.text, w, asked && !rivalled && c.answers[w] == nil), c.firstLink(func(url string) bool {
 		// An uploaded video has an address like an image's, but no markup around it.
-		isImage := containsAny(c.source, "![", "<img") && !isRecording(url)
-		return w.Kind == Error && isLog(url) || w.Kind == Steps && !isLog(url) && !isImage && !leadsNowhere(url) && !isDiscussion(url)
+		isImage := snip.Contains(c.source, "![", "<img") && !isRecording(url)
+		showsSteps := !isLog(url) && !isImage && !isDiscussion(url)
+		return asked && (w.Kind == field.Error && isLog(url) || w.Kind == field.Steps && showsSteps)
+	}))
+}
+
+// improves reports whether the reply replaces a value unasked: with a correction,
+// the error that there was said not to be, or steps in earnest after a few words.
+func (c *reply) improves(w *want, old card.Field) bool {
+	switch {
+	case w.Kind.Terse():
+		return c.says(corrects) && strings.Contains(c.saying(corrects).Quote, c.mentioned(w, false).Quote)
+	case w.Kind == field.Steps && c.evidenceOfSteps() >= enoughToReplace:
+		before := asWritten(old.Value)
+		return len(before.lines) == 1 && len(before.pastes()) == 0 && before.evidenceOfSteps() < enough
+	}
+	return w.Kind.Pasted() && len(c.pastes()) > 0 && Denies(old.Value)
+}
+
+// bareAnswer gives what is left of a reply to the only open question that it
+// fits. A reply to a question is its answer, unless it plainly is not.
+func (c *reply) bareAnswer(open []*want, given []card.Field, topic string) (name string, found card.Field) {
+	if len(open) == 0 || len(c.answers) > 0 {
+		return "", card.Field{}
+	}
+	rest := c.withoutChatter(given)
+	fitting := slices.DeleteFunc(slices.Clone(open), func(w *want) bool { return !rest.couldAnswer(w, len(open) == 1, topic) })
+	if len(fitting) != 1 {
+		return "", card.Field{}
+	}
+	return fitting[0].Name, fitting[0].accept(answer(rest, fitting[0], true))
+}
+
+// couldAnswer reports whether a text with no cue for a field may still be its value. The field may be the only one asked for.
+func (t *text) couldAnswer(w *want, only bool, topic string) bool {
+	const fewWords = 8
+	var words []phrase.Word
+	for _, s := range t.prose() {
+		words = append(words, s.Words...)
+	}
+	switch {
+	case w.Kind.Terse():
+		named := w.Kind.IsVersion() && channels.In(words) || !w.Kind.IsVersion() && !t.says(personal)
+		numbered := len(words) > 0 && strings.ContainsFunc(t.lines[0].text, isDigit)
+		return only && len(words) <= fewWords && (named || numbered) && !t.says(fails|worksFine|narrates|conditional)
+	case len(t.pastes()) > 0:
+		return w.Kind != field.Steps || !slices.ContainsFunc(t.pastes(), block.isOutput)
+	case w.Kind.Pasted():
+		return w.Kind == field.Error && only && t.says(errorText)
+	case len(words) == 0 || t.says(vague) && !slices.ContainsFunc(t.prose(), sentence.isSpecific):
+		return false
+	case w.Kind == field.Steps:
+		remarks := t.onlyGivesNews() || t.says(fails|worksFine|personal|expects) && !t.says(action)
+		isMenuPath := snip.Contains(t.lines[0].text, " > ", "->", "→")
+		return isMenuPath || !remarks && (slices.ContainsFunc(words, mayBeAction) || touches(words, topic))
+	case w.Kind == field.Other:
+		return only || !t.says(fails)
+	case w.Kind == field.Expected && t.says(personal|fails):
+		return false
+	}
+	// "The weather is lovely here" is a statement about something else.
+	return len(words) >= 3 && (!beWords.In(words) || words[0].Text == "it" || t.says(action|fails) || touches(words, topic))
+}
+
+// mayBeAction reports whether a word is code, a verb of doing, or of a script in which docket knows few verbs.
+func mayBeAction(w phrase.Word) bool {
+	return w.Code || hasSubstance(w) && (verbs.Has(w.Text) || startsWith(w.Text, isNonLatin))
+}
+
+// touches reports whether any of the words is about the topic, which is in lower case.
+func touches(words []phrase.Word, topic string) bool {
+	const stem = 4
+	return slices.ContainsFunc(words, func(w phrase.Word) bool {
+		return hasSubstance(w) && len(w.Text) >= stem && strings.Contains(topic, w.Text[:stem])
 	})
 }
 
-// improvement finds what replaces a value unasked: a correction, the error that
-// there was said not to be, or steps in earnest after a few words.
-func (c *reply) improvement(w *want, old card.Field) (card.Field, bool) {
-	switch {
-	case w.Kind.Terse() && c.says(corrects):
-		found, ok := c.mentioned(w, false)
-		return found, ok && exists(c.firstSentence(func(s sentence) bool {
-			return s.cues.Has(corrects) && strings.Contains(c.source[s.Start:s.End], found.Quote)
-		}))
-	case w.Kind.Pasted() && len(c.pastes()) > 0 && Denies(old.Value):
-		return c.mentioned(w, false)
-	case w.Kind == Steps && w.first && c.evidenceOfSteps() >= enoughToReplace && areWeakSteps(old.Value):
-		found, ok := findSteps(c.text, w.title, true)
-		return found, ok && (len(found.Value) > len(old.Value) || Denies(old.Value))
+// withoutChatter drops greetings, promises, questions and quotations, and the sentences that gave other fields.
+func (t *text) withoutChatter(given []card.Field) *text {
+	var lines []line
+	sentences := t.prose()
+	taken := func(text string) bool {
+		return slices.ContainsFunc(given, func(f card.Field) bool { return strings.Contains(text, f.Quote) || strings.Contains(f.Quote, text) })
 	}
-	return card.Field{}, false
+	for _, l := range t.lines {
+		if l.role == quoted || l.role == pasted && l.text != "" && taken(l.text) {
+			continue
+		}
+		if l.role != prose {
+			lines = append(lines, l)
+			continue
+		}
+		for len(sentences) > 0 && sentences[0].End <= l.start {
+			sentences = sentences[1:]
+		}
+		start, end := l.end(), l.start
+		for _, s := range sentences {
+			if s.Start >= l.end() {
+				break
+			}
+			if !s.isChatter() && !taken(strings.TrimSpace(t.source[s.Start:s.End])) {
+				start, end = min(start, s.Start), max(end, s.End)
+			}
+		}
+		if start < end && !snip.HasPrefix(l.text, "/stop", "/diagnose", "+1") {
+			lines = append(lines, t.part([]line{l}).between(start, end)...)
+		}
+	}
+	return t.part(trimBlank(lines))
 }
 
-// areWeakSteps reports whether steps are a line of prose that would not have passed for steps without its label.
-func areWeakSteps(value string) bool {
-	t := asWritten(value)
-	return len(t.lines) == 1 && len(t.pastes()) == 0 && t.evidenceOfSteps() < enough
+func (s sentence) isChatter() bool {
+	const longest = 16
+	telling := s.cues.Has(denies|expects) || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) || systems.Has(w.Text) })
+	return !telling && (s.IsQuestion() || s.cues.Has(idle|delays|keepsAlive) && len(s.Words) <= longest)
+}
+
+// OnlyHolds reports whether a reply only promises an answer or keeps the issue
+// alive: it does one of those, is short, and gives no detail.
+func OnlyHolds(comment string) bool {
+	const longest = 600 // bytes
+	d := newDocument(comment, commentLines(comment, nil), false)
+	said := d.prose()
+	isShort := len(said) > 0 && said[len(said)-1].End-said[0].Start <= longest && len(d.pastes()) == 0
+	return isShort && slices.ContainsFunc(said, sentence.holds) && !slices.ContainsFunc(said, sentence.givesDetail)
+}
+
+// holds reports whether a sentence asks for patience. A word about time will
+// do, unless the sentence is about the problem.
+func (s sentence) holds() bool {
+	aboutProblem := s.cues.Has(fails|erratic|instructs|conditional|evades) || s.IsQuestion()
+	return s.cues.Has(promises|delays|keepsAlive) || waitingWords.In(s.Words) && !aboutProblem
+}
+
+// givesDetail reports whether a sentence tells something of the problem. What
+// follows a promise does not: "I will try 2.4 on Linux".
+func (s sentence) givesDetail() bool {
+	words := s.Words
+	if m, ok := book.Find(promises, words); ok {
+		words = words[:m.From]
+	}
+	cues := book.Cues(words)
+	holds := s.cues.Has(idle | keepsAlive)
+	acts := cues.Has(conditional) && !s.cues.Has(promises) || cues.Has(instructs) && !holds && !cues.Has(delays)
+	dated := cues.Has(delays) && cues.Has(fails) && !cues.Has(personal) && !holds // "It crashed on Monday."
+	return acts || dated || s.givesCircumstance() && !s.holds() || cues.Has(noError|unreproducible) || slices.ContainsFunc(words, isFact)
+}
+
+// isFact reports whether a word is code, a link, a version or a system.
+func isFact(w phrase.Word) bool {
+	return w.Code || w.Text == phrase.Link || isVersion(w.Text) || isCommit(w.Text) || systems.Has(w.Text) || w.Text == "windows"
 }

@@ -3,8 +3,8 @@ package extract
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/docket/docket/specpack"
@@ -45,7 +45,12 @@ func Score(r Report, list specpack.Checklist, pack *specpack.Pack, fields map[st
 		c.Missing, total = append(c.Missing, f.Name), total+max(total, 1)
 	}
 	c.Score = percent(earned, total)
-	return c, contradictions(pack.Contradictions, fields)
+	for _, rule := range pack.Contradictions {
+		if rule.Applies(fields[rule.Field1].Value, fields[rule.Field2].Value) {
+			warnings = append(warnings, fmt.Sprintf("%s and %s disagree: %s", rule.Field1, rule.Field2, cmp.Or(rule.Description, rule.Name)))
+		}
+	}
+	return c, warnings
 }
 
 func isWaived(f specpack.Field, waived []string) bool {
@@ -75,11 +80,7 @@ func percent(earned, total int) int {
 	if total <= 0 {
 		return 100
 	}
-	whole, twiceRest := 100*earned/total, 2*(100*earned%total)
-	if twiceRest > total || twiceRest == total && whole%2 == 1 {
-		return whole + 1
-	}
-	return whole
+	return int(math.RoundToEven(float64(100*earned) / float64(total)))
 }
 
 func bonuses(r Report, pack *specpack.Pack) (earned, total int) {
@@ -97,34 +98,4 @@ func bonuses(r Report, pack *specpack.Pack) (earned, total int) {
 		}
 	}
 	return earned, total
-}
-
-func contradictions(rules []specpack.Contradiction, fields map[string]card.Field) (warnings []string) {
-	for _, rule := range rules {
-		if contradict(rule.Condition, fields[rule.Field1].Value, fields[rule.Field2].Value) {
-			warnings = append(warnings, fmt.Sprintf("%s and %s disagree: %s", rule.Field1, rule.Field2, cmp.Or(rule.Description, rule.Name)))
-		}
-	}
-	return warnings
-}
-
-func contradict(condition specpack.Condition, first, second string) bool {
-	switch condition {
-	case specpack.VersionMismatch:
-		a, okA := firstInteger(first)
-		b, okB := firstInteger(second)
-		return okA && okB && max(a-b, b-a) > 2
-	case specpack.WindowsWithBashNative:
-		first, second = strings.ToLower(first), strings.ToLower(second)
-		return strings.Contains(first, "windows") && strings.Contains(second, "bash") && !strings.Contains(second, "wsl")
-	}
-	return false
-}
-
-func firstInteger(s string) (int, bool) {
-	for digits := range strings.FieldsFuncSeq(s, func(r rune) bool { return r < '0' || r > '9' }) {
-		n, err := strconv.Atoi(digits)
-		return n, err == nil
-	}
-	return 0, false
 }

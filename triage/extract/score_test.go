@@ -79,15 +79,15 @@ func TestAccept(t *testing.T) {
 
 func TestContradictionsOnlyWarn(t *testing.T) {
 	for _, tt := range []struct {
-		condition specpack.Condition
+		condition string
 		a, b      string
 		warnings  int
 	}{
-		{specpack.VersionMismatch, "node 20.1", "v17", 1},
-		{specpack.VersionMismatch, "18", "20.9", 0},
-		{specpack.VersionMismatch, "latest", "20", 0},
-		{specpack.WindowsWithBashNative, "Windows 11", "Git Bash", 1},
-		{specpack.WindowsWithBashNative, "Windows 11", "bash in WSL", 0},
+		{"version_mismatch", "node 20.1", "v17", 1},
+		{"version_mismatch", "18", "20.9", 0},
+		{"version_mismatch", "latest", "20", 0},
+		{"windows_with_bash_native", "Windows 11", "Git Bash", 1},
+		{"windows_with_bash_native", "Windows 11", "bash in WSL", 0},
 	} {
 		pack := &specpack.Pack{Contradictions: []specpack.Contradiction{{Field1: "a", Field2: "b", Condition: tt.condition}}}
 		got, warnings := Score(Report{}, checklist("a", "b"), pack, map[string]card.Field{"a": {Value: tt.a}, "b": {Value: tt.b}}, nil)

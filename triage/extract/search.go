@@ -1,146 +1,130 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/field"
 	"github.com/docket/docket/triage/snip"
 )
 
-// exists keeps only whether a search found anything.
-func exists(_ card.Field, ok bool) bool { return ok }
+// exists reports whether a search found anything. Each returns the zero field if it did not.
+func exists(f card.Field) bool { return f.Value != "" }
 
 // labelled looks under the field's own names, then under labels that mean the same.
-func (d *document) labelled(w *want) (card.Field, bool) {
+func (d *document) labelled(w *want) card.Field {
+	named := d.firstPassage(w.isNamedBy, func(p passage) card.Field {
+		// An alias such as "system" may head something wider than the field.
+		return d.answerUnder(p, w, p.Kind == w.Kind || p.Kind == field.Other || p.Kind == field.Version)
+	})
+	if exists(named) || w.Kind == field.Other || !w.mayInfer(d) {
+		return named
+	}
+	return d.firstPassage(w.isMeantBy, func(p passage) card.Field { return d.answerUnder(p, w, len(p.Rest) == 0 || w.Kind != field.OS) })
+}
+
+func (w *want) isMeantBy(l label) bool {
+	return l.Kind == w.Kind && !w.Kind.IsVersion() || l.Kind == field.Version && w.Kind.IsVersion() && w.subject.isLabelledBy(l)
+}
+
+// firstPassage returns the first thing that read finds under a label that fits.
+func (d *document) firstPassage(fits func(label) bool, read func(passage) card.Field) (found card.Field) {
 	for _, p := range d.passages {
-		if w.isNamedBy(p.label) {
-			// An alias such as "system" may head something wider than the field.
-			trusted := p.Kind == w.Kind || p.Kind == Other || w.isVersion() && p.Kind == Version
-			if found, ok := d.answerUnder(p, w, trusted); ok {
-				return found, true
-			}
+		if !exists(found) && fits(p.label) {
+			found = read(p)
 		}
 	}
-	if w.Kind == Other || !w.mayInfer(d) {
-		return card.Field{}, false
-	}
-	for _, p := range d.passages {
-		if p.Kind == w.Kind && !w.isVersion() || p.Kind == Version && w.isVersion() && w.subject.isLabelledBy(p.label) {
-			if found, ok := d.answerUnder(p, w, len(p.Rest) == 0 || w.Kind != OS); ok {
-				return found, true
-			}
-		}
-	}
-	return card.Field{}, false
+	return found
 }
 
 // answerUnder reads a passage as the field's value. Under a form's own heading, it need not look the part.
-func (d *document) answerUnder(p passage, w *want, trusted bool) (card.Field, bool) {
+func (d *document) answerUnder(p passage, w *want, trusted bool) card.Field {
 	t := d.content(p)
-	found, ok := w.accept(answer(t, w, trusted))
-	onlySystem := !ok && w.subject.isProduct && exists(findOS(t, true)) // "latest, on Windows 11"
-	if !ok && trusted && d.lines[p.at].opensAnswer && !onlySystem {
-		return w.accept(t.excerpt(t.lines))
+	found := w.accept(answer(t, w, trusted))
+	if exists(found) || !d.lines[p.at].opensAnswer || w.subject.isProduct && exists(findOS(t, true)) { // "latest, on Windows 11"
+		return found
 	}
-	return found, ok
+	return w.accept(t.excerpt(t.lines))
 }
 
 // answer reads a text that was given for the field. Unless it is trusted to
 // be that, it must also look the part.
-func answer(t *text, w *want, trusted bool) (card.Field, bool) {
-	whole, ok := t.excerpt(t.lines)
+func answer(t *text, w *want, trusted bool) card.Field {
+	whole := t.excerpt(t.lines)
 	switch {
-	case !ok || isJunk(whole.Value, w.pack):
-		return whole, ok // for Accept to refuse, unless it is invited
+	case isJunk(whole.Value, w.pack): // for Accept to refuse, unless it is invited
 	case w.Kind.Terse():
 		return terseAnswer(t, w, whole, trusted)
-	case w.Kind == Error && (!strings.ContainsFunc(whole.Value, unicode.IsLetter) || hasPrefix(whole.Value, "![", "<img", "- [")):
-		return card.Field{}, false
-	case w.Kind == Error && (strings.Contains(whole.Value, "\n") || slices.ContainsFunc(t.pastes(), func(b block) bool { return b.count[source] > 0 })):
-		if found, ok := findError(t); ok || slices.ContainsFunc(t.pastes(), block.isProgram) {
-			return found, ok
-		}
-	case w.Kind == Error:
+	case w.Kind == field.Error && (snip.HasPrefix(whole.Value, "![", "<img") || slices.ContainsFunc(t.pastes(), block.isProgram)):
+		return findError(t)
+	case w.Kind == field.Error && strings.Contains(whole.Value, "\n"):
+		return cmp.Or(findError(t), whole)
+	case w.Kind == field.Error:
 		whole.Value = unspan(whole.Value)
-	case w.Kind == Command && promptLength(whole.Value) > 0:
+	case w.Kind == field.Command && promptLength(whole.Value) > 0:
 		return findCommand(t)
-	case w.Kind == Screenshot:
-		return findScreenshot(t)
+	case w.Kind == field.Screenshot:
+		return t.firstLink(isPicture)
 	case w.Kind.Pasted() && len(t.pastes()) > 0:
 		return t.excerpt(longest(t.pastes()).lines)
-	case len(t.lines) == 1 && checkbox(whole.Value) != "":
-		_, whole.Value, _ = strings.Cut(whole.Value, "] ")
 	}
-	return whole, true
+	return whole
 }
 
-func terseAnswer(t *text, w *want, whole card.Field, trusted bool) (card.Field, bool) {
+// terseAnswer takes a few plain words as they are, and looks for the value in anything more.
+func terseAnswer(t *text, w *want, whole card.Field, trusted bool) card.Field {
+	const fewWords = 3
 	first, _, several := strings.Cut(whole.Value, "\n")
 	first = line{text: first}.item().text
 	whole.Value = strings.TrimLeft(plainText(strings.TrimPrefix(strings.TrimPrefix(first, "[x] "), "[X] ")), ": ")
-	short := len(whole.Value) <= maxTerse && !readsAsSentence(first) && shapeOf(first) != command && !strings.HasSuffix(first, ":")
-	if w.isVersion() {
-		if found, ok := findVersion(t, w.subject, true); ok {
-			if trusted && short && !several && len(t.mentions()) == 1 && len(strings.Fields(first)) <= 3 && !strings.ContainsAny(first, ":[") {
-				return whole, true
-			}
-			return found, true
+	isShort := len(whole.Value) <= maxTerse && !readsAsSentence(first) && shapeOf(first) != command && !strings.HasSuffix(first, ":")
+	inferred := infer(t, w, true)
+	switch {
+	case !trusted:
+	case w.Kind.IsVersion():
+		isBare := exists(inferred) && len(t.mentions()) == 1 && len(strings.Fields(first)) <= fewWords && !strings.ContainsAny(first, ":[")
+		isUnnumbered := !exists(inferred) && len(whole.Value) <= maxTerse && !exists(findOS(t, true))
+		if !several && (isBare || isUnnumbered) {
+			return whole
 		}
-		_, isSystem := findOS(t, true)
-		return whole, trusted && !several && len(whole.Value) <= maxTerse && !isSystem
+	case isShort && !several, !exists(inferred) && (isShort || w.Kind == field.Install):
+		whole.Value = snip.Shorten(whole.Value, 2*maxTerse)
+		return whole
 	}
-	if trusted && short && !several {
-		return whole, true
-	}
-	if found, ok := infer(t, w, true); ok {
-		return found, true
-	}
-	whole.Value = snip.Shorten(whole.Value, 2*maxTerse)
-	return whole, trusted && (short || w.Kind == Install)
+	return inferred
 }
 
 // inferred looks for the field in what a document says and pastes.
-func (d *document) inferred(w *want) (card.Field, bool) {
+func (d *document) inferred(w *want) card.Field {
 	if !w.mayInfer(d) {
-		return card.Field{}, false
+		return card.Field{}
 	}
-	for _, p := range d.passages {
-		// Under "Environment", a bare name or number is meant as a fact.
-		if w.Kind.Terse() && (p.Kind == Environment || p.Kind.Terse() && !w.isVersion()) {
-			if found, ok := infer(d.content(p), w, w.Kind != ToolVersion); ok {
-				return found, true
-			}
-		}
+	// Under "Environment", a bare name or number is meant as a fact.
+	listsFacts := func(l label) bool {
+		return w.Kind.Terse() && (l.Kind == field.Environment || l.Kind.Terse() && !w.Kind.IsVersion())
 	}
-	if found, ok := infer(d.unclaimed(w), w, false); ok {
-		return found, true
-	}
-	for _, p := range d.passages {
+	standsIn := func(l label) bool {
 		// "Inspector version" may be that of a part of the product.
-		part := p.Kind == Version && w.subject.isProduct && !slices.ContainsFunc(p.Rest, isOtherSoftware) && p.rank <= boldRank
-		typed := p.Kind == Command && w.Kind == Steps && p.rank < boldRank
-		if part || typed || slices.Contains(standIns[w.Kind], p.Kind) {
-			if found, ok := w.accept(answer(d.content(p), w, true)); ok {
-				return found, true
-			}
-		}
+		isOfPart := l.Kind == field.Version && w.subject.isProduct && !slices.ContainsFunc(l.Rest, isOtherSoftware) && l.rank <= boldRank
+		isTyped := l.Kind == field.Command && w.Kind == field.Steps && l.rank < boldRank
+		return isOfPart || isTyped || slices.Contains(standIns[w.Kind], l.Kind)
 	}
-	return card.Field{}, false
+	return cmp.Or(
+		d.firstPassage(listsFacts, func(p passage) card.Field { return infer(d.content(p), w, w.Kind != field.ToolVersion) }),
+		infer(d.unclaimed(w), w, false),
+		d.firstPassage(standsIn, func(p passage) card.Field { return w.accept(answer(d.content(p), w, true)) }),
+	)
 }
 
 // unclaimed leaves out, for the product's version, the bare numbers under labels such as "Python version".
 func (d *document) unclaimed(w *want) *text {
-	const fewWords = 3
-	if !w.subject.isProduct {
-		return d.text
-	}
 	var lines []line
 	from := 0
 	for _, p := range d.passages {
-		claims := p.Kind.Terse() && !slices.ContainsFunc(p.Rest, w.subject.namesProduct)
-		if under := trimBlank(d.lines[p.at+1 : p.upTo]); claims && p.at >= from && len(under) == 1 && strings.Count(under[0].text, " ") < fewWords {
+		claims := w.subject.isProduct && p.Kind.Terse() && !slices.ContainsFunc(p.Rest, w.subject.namesProduct)
+		if claims && p.at >= from && len(trimBlank(d.lines[p.at+1:p.upTo])) == 1 {
 			lines, from = append(lines, d.lines[from:p.at]...), p.upTo
 		}
 	}
@@ -151,65 +135,54 @@ func (d *document) unclaimed(w *want) *text {
 }
 
 // standIns are the passages that serve for a kind when nothing better does.
-var standIns = map[Kind][]Kind{
-	Actual:      {Description, Error},
-	Expected:    {Proposal},
-	Proposal:    {Expected},
-	Motivation:  {Description},
-	Description: {Actual, Motivation, Proposal},
-	Environment: {OS},
+var standIns = map[field.Kind][]field.Kind{
+	field.Actual:      {field.Description, field.Error},
+	field.Expected:    {field.Proposal},
+	field.Proposal:    {field.Expected},
+	field.Motivation:  {field.Description},
+	field.Description: {field.Actual, field.Motivation, field.Proposal},
+	field.Environment: {field.OS},
 }
 
 // inTitle looks in a title, which is too short to hold steps.
-func (d *document) inTitle(w *want) (card.Field, bool) {
-	if w.Kind == Steps || !w.first && !w.isVersion() {
-		return card.Field{}, false
+func (d *document) inTitle(w *want) card.Field {
+	if w.Kind == field.Steps || !w.first && !w.Kind.IsVersion() {
+		return card.Field{}
 	}
 	return infer(d.text, w, false)
 }
 
+// finders look for the kinds that are found in the same way, whatever the field and the text.
+var finders = map[field.Kind]func(*text) card.Field{
+	field.Expected: findExpected, field.Actual: findActual, field.Error: findError, field.Trace: findTrace, field.Log: findLog, field.Command: findCommand,
+	field.Config: findConfig, field.Sample: findSample, field.Location: findLocation, field.Measurement: findMeasurement,
+}
+
 // infer finds a field by what it means. In a text that is known to be about
 // the field, less evidence will do.
-func infer(t *text, w *want, about bool) (card.Field, bool) {
+func infer(t *text, w *want, about bool) card.Field {
 	switch w.Kind {
-	case OS:
+	case field.OS:
 		return findOS(t, about)
-	case Version, ToolVersion:
-		return findVersion(t, w.subject, about)
-	case Browser:
+	case field.Browser:
 		return findBrowser(t, about)
-	case Environment:
-		return findEnvironment(t, about)
-	case Install:
+	case field.Environment:
+		return cmp.Or(findOS(t, about), findBrowser(t, about))
+	case field.Version, field.ToolVersion:
+		return findVersion(t, w.subject, about)
+	case field.Install:
 		return findInstall(t, w.product)
-	case Steps:
+	case field.Steps:
 		return findSteps(t, w.title, about)
-	case Expected:
-		return findExpected(t)
-	case Actual:
-		return findActual(t)
-	case Error:
-		return findError(t)
-	case Trace:
-		return findTrace(t, about)
-	case Log:
-		return findLog(t)
-	case Command:
-		return findCommand(t)
-	case Config:
-		return findConfig(t)
-	case Sample:
-		return findSample(t)
-	case Screenshot:
-		return findScreenshot(t)
-	case Location:
-		return findLocation(t)
-	case Proposal:
+	case field.Screenshot:
+		return t.firstLink(isPicture)
+	case field.Proposal:
 		return t.saying(proposes | wishes | expects)
-	case Motivation:
+	case field.Motivation:
 		return t.saying(motivates)
-	case Measurement:
-		return findMeasurement(t)
+	}
+	if find, ok := finders[w.Kind]; ok {
+		return find(t)
 	}
 	return findStated(t, w)
 }

@@ -1,9 +1,11 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/docket/docket/triage/lazy"
+	"github.com/docket/docket/triage/snip"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/phrase"
@@ -43,35 +45,29 @@ var stepCues = []struct {
 var action = instructs | conditional | narrates | gerund | sequence
 
 // findSteps finds steps that have no label: a list, a story, or something to run.
-func findSteps(t, title *text, asked bool) (card.Field, bool) {
+func findSteps(t, title *text, asked bool) card.Field {
 	evidence, numbered := t.evidenceOfSteps(), t.numberedList()
-	if !asked && title.says(conditional|gerund) {
+	if title.says(conditional|gerund) && !asked {
 		evidence += forTitle
 	}
-	told := evidence >= enoughIfAsked && !t.onlyGivesNews() || exists(t.firstSentence(sentence.givesCircumstance))
-	answered := asked && (len(numbered) > 0 || told)
+	told := evidence >= enoughIfAsked && !t.onlyGivesNews() || slices.ContainsFunc(t.prose(), sentence.givesCircumstance)
+	listed := asked && len(numbered) > 0
 	switch {
-	case evidence < enough && !answered:
+	case evidence < enough && !listed && (!asked || !told):
 		return findNoSteps(t, title)
-	case asked && len(numbered) > 0, slices.ContainsFunc(numbered, func(s sentence) bool { return s.cues.Has(action) }):
+	case listed, slices.ContainsFunc(numbered, func(s sentence) bool { return s.cues.Has(action) }):
 		return t.retell(numbered)
 	}
-	if reproducer, ok := findReproducer(t); ok {
-		return reproducer, true
-	}
-	return t.retell(t.story())
+	return cmp.Or(findReproducer(t), t.retell(t.story()))
 }
 
 // findNoSteps finds where a report says that it has no steps to give: outright,
 // or by showing a failure that it calls a race or rare.
-func findNoSteps(t, title *text) (card.Field, bool) {
-	if found, ok := t.saying(unreproducible); ok || !slices.ContainsFunc(t.pastes(), block.isOutput) {
-		return found, ok
+func findNoSteps(t, title *text) card.Field {
+	if !slices.ContainsFunc(t.pastes(), block.isOutput) {
+		return t.saying(unreproducible)
 	}
-	if found, ok := t.saying(erratic); ok {
-		return found, true
-	}
-	return title.saying(erratic)
+	return cmp.Or(t.saying(unreproducible), t.saying(erratic), title.saying(erratic))
 }
 
 // givesCircumstance reports whether a sentence is the short answer of someone
@@ -89,7 +85,7 @@ func (t *text) evidenceOfSteps() (evidence int) {
 			}
 		}
 	}
-	if exists(t.firstSentence(t.namesInput)) {
+	if slices.ContainsFunc(t.prose(), t.namesInput) {
 		evidence += forInput
 	}
 	if len(t.prose()) >= manySentences {
@@ -98,9 +94,8 @@ func (t *text) evidenceOfSteps() (evidence int) {
 	if len(t.numberedList()) > 0 {
 		evidence += forNumbered
 	}
-	for range t.commands {
+	if exists(findCommand(t)) {
 		evidence += forCommand
-		break
 	}
 	switch {
 	case t.offersReproducer():
@@ -115,14 +110,14 @@ func (t *text) evidenceOfSteps() (evidence int) {
 
 // onlyGivesNews reports whether each action in t is of the kind "I upgraded, and it still crashes".
 func (t *text) onlyGivesNews() bool {
-	return t.says(givesNews) && !exists(findReproducer(t)) && !slices.ContainsFunc(t.prose(), func(s sentence) bool {
-		return s.cues.Has(action) && !s.cues.Has(givesNews) || t.namesInput(s) || s.cues.Has(instructs|conditional)
+	return t.says(givesNews) && !slices.ContainsFunc(t.prose(), func(s sentence) bool {
+		return s.cues.Has(action) && !s.cues.Has(givesNews) || s.cues.Has(instructs|conditional) || t.namesInput(s)
 	})
 }
 
 // namesInput reports whether a sentence says what exactly was typed, chosen or fed in.
 func (t *text) namesInput(s sentence) bool {
-	return s.cues.Has(action) && (s.cues.Has(qualifies) || containsAny(t.source[s.Start:s.End], `"`, "`", " > ", "->"))
+	return s.cues.Has(action) && (s.cues.Has(qualifies) || snip.Contains(t.source[s.Start:s.End], `"`, "`", " > ", "->"))
 }
 
 // offersReproducer reports whether t has a program, a shell transcript or a playground that is meant to be run.
@@ -131,21 +126,15 @@ func (t *text) offersReproducer() bool {
 }
 
 // findReproducer finds something that a maintainer can run.
-func findReproducer(t *text) (card.Field, bool) {
-	if found, ok := findProgram(t); ok {
-		return found, true
-	}
-	if found, ok := t.firstBlock(block.isTranscript); ok {
-		return found, true
-	}
-	return findFailingCall(t)
+func findReproducer(t *text) card.Field {
+	return cmp.Or(findProgram(t), t.firstBlock(block.isTranscript), findFailingCall(t))
 }
 
 // literalCall is a call whose first argument is a value, which makes it an example and not a function's name.
 var literalCall = lazy.Regexp(`\w\( ?(?:["'\d\[{]|-\d|(?:null|nil|None|undefined)\b)`)
 
 // findFailingCall finds a reproducer that fits in a sentence: "`parse("")` throws".
-func findFailingCall(t *text) (card.Field, bool) {
+func findFailingCall(t *text) card.Field {
 	return t.firstSentence(func(s sentence) bool {
 		return s.cues.Has(fails|yields) && literalCall().MatchString(t.source[s.Start:s.End])
 	})
@@ -153,7 +142,7 @@ func findFailingCall(t *text) (card.Field, bool) {
 
 // showsCodeAndResult reports whether a fenced program comes with the failure that it gives.
 func (t *text) showsCodeAndResult() bool {
-	i := slices.IndexFunc(t.pastes(), func(b block) bool { return b.isProgram() && b.lines[0].fenced })
+	i := slices.IndexFunc(t.pastes(), block.isFencedProgram)
 	return i >= 0 && slices.ContainsFunc(t.pastes()[i+1:], block.isOutput)
 }
 
@@ -163,7 +152,7 @@ func (b block) standsAlone() bool {
 		return b.lines[0].fenced || slices.ContainsFunc(b.lines, func(l line) bool { return promptLength(l.from(0).text) > 0 })
 	}
 	return b.isProgram() && (b.language != "" || slices.ContainsFunc(b.lines, func(l line) bool {
-		return hasPrefix(l.from(0).text, "import ", "from ", "#include", "use ") || containsAny(l.text, " main(", "require(")
+		return snip.HasPrefix(l.from(0).text, "import ", "from ", "#include", "use ") || snip.Contains(l.text, " main(", "require(")
 	}))
 }
 
@@ -198,7 +187,8 @@ func (t *text) story() (best []sentence) {
 		if actions == 0 || i-last-1 > longestPause {
 			from, actions = i, 0
 		}
-		if last, actions = i, actions+1; actions > most {
+		last, actions = i, actions+1
+		if actions > most {
 			best, most = sentences[from:i+1], actions
 		}
 	}

@@ -3,9 +3,11 @@ package extract
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/phrase"
+	"github.com/docket/docket/triage/snip"
 )
 
 // text is a run of lines from one source, with what is read from them on demand.
@@ -13,27 +15,20 @@ type text struct {
 	source string
 	lines  []line
 
-	sentences cached[[]sentence]
-	blocks    cached[[]block]
-	versions  cached[[]mention]
-}
-
-type cached[T any] struct {
-	value T
-	done  bool
-}
-
-func (c *cached[T]) get(compute func() T) T {
-	if !c.done {
-		c.value, c.done = compute(), true
-	}
-	return c.value
+	sentences []sentence // each is nil until it is first asked for
+	blocks    []block
+	versions  []mention
 }
 
 // part returns a text of some of t's lines.
 func (t *text) part(lines []line) *text { return &text{source: t.source, lines: lines} }
 
-func (t *text) pastes() []block { return t.blocks.get(func() []block { return blocksOf(t.lines) }) }
+func (t *text) pastes() []block {
+	if t.blocks == nil {
+		t.blocks = blocksOf(t.lines)
+	}
+	return t.blocks
+}
 
 // sentence is a sentence of prose, or an item of a list.
 type sentence struct {
@@ -43,22 +38,24 @@ type sentence struct {
 }
 
 func (t *text) prose() []sentence {
-	return t.sentences.get(func() (sentences []sentence) {
-		for i := 0; i < len(t.lines); i++ {
-			first := t.lines[i]
-			if first.role != prose || checkbox(first.text) != "" {
-				continue
-			}
-			for i+1 < len(t.lines) && t.wraps(t.lines[i], t.lines[i+1]) {
-				i++
-			}
-			bullet, number := markdown.ListItem(first.text)
-			for n, s := range phrase.Sentences(t.source, first.start+bullet, t.lines[i].end()) {
-				sentences = append(sentences, sentence{s, book.Cues(s.Words), n == 0 && number > 0})
-			}
+	if t.sentences != nil {
+		return t.sentences
+	}
+	t.sentences = []sentence{}
+	for i := 0; i < len(t.lines); i++ {
+		first := t.lines[i]
+		if first.role != prose || checkbox(first.text) != "" {
+			continue
 		}
-		return sentences
-	})
+		for i+1 < len(t.lines) && t.wraps(t.lines[i], t.lines[i+1]) {
+			i++
+		}
+		bullet, number := markdown.ListItem(first.text)
+		for n, s := range phrase.Sentences(t.source, first.start+bullet, t.lines[i].end()) {
+			t.sentences = append(t.sentences, sentence{s, book.Cues(s.Words), n == 0 && number > 0})
+		}
+	}
+	return t.sentences
 }
 
 // wraps reports whether a line's sentence may go on in the next.
@@ -108,9 +105,27 @@ func namesNextVersion(l, next line) bool {
 
 // checkbox returns the "[x]" or "[ ]" that starts a list item, if any.
 func checkbox(text string) string {
-	bullet, _ := markdown.ListItem(text)
-	if rest := strings.TrimSpace(text[bullet:]); bullet > 0 && hasPrefix(rest, "[ ]", "[x]", "[X]") {
-		return rest[:len("[ ]")]
+	item := line{text: text}.item()
+	if item.start > 0 && snip.HasPrefix(item.text, "[ ]", "[x]", "[X]") {
+		return item.text[:len("[ ]")]
 	}
 	return ""
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+func isLower(r rune) bool { return 'a' <= r && r <= 'z' }
+
+func isNonLatin(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }
+
+func startsWith(text string, is func(rune) bool) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return is(r)
+}
+
+// wordAt is the text of words[i], or "" beyond either end.
+func wordAt(words []phrase.Word, i int) string {
+	if i < 0 || i >= len(words) {
+		return ""
+	}
+	return words[i].Text
 }

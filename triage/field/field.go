@@ -39,10 +39,11 @@ const (
 	Measurement Kind = "measurement" // of time or memory
 )
 
+// IsVersion reports whether a kind's value is a version, of whatever.
+func (k Kind) IsVersion() bool { return k == Version || k == ToolVersion }
+
 // Terse reports whether a kind's value is a few words.
-func (k Kind) Terse() bool {
-	return k == OS || k == Version || k == ToolVersion || k == Browser || k == Install
-}
+func (k Kind) Terse() bool { return k.IsVersion() || k == OS || k == Browser || k == Install }
 
 // Told reports whether a kind's value is the reporter's own account of the problem.
 func (k Kind) Told() bool { return k == Steps || k == Expected || k == Actual || k == Description }

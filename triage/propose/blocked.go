@@ -3,9 +3,9 @@ package propose
 import (
 	_ "embed"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/field"
@@ -31,18 +31,14 @@ var (
 	crashes       = book.Group("crashes")
 	slow          = book.Group("slow")
 
-	versionNumber = lazyRegexp(`\d\.\d|\b[0-9a-f]{7,40}\b`)
+	versionNumber = lazy.Regexp(`\d\.\d|\b[0-9a-f]{7,40}\b`)
 	// change is an issue or a commit.
-	change = lazyRegexp(`#\d{2,}\b|\b[0-9a-f]{40}\b`)
+	change = lazy.Regexp(`#\d{2,}\b|\b[0-9a-f]{40}\b`)
 	// snippet is a call, an expression or a command, in backticks or not.
-	snippet = lazyRegexp("`[^`\n]*[\\[(=][^`\n]*`|(?m)^\\s*(?:\\$ |\\./)\\S+ \\S")
+	snippet = lazy.Regexp("`[^`\n]*[\\[(=][^`\n]*`|(?m)^\\s*(?:\\$ |\\./)\\S+ \\S")
 	// scaffolding is a quotation, or a heading or check box that a form puts around the reporter's words.
-	scaffolding = lazyRegexp(`(?m)^\s*(?:#+ .*|>.*|\*\*[^*\n]+\*\*:?\s*$|[-*] \[[ xX]\].*)`)
+	scaffolding = lazy.Regexp(`(?m)^\s*(?:#+ .*|>.*|\*\*[^*\n]+\*\*:?\s*$|[-*] \[[ xX]\].*)`)
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // startingPoint says what lets somebody start work on a report, or is "" if nothing does.
 // Extraction misses things, so any trace of an answer counts.

@@ -3,6 +3,8 @@ package propose
 import (
 	"strings"
 
+	"github.com/docket/docket/triage/lazy"
+
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/compose"
 	"github.com/docket/docket/triage/extract"
@@ -15,8 +17,8 @@ import (
 const titledIn = 4
 
 var (
-	measurement = lazyRegexp(`(?i)\d ?(?:[mnµ]?s|secs?|seconds|mins?|minutes|hours?|[kmg]i?b)\b|\d ?%|\bprofil|flame ?graph`)
-	word        = lazyRegexp(`[\p{Han}\p{Hiragana}\p{Katakana}]|[\pL\pN]\S*`)
+	measurement = lazy.Regexp(`(?i)\d ?(?:[mnµ]?s|secs?|seconds|mins?|minutes|hours?|[kmg]i?b)\b|\d ?%|\bprofil|flame ?graph`)
+	word        = lazy.Regexp(`[\p{Han}\p{Hiragana}\p{Katakana}]|[\pL\pN]\S*`)
 )
 
 // lacking names what a crash or a slowdown needs, if the report has no trace of that, and no example to run.
