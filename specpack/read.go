@@ -6,6 +6,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+
+	"gopkg.in/yaml.v3"
 )
 
 //go:embed default scaffold words
@@ -22,8 +25,23 @@ var readers = map[string]func(*spec, value) int{
 	repliesPart:  (*spec).readReplies,
 }
 
+// defaultFiles parses each of the default pack's files once, however many packs are loaded.
+var defaultFiles = map[string]func() *yaml.Node{
+	"categories": parseDefault("categories"), "checklists": parseDefault("checklists"),
+	"validators": parseDefault("validators"), "routing": parseDefault("routing"),
+}
+
+func parseDefault(part string) func() *yaml.Node {
+	return sync.OnceValue(func() *yaml.Node {
+		var doc yaml.Node
+		data, _ := embedded.ReadFile("default/" + part + ".yaml")
+		_ = yaml.Unmarshal(data, &doc) // the tests load it
+		return doc.Content[0]
+	})
+}
+
 // defaultSpec reads as much of the default pack as own can need, since parsing
-// is most of what Load costs. It reads afresh, so that no two packs share a slice.
+// is most of what Load costs. It decodes afresh, so that no two packs share a slice.
 func defaultSpec(own spec, problems *Problems) spec {
 	dir, _ := folder{fsys: embedded, problems: problems}.sub("default")
 	var s spec
@@ -34,7 +52,7 @@ func defaultSpec(own spec, problems *Problems) spec {
 		"routing":    own.routes == nil,
 	} {
 		if needed {
-			s.readFile(dir, part+".yaml", readers[part])
+			readers[part](&s, value{place: dir.at(part + ".yaml")}.child("the file", defaultFiles[part]()))
 		}
 	}
 	s.readPlaybooks(dir, playbooksDir)

@@ -15,7 +15,7 @@ import (
 func (m *model) header() []string {
 	t := m.theme
 	name := " " + t.Title.Render("docket") + " " + t.Strong.Render(paint.Cut(paint.Line(cmp.Or(m.queue.only.String(), m.status.Name)), m.width/3))
-	if len(m.backend.workspace.Desks()) > 1 {
+	if m.backend.workspace.Size() > 1 {
 		name += " " + hintLine(t, []hint{{m.keys.repo, "switch"}}, m.width)
 	}
 	parts := m.statusParts()

@@ -207,7 +207,7 @@ func (m *model) load() tea.Cmd {
 		around = around[:min(len(around), 1)]
 	} else {
 		m.queue.pinned = m.issue.editor != nil
-		cmds = append(cmds, m.queue.load(m.status.Revision), m.issue.load(around), m.issue.draftAhead(m.queue.following(aheadIssues)))
+		cmds = append(cmds, m.backend.watch(), m.queue.load(m.status.Revision), m.issue.load(around), m.issue.draftAhead(m.queue.following(aheadIssues)))
 	}
 	for _, ref := range around {
 		cmds = append(cmds, m.issue.render(ref, m.screen))

@@ -65,20 +65,19 @@ func newQueueModel(b *backend, keys *keymap) (queueModel, error) {
 		}
 		q.filters = append(q.filters, queueRule{filter, each.Order})
 	}
-	each := max(firstRows/len(w.Desks()), 10)
-	rows, err := readRows(b.ctx, w, each)
-	if len(rows) == 0 && err != nil {
-		return q, err
+	rows, err := w.Home().Rows(b.ctx, firstRows) // the other repositories are opened behind the first frame
+	q.take(newListing(rowsOf(repoOf(w.Home()), rows), q.filters, q.order, len(rows) < firstRows/2 && w.Size() == 1))
+	if w.Size() > 1 {
+		return q, nil // reading them all will report any error
 	}
-	q.take(newListing(rows, q.filters, q.order, len(rows) < each/2 && err == nil))
-	return q, nil
+	return q, err
 }
 
 // readRows returns those of the repositories that can be read, and why the others cannot.
-func readRows(ctx context.Context, w *desk.Workspace, limit int) ([]*row, error) {
-	rows, failed := w.Rows(ctx, limit)
+func readRows(ctx context.Context, w *desk.Workspace) ([]*row, error) {
+	rows, failed := w.Rows(ctx)
 	repos := map[string]thread.Repo{}
-	for _, d := range w.WithGuests() {
+	for _, d := range w.OpenDesks() {
 		repos[d.Repo().String()] = repoOf(d)
 	}
 	all := make([]*row, len(rows))
@@ -119,7 +118,7 @@ func (q *queueModel) update(msg tea.Msg) tea.Cmd {
 	case jumpMsg:
 		return q.jump(thread.Ref(msg))
 	case foundMsg:
-		return tea.Batch(q.backend.watch(), emit(q.arrive(msg)))
+		return emit(q.arrive(msg))
 	case amendedMsg:
 		for _, ref := range msg.leftOut {
 			delete(q.marked, ref) // so that its unchanged draft is not sent with the others
@@ -151,7 +150,7 @@ func (q *queueModel) load(revision int) tea.Cmd {
 	q.reading, q.stale, q.assessor.ahead, q.revision = true, false, false, revision
 	b, filters, order, started := q.backend, q.filters, q.order, time.Now()
 	return tea.Batch(assess, b.start(func(ctx context.Context) tea.Msg {
-		rows, err := readRows(ctx, b.workspace, 0)
+		rows, err := readRows(ctx, b.workspace)
 		return rowsMsg{newListing(rows, filters, order, true), order, time.Since(started), err}
 	}))
 }

@@ -21,7 +21,7 @@ func repoOf(d *desk.Desk) thread.Repo { return desk.Issue{Desk: d}.Ref().Repo }
 // pickRepo offers each repository, with what waits in it.
 func (q *queueModel) pickRepo() tea.Msg {
 	w := q.backend.workspace
-	if len(w.Desks())+len(w.Unopened()) == 1 {
+	if w.Size() == 1 {
 		return say("There is one repository. For more, repeat -R, or list them as repos: in the config.")
 	}
 	waiting := func(repo thread.Repo) string {
@@ -71,7 +71,7 @@ func (q *queueModel) repoLabel(r *row) string {
 		return ""
 	}
 	namesake := func(d *desk.Desk) bool { return d.Repo().Name == r.repo.Name && repoOf(d) != r.repo }
-	if slices.ContainsFunc(q.backend.workspace.WithGuests(), namesake) {
+	if slices.ContainsFunc(q.backend.workspace.OpenDesks(), namesake) {
 		return paint.Cut(paint.Line(r.repo.String()), 2*widest)
 	}
 	return paint.Cut(paint.Line(r.repo.Name), widest)
@@ -96,7 +96,7 @@ func (b *backend) statusOf(all desk.Status, refs ...thread.Ref) desk.Status {
 // watch starts the background work of each desk that has none yet.
 func (b *backend) watch() tea.Cmd {
 	var cmds []tea.Cmd
-	desks := b.workspace.WithGuests()
+	desks := b.workspace.OpenDesks()
 	for _, d := range desks[b.watched:] {
 		cmds = append(cmds, b.start(func(ctx context.Context) tea.Msg {
 			d.Watch(ctx)

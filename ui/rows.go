@@ -190,6 +190,8 @@ func (q *queueModel) emptyState(s screen, status desk.Status) []string {
 		status = q.backend.workspace.Desk(l.only).Status()
 	}
 	switch none := !l.searches && !slices.ContainsFunc(l.all.rows, func(r *row) bool { return r.isIn(l.only) }); {
+	case none && !l.all.whole:
+		heading, hints = "Looking…", nil
 	case none && status.Problem != "":
 		style, heading, advice = t.Bad, "The issues could not be fetched", status.Problem
 		hints = []hint{{s.keys.refresh, "try again"}, {s.keys.quit, "quit"}}

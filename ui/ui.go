@@ -74,7 +74,7 @@ func Run(ctx context.Context, w *desk.Workspace, opts Options) (summary string, 
 		return "", errors.New(status.Problem)
 	}
 	unsent, edited := 0, 0
-	for _, d := range w.WithGuests() {
+	for _, d := range w.OpenDesks() {
 		approvals, unsentErr := d.Outbox.Unsent(context.WithoutCancel(ctx))
 		n, draftsErr := d.Drafts.CountEdited(context.WithoutCancel(ctx))
 		unsent, edited = unsent+len(approvals), edited+n

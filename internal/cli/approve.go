@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -69,11 +71,13 @@ type approving struct {
 func (a *app) approve(ctx context.Context, issues []desk.Issue, request desk.Request, yes bool) error {
 	all := make([]approving, len(issues))
 	for i, issue := range issues {
-		preview, err := issue.Desk.Outbox.PreviewRequest(ctx, issue.Number, request)
-		if ctx.Err() != nil || errors.Is(err, desk.ErrRebuilt) || errors.Is(err, desk.ErrReplaced) {
-			return errors.Join(ctx.Err(), err)
+		all[i].Issue = issue
+	}
+	preview := func(issue *approving, stopped error) error { return issue.prepare(ctx, request, stopped) }
+	for issue := range byRepository(all, preview) {
+		if mustStartAgain(issue.err) || ctx.Err() != nil {
+			return errors.Join(ctx.Err(), issue.err)
 		}
-		all[i] = approving{Issue: issue, preview: preview, err: err}
 	}
 	if !a.env.DryRun {
 		if err := a.confirmApprovals(ctx, all, request, yes); err != nil {
@@ -83,17 +87,59 @@ func (a *app) approve(ctx context.Context, issues []desk.Issue, request desk.Req
 			all[i].queue(ctx)
 		}
 	}
-	stopped := map[*desk.Desk]error{}
-	for i := range all {
-		issue := &all[i]
-		if !a.env.DryRun {
-			stopped[issue.Desk] = issue.send(ctx, stopped[issue.Desk])
+	send := func(issue *approving, stopped error) error {
+		if a.env.DryRun {
+			return nil
 		}
+		return issue.send(ctx, stopped)
+	}
+	for issue := range byRepository(all, send) {
 		if err := a.reportApproval(*issue, len(all) > 1); err != nil {
 			return err
 		}
 	}
 	return failures(all)
+}
+
+// byRepository takes a step on each issue, and yields them in order. Repositories go side
+// by side, so that none holds up another. Within one, each step gets the result of the last.
+func byRepository(all []approving, step func(issue *approving, stopped error) error) iter.Seq[*approving] {
+	return func(yield func(*approving) bool) {
+		var wg sync.WaitGroup
+		defer wg.Wait()
+		places, done := map[*desk.Desk][]int{}, make([]chan struct{}, len(all))
+		for i := range all {
+			places[all[i].Desk], done[i] = append(places[all[i].Desk], i), make(chan struct{})
+		}
+		for _, own := range places {
+			wg.Go(func() {
+				var stopped error
+				for _, i := range own {
+					stopped = step(&all[i], stopped)
+					close(done[i])
+				}
+			})
+		}
+		for i := range all {
+			<-done[i]
+			if !yield(&all[i]) {
+				return
+			}
+		}
+	}
+}
+
+// prepare previews the approval, unless an earlier one of its repository has shown that to be in vain.
+func (issue *approving) prepare(ctx context.Context, request desk.Request, stopped error) error {
+	if stopped != nil {
+		issue.err = stopped
+		return stopped
+	}
+	issue.preview, issue.err = issue.Desk.Outbox.PreviewRequest(ctx, issue.Number, request)
+	if mustStartAgain(issue.err) {
+		return issue.err
+	}
+	return ctx.Err()
 }
 
 func (issue *approving) queue(ctx context.Context) {

@@ -82,7 +82,7 @@ func (a *app) listed(ctx context.Context, w *desk.Workspace, opts listOptions) (
 	if err := a.orMirrors(ctx, w, failed); err != nil {
 		return nil, err
 	}
-	rows, failed := w.Rows(ctx, 0)
+	rows, failed := w.Rows(ctx)
 	if filter.NeedsAssessment() || order.NeedsAssessment() {
 		failed = append(failed, w.Assess(ctx, rows)...)
 	}

@@ -97,18 +97,23 @@ func numbersOn(d *desk.Desk, issues []desk.Issue) (numbers []int) {
 // with the others. It returns an error if none is left, or the command must start again.
 func (a *app) goOnWithout(ctx context.Context, w *desk.Workspace, failed []desk.Failure) error {
 	err := w.Join(failed)
-	if ctx.Err() != nil || errors.Is(err, desk.ErrRebuilt) || errors.Is(err, desk.ErrReplaced) {
+	if ctx.Err() != nil || mustStartAgain(err) {
 		return errors.Join(ctx.Err(), err)
 	}
 	failed = slices.DeleteFunc(slices.Clone(failed), func(f desk.Failure) bool { return a.isLeftOut(f.Repo) })
 	a.leftOut = append(a.leftOut, failed...)
-	if len(a.leftOut) == len(w.Desks())+len(w.Unopened()) {
+	if len(a.leftOut) == w.Size() {
 		return err
 	}
 	for _, f := range failed {
 		a.out.note("%v", f)
 	}
 	return nil
+}
+
+// mustStartAgain reports whether err is one after which session runs the command again.
+func mustStartAgain(err error) bool {
+	return errors.Is(err, desk.ErrRebuilt) || errors.Is(err, desk.ErrReplaced)
 }
 
 func (a *app) isLeftOut(repo thread.Repo) bool {

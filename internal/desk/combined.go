@@ -12,11 +12,12 @@ import (
 	"github.com/docket/docket/internal/queue"
 )
 
-// Rows returns the rows of every desk, up to limit of each. Of a guest it
-// returns those with a draft, so that no work drops out of sight.
-func (w *Workspace) Rows(ctx context.Context, limit int) ([]queue.Row, []Failure) {
-	return Gather(ctx, w.WithGuests(), func(ctx context.Context, d *Desk) ([]queue.Row, error) {
-		rows, err := d.Rows(ctx, limit)
+// Rows returns the rows of every desk. Of a guest it returns those with a draft,
+// so that no work drops out of sight.
+func (w *Workspace) Rows(ctx context.Context) ([]queue.Row, []Failure) {
+	w.rest.Do(w.openRest)
+	return Gather(ctx, w.OpenDesks(), func(ctx context.Context, d *Desk) ([]queue.Row, error) {
+		rows, err := d.Rows(ctx, 0)
 		if d.guest {
 			rows = slices.DeleteFunc(rows, func(row queue.Row) bool { return row.Draft == queue.NoDraft })
 		}
@@ -57,14 +58,17 @@ func (w *Workspace) Status() Status {
 		return all
 	}
 	all = Status{Name: all.Name, DryRun: all.DryRun, Model: all.Model, AheadCap: all.AheadCap, AllOpen: true, Unreachable: true}
-	if n := len(w.desks) + len(w.unopened); n > 1 {
-		all.Name = fmt.Sprintf("%d repositories", n)
+	if w.size > 1 {
+		all.Name = fmt.Sprintf("%d repositories", w.size)
 	}
+	w.mu.Lock()
+	unopened := w.unopened
+	w.mu.Unlock()
 	var problems []string
-	for _, f := range w.unopened {
+	for _, f := range unopened {
 		all.Failing, problems = append(all.Failing, f.Repo.String()), append(problems, f.Error())
 	}
-	for _, d := range w.WithGuests() {
+	for _, d := range w.OpenDesks() {
 		s := d.Status()
 		all.add(s)
 		if !d.guest {

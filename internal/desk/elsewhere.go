@@ -18,7 +18,7 @@ const maxElsewhere = 3
 // to read, and may be private. That is why the pipeline never sees them: no draft,
 // prompt, log or duplicate closing can then name one. It makes no request.
 func (d *Desk) Elsewhere(ctx context.Context, c card.Card) ([]card.SimilarIssue, error) {
-	others := slices.DeleteFunc(slices.Clone(d.workspace.desks), func(other *Desk) bool { return other == d })
+	others := slices.DeleteFunc(slices.Clone(d.workspace.Desks()), func(other *Desk) bool { return other == d })
 	if len(others) == 0 || (specpack.Category{Name: c.Category}).Is(specpack.Security) { // such a card has no leads either
 		return nil, nil
 	}

@@ -19,7 +19,7 @@ type Issue struct {
 
 // Ref points to the issue, by its bare number where that is enough. Workspace.Desk finds its desk again.
 func (i Issue) Ref() thread.Ref {
-	if w := i.Desk.workspace; w.hasOne() && i.Desk == w.Home() {
+	if w := i.Desk.workspace; w.size == 1 && i.Desk == w.home {
 		return thread.Ref{Number: i.Number}
 	}
 	return thread.Ref{Repo: i.Desk.id, Number: i.Number}
@@ -65,8 +65,8 @@ func (c Choice) Note() string {
 // bare number means the only one that has it, and is otherwise an *AmbiguousError.
 // It never opens a repository, and need not check that the issue exists.
 func (w *Workspace) Find(ctx context.Context, ref thread.Ref) (Issue, error) {
-	home := w.Home()
-	if ref.Repo.IsZero() && !w.hasOne() {
+	home, unopened := w.home, w.Unopened()
+	if ref.Repo.IsZero() && w.size > 1 {
 		return w.findNumber(ctx, ref.Number)
 	}
 	if ref.Repo.IsZero() || home.id.IsZero() {
@@ -75,8 +75,8 @@ func (w *Workspace) Find(ctx context.Context, ref thread.Ref) (Issue, error) {
 	if d := w.Desk(ref.Repo); d != nil {
 		return Issue{d, ref.Number}, nil
 	}
-	if i := slices.IndexFunc(w.unopened, func(f Failure) bool { return f.Repo.Is(ref.Repo) }); i >= 0 {
-		return Issue{}, w.unopened[i]
+	if i := slices.IndexFunc(unopened, func(f Failure) bool { return f.Repo.Is(ref.Repo) }); i >= 0 {
+		return Issue{}, unopened[i]
 	}
 	if home.source.Info().Local {
 		return Issue{}, fmt.Errorf("these fixtures are of %s, not %s", home.id, ref.Repo)
@@ -88,7 +88,7 @@ func (w *Workspace) Find(ctx context.Context, ref thread.Ref) (Issue, error) {
 func (w *Workspace) findNumber(ctx context.Context, number int) (Issue, error) {
 	lookUp, cancel := context.WithTimeout(ctx, lookUpTimeout)
 	defer cancel()
-	choices, _ := Gather(lookUp, w.desks, func(ctx context.Context, d *Desk) ([]Choice, error) {
+	choices, _ := Gather(lookUp, w.Desks(), func(ctx context.Context, d *Desk) ([]Choice, error) {
 		t, _, err := d.source.Held(ctx, number)
 		upToDate := d.Facts().Complete && d.Status().SyncedWithin(2*watchEvery)
 		if errors.Is(err, thread.ErrNotFound) && !upToDate {
@@ -99,14 +99,14 @@ func (w *Workspace) findNumber(ctx context.Context, number int) (Issue, error) {
 		}
 		return []Choice{{Issue{d, number}.Ref(), d.current().redactor().Text(t.Title), t.Closed}}, nil
 	})
-	for _, f := range w.unopened {
+	for _, f := range w.Unopened() {
 		choices = append(choices, Choice{Ref: thread.Ref{Repo: f.Repo, Number: number}})
 	}
 	switch {
 	case ctx.Err() != nil:
 		return Issue{}, ctx.Err()
 	case len(choices) == 0:
-		return Issue{}, fmt.Errorf("#%d is in none of the %d repositories: %w", number, len(w.desks), thread.ErrNotFound)
+		return Issue{}, fmt.Errorf("#%d is in none of the %d repositories: %w", number, w.size, thread.ErrNotFound)
 	case len(choices) == 1:
 		return w.Find(ctx, choices[0].Ref)
 	}

@@ -253,7 +253,7 @@ func (w *Workspace) AwaitProposals(ctx context.Context) {
 	for seen := ""; pause.For(ctx, proposalPoll) == nil; {
 		if last := shared.LastProposal(); last != seen {
 			seen = last
-			for _, d := range w.WithGuests() {
+			for _, d := range w.OpenDesks() {
 				d.status.touch()
 			}
 		}

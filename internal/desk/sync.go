@@ -118,7 +118,7 @@ func (d *Desk) syncHistory(ctx context.Context, patience time.Duration) error {
 // ahead of need only for a lone repository, where they are sure to be needed.
 func (d *Desk) Watch(ctx context.Context) {
 	_ = d.Identify(ctx) // so that approvals from before a rename go out at once; a sync does it too
-	alone := d.workspace.hasOne() && !d.guest
+	alone := d.workspace.size == 1 && !d.guest
 	for {
 		if alone && d.current().facts.Known() {
 			_, _ = d.evidence.pipeline(ctx, 0, asHeld) // starts the indexing

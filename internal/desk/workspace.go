@@ -26,11 +26,15 @@ type Workspace struct {
 	backfills *semaphore.Weighted
 	builds    *semaphore.Weighted // of indexes
 
-	desks    []*Desk // never changed after opening
-	unopened []Failure
+	size int // how many repositories were asked for
+	home *Desk
+	// rest opens the repositories after home's, when they are first needed.
+	rest     sync.Once
+	openRest func()
 
-	mu     sync.Mutex
-	guests []*Desk // opened for one issue: they are never synced in full
+	mu       sync.Mutex
+	desks    []*Desk // the workspace's own, and then the guests
+	unopened []Failure
 }
 
 // Failure is why one repository's part of some work failed.
@@ -44,7 +48,7 @@ func (f Failure) Error() string { return fmt.Sprintf("%s: %v", f.Repo, f.Err) }
 func (f Failure) Unwrap() error { return f.Err }
 
 // OpenWorkspace opens repositories through opts.Locate or, if none is given, the
-// source in opts. It fails only if none opens, and never waits for the network.
+// source in opts. It fails only if none opens. It waits only for the first, and never for the network.
 func OpenWorkspace(ctx context.Context, opts Options, repos ...thread.Repo) (*Workspace, error) {
 	if len(repos) > 1 && (opts.CodeDir != "" || opts.Ref != "") {
 		return nil, errors.New("--code and --ref are about one repository: name it with -R")
@@ -52,14 +56,29 @@ func OpenWorkspace(ctx context.Context, opts Options, repos ...thread.Repo) (*Wo
 	if len(repos) == 0 {
 		repos = []thread.Repo{{}}
 	}
-	w := &Workspace{opts: opts, changed: make(chan struct{}, 1)}
+	w := &Workspace{opts: opts, size: len(repos), changed: make(chan struct{}, 1)}
 	w.backfills, w.builds = semaphore.NewWeighted(atOnce), semaphore.NewWeighted(atOnce)
+	for i := range repos {
+		w.add(ctx, repos[i:i+1])
+		if len(w.desks) > 0 {
+			w.home = w.desks[0]
+			w.openRest = func() { w.add(ctx, repos[i+1:]) }
+			return w, nil
+		}
+	}
+	return nil, w.Join(w.unopened)
+}
+
+// add opens repositories side by side.
+func (w *Workspace) add(ctx context.Context, repos []thread.Repo) {
 	desks, errs := make([]*Desk, len(repos)), make([]error, len(repos))
 	var wg sync.WaitGroup
 	for i, repo := range repos {
-		wg.Go(func() { desks[i], errs[i] = w.open(ctx, opts, repo) })
+		wg.Go(func() { desks[i], errs[i] = w.open(ctx, w.opts, repo) })
 	}
 	wg.Wait()
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	for i, repo := range repos {
 		if errs[i] == nil {
 			w.desks = append(w.desks, desks[i])
@@ -67,10 +86,6 @@ func OpenWorkspace(ctx context.Context, opts Options, repos ...thread.Repo) (*Wo
 			w.unopened = append(w.unopened, Failure{Repo: repo, Err: errs[i]})
 		}
 	}
-	if len(w.desks) == 0 {
-		return nil, errs[0]
-	}
-	return w, nil
 }
 
 // Open opens the source in opts, as a workspace of one.
@@ -85,43 +100,45 @@ func Open(ctx context.Context, opts Options) (*Desk, error) {
 // Workspace returns the workspace that the desk is in.
 func (d *Desk) Workspace() *Workspace { return d.workspace }
 
-// Desks returns the desks of the workspace's own repositories, in the order given. There is at least one.
-func (w *Workspace) Desks() []*Desk { return w.desks }
-
-// Home returns the first desk. The user's own settings, such as queues and models, are the same on each.
-func (w *Workspace) Home() *Desk { return w.desks[0] }
-
-// Unopened returns the repositories that were asked for and could not be opened.
-func (w *Workspace) Unopened() []Failure { return w.unopened }
+// Size is how many repositories were asked for. With one, a bare number means an issue of it.
+func (w *Workspace) Size() int { return w.size }
 
 // Several reports whether there is more than one repository, guests included.
-func (w *Workspace) Several() bool { return !w.hasOne() || len(w.WithGuests()) > 1 }
+func (w *Workspace) Several() bool { return w.size > 1 || len(w.OpenDesks()) > 1 }
 
-// hasOne reports whether only one repository was asked for, which a bare number then means.
-func (w *Workspace) hasOne() bool { return len(w.desks)+len(w.unopened) == 1 }
+// Home returns the first desk. The user's own settings, such as queues and models, are the same on each.
+func (w *Workspace) Home() *Desk { return w.home }
 
-// WithGuests returns Desks, and then those that Visit has opened.
-func (w *Workspace) WithGuests() []*Desk {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Concat(w.desks, w.guests)
+// Desks returns the desks of the workspace's own repositories, in the order given.
+func (w *Workspace) Desks() []*Desk {
+	own := w.size - len(w.Unopened())
+	return w.OpenDesks()[:own:own]
 }
 
-// Desk returns the open desk of a repository, or nil. A zero repository is Home's.
+// Unopened returns the repositories that were asked for and could not be opened.
+func (w *Workspace) Unopened() []Failure {
+	w.rest.Do(w.openRest)
+	return w.unopened
+}
+
+// OpenDesks returns the desks that are open so far, and then the guests. It does no I/O.
+func (w *Workspace) OpenDesks() []*Desk {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clip(w.desks)
+}
+
+// Desk returns a repository's among OpenDesks, or nil. A zero repository is Home's.
 func (w *Workspace) Desk(repo thread.Repo) *Desk {
 	if repo.IsZero() {
-		return w.Home()
+		return w.home
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.lookUp(repo)
+	return deskOf(w.OpenDesks(), repo)
 }
 
-func (w *Workspace) lookUp(repo thread.Repo) *Desk {
-	for _, desks := range [...][]*Desk{w.desks, w.guests} {
-		if i := slices.IndexFunc(desks, func(d *Desk) bool { return d.id.Is(repo) }); i >= 0 {
-			return desks[i]
-		}
+func deskOf(desks []*Desk, repo thread.Repo) *Desk {
+	if i := slices.IndexFunc(desks, func(d *Desk) bool { return d.id.Is(repo) }); i >= 0 {
+		return desks[i]
 	}
 	return nil
 }
@@ -129,7 +146,8 @@ func (w *Workspace) lookUp(repo thread.Repo) *Desk {
 // Visit returns an issue of any repository. One that is not in the workspace is
 // opened as a guest, with just enough fetched to work on that issue.
 func (w *Workspace) Visit(ctx context.Context, ref thread.Ref) (Issue, error) {
-	if ref.Repo.IsZero() || w.Desk(ref.Repo) != nil || w.Home().source.Info().Local || w.opts.Locate == nil {
+	w.rest.Do(w.openRest)
+	if w.Desk(ref.Repo) != nil || w.Home().source.Info().Local || w.opts.Locate == nil {
 		return w.Find(ctx, ref)
 	}
 	opts := w.opts
@@ -143,17 +161,17 @@ func (w *Workspace) Visit(ctx context.Context, ref thread.Ref) (Issue, error) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if first := w.lookUp(ref.Repo); first != nil { // another visit was quicker
+	if first := deskOf(w.desks, ref.Repo); first != nil { // another visit was quicker
 		return Issue{first, ref.Number}, d.Close()
 	}
 	d.guest = true
-	w.guests = append(w.guests, d)
+	w.desks = append(w.desks, d)
 	return Issue{d, ref.Number}, nil
 }
 
 // Each does a job on all of Desks side by side, and returns the failures in their order.
 func (w *Workspace) Each(ctx context.Context, job func(context.Context, *Desk) error) []Failure {
-	_, failed := Gather(ctx, w.desks, func(ctx context.Context, d *Desk) ([]struct{}, error) { return nil, job(ctx, d) })
+	_, failed := Gather(ctx, w.Desks(), func(ctx context.Context, d *Desk) ([]struct{}, error) { return nil, job(ctx, d) })
 	return failed
 }
 
@@ -188,6 +206,6 @@ func (w *Workspace) Join(failed []Failure) error {
 
 // Close closes every desk.
 func (w *Workspace) Close() error {
-	_, failed := Gather(context.Background(), w.WithGuests(), func(_ context.Context, d *Desk) ([]struct{}, error) { return nil, d.Close() })
+	_, failed := Gather(context.Background(), w.OpenDesks(), func(_ context.Context, d *Desk) ([]struct{}, error) { return nil, d.Close() })
 	return w.Join(failed)
 }

@@ -50,7 +50,7 @@ func refresh(ctx context.Context, d *desk.Desk) error { return d.Refresh(ctx) }
 
 func listed(t *testing.T, w *desk.Workspace) string {
 	t.Helper()
-	rows, failed := w.Rows(t.Context(), 0)
+	rows, failed := w.Rows(t.Context())
 	must(0, w.Join(failed))
 	var names []string
 	for _, row := range rows {

@@ -20,23 +20,24 @@ import (
 
 // bench is one run of the benchmark.
 type bench struct {
-	docket, gh string
-	issuesFile string
-	server     string // the command that serves issues to both programs
-	runs       int
-	dir        string
-	issues     []thread.Issue
+	docket, gh  string
+	issuesFile  string
+	server      string // the command that serves issues to both programs
+	runs, repos int
+	dir         string
+	issues      []thread.Issue
 }
 
 func main() {
 	var b bench
 	flag.StringVar(&b.issuesFile, "issues", "", "a fixture `file` of real issues")
-	flag.StringVar(&b.server, "server", "", "a `command` that, given ISSUES --latency S --port N, serves them as acme/widget")
+	flag.StringVar(&b.server, "server", "", "a `command` that, given ISSUES --latency S --port N, serves them as acme/widget; none skips the comparison with gh")
 	flag.StringVar(&b.gh, "gh", "gh", "the gh `program`")
 	flag.IntVar(&b.runs, "runs", 15, "how often to time each command")
 	scale := flag.Int("scale", 10, "how many copies of the issues make the large repository; 0 skips it")
+	flag.IntVar(&b.repos, "repos", 20, "among how many repositories to deal the issues out; 0 skips it")
 	flag.Parse()
-	if b.issuesFile == "" || b.server == "" {
+	if b.issuesFile == "" {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -66,10 +67,16 @@ func (b *bench) run(scale int) (err error) {
 		return err
 	}
 	b.issues = set.Issues
-	if err := b.besideGh(); err != nil || scale == 0 {
-		return err
+	if b.server != "" {
+		err = b.besideGh()
 	}
-	return b.growth(scale)
+	if err == nil && scale > 0 {
+		err = b.growth(scale)
+	}
+	if err == nil && b.repos > 0 {
+		err = b.workspace(b.repos)
+	}
+	return err
 }
 
 // newest is the open issue that a list shows first.
