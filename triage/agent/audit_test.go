@@ -20,7 +20,7 @@ func TestAuditFindsEachFault(t *testing.T) {
 		"research/commits":   func(c *Case) { c.Card.Files[0].Why = "Broken by 9f8e7d6." },
 		"research/versions":  func(c *Case) { c.Card.Files[0].Why = "Broken in 9.9." },
 		"research/issues":    func(c *Case) { c.Card.Similar[1].Relevance = card.Duplicate },
-		"response/questions": func(c *Case) { c.Card.Completeness.Missing = nil },
+		"response/questions": func(c *Case) { c.Card.Turn.Waived = c.Card.Turn.Asked },
 		"response/repeats":   func(c *Case) { c.Posts = []conversation.Post{{Text: "2. Which device is it?"}} },
 		"response/secrets":   add("What is your password?"),
 		"response/links":     add("[more](https://github.com/acme/other)"),
