@@ -47,6 +47,7 @@ type RunOptions struct {
 	selected                      bool // a person is looking at the issue, although this is run as a Batch
 	unattended                    bool
 	comment                       int64
+	inputs                        inputs // set if the drafts may be reused
 }
 
 // freshness is how the issues of a run are read. A batch never spends the quota's reserve.
@@ -81,6 +82,8 @@ func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) i
 		size, workers := rulesBatch, runtime.GOMAXPROCS(0)
 		if p.Model != nil {
 			size, workers = modelBatch, modelBatch
+		} else if opts.Batch && len(numbers) > 1 && !opts.Replay && opts.Form == "" {
+			opts.inputs = d.inputsOf(ctx, p)
 		}
 		spent := opts.Spent
 		for batch := range slices.Chunk(numbers, size) {
@@ -141,6 +144,7 @@ func (r runner) runOne(ctx context.Context, p *triage.Pipeline, number int, opts
 	o := r.runOn(ctx, p, t, opts)
 	if warning != "" {
 		o.draft.Card.Warnings = append(o.draft.Card.Warnings, warning)
+		o.draft.Inputs = 0 // the next run may get the whole thread
 	}
 	return o
 }
@@ -159,6 +163,7 @@ func (r runner) runOn(ctx context.Context, p *triage.Pipeline, t thread.Thread, 
 	draftOf := func(c card.Card) Draft {
 		made := draft.New(c, basis, p.Pack.NeedsInfoLabel)
 		if opts.Batch {
+			made.Inputs = opts.inputs.key(note)
 			return made
 		}
 		return made.Kept()
@@ -197,6 +202,7 @@ func (r runner) save(ctx context.Context, opts RunOptions, runs ...finishedRun) 
 		}
 		results = append(results, result)
 	}
+	r.keepIdleCards(ctx, results)
 	defer r.desk.status.touch()
 	return r.desk.store.SaveResults(ctx, results...)
 }

@@ -20,8 +20,13 @@ func reaches(u card.Usage, limit float64) bool {
 }
 
 // runFrugally is runOne, but it pays neither past the cap, nor in a batch for a
-// draft that the model has written already or that would not be saved.
+// draft that has been made already or that would not be saved.
 func (r runner) runFrugally(ctx context.Context, p triage.Pipeline, number int, opts RunOptions, spent card.Usage) finishedRun {
+	if opts.inputs != nil && !opts.Replace {
+		if made, ok := r.madeFrom(ctx, opts.inputs, number); ok {
+			return finishedRun{draft: made}
+		}
+	}
 	if p.Model != nil && opts.Batch && !opts.Replace && !opts.Replay {
 		saved, err := r.desk.store.Draft(ctx, number)
 		switch {

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"runtime"
-	"runtime/debug"
 	"strconv"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,20 +17,12 @@ import (
 	"github.com/docket/docket/triage/turn"
 )
 
-// buildVersion keeps one release from using what another's rules worked out.
-var buildVersion = sync.OnceValue(func() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
-	}
-	return ""
-})
-
 // standings returns the standing of each summary's issue, where it is needed. It reads only the
 // threads that have changed since the last call, by any process.
 func (d *Desk) standings(ctx context.Context, placer queue.Placer, summaries []mirror.Summary, needed func(*mirror.Summary) bool) ([]queue.Standing, error) {
 	var (
 		roles     = d.source.Roles()
-		rules     = fmt.Append(nil, turn.Version, buildVersion(), placer.Pack.Hash, placer.Trust, placer.Teams)
+		rules     = fmt.Append(nil, turn.Version, buildStamp(), placer.Pack.Hash, placer.Trust, placer.Teams)
 		standings = make([]queue.Standing, len(summaries))
 		position  = map[int]int{} // of each stale one, by number
 		stale     []int64
@@ -63,7 +53,7 @@ func (d *Desk) standings(ctx context.Context, placer queue.Placer, summaries []m
 		data, _ := json.Marshal(standings[i]) // it cannot fail on these types
 		derived[number] = mirror.Derived{Key: standingKey(rules, summaries[i], roles), Data: data}
 	}
-	_ = d.mirror.SetDerived(ctx, derived) // at worst they are read again
+	_ = d.mirror.SetDerived(ctx, mirror.Standings, derived) // at worst they are read again
 	return standings, nil
 }
 

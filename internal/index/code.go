@@ -27,6 +27,7 @@ type Tree interface {
 // Code is the index of one tree.
 type Code struct {
 	*suspect.Index
+	ID      string // the tree's
 	mapping *mapping
 }
 
@@ -41,7 +42,7 @@ func OpenCode(ctx context.Context, tree Tree, dir string, progress func(done, to
 	}
 	stored := snapshots{dir}
 	if s, mapping := stored.load(id); mapping != nil {
-		return &Code{suspect.New(s, tree), mapping}, nil
+		return &Code{suspect.New(s, tree), id, mapping}, nil
 	}
 	old, mapping := stored.latest()
 	s, err := suspect.Build(ctx, tree, old, progress)
@@ -50,7 +51,7 @@ func OpenCode(ctx context.Context, tree Tree, dir string, progress func(done, to
 		return nil, fmt.Errorf("index the code: %w", err)
 	}
 	stored.add(id, s)
-	return &Code{Index: suspect.New(s, tree)}, nil
+	return &Code{Index: suspect.New(s, tree), ID: id}, nil
 }
 
 // Close releases the index, which must no longer be in use.

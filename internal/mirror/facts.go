@@ -95,6 +95,12 @@ func (m *Mirror) Memo(ctx context.Context, key string) (value []byte, err error)
 	return value, err
 }
 
+// MemoCount grows with each new memo.
+func (m *Mirror) MemoCount(ctx context.Context) (count int, err error) {
+	err = m.view(ctx, func(t *txn) error { return t.get([]any{&count}, "SELECT count(*) FROM memos") })
+	return count, err
+}
+
 // SetMemo keeps a small derived value for as long as the mirror lasts.
 func (m *Mirror) SetMemo(ctx context.Context, key string, value []byte) error {
 	return m.update(ctx, func(t *txn) error { return t.setMemo(memoPrefix+key, value) })

@@ -36,8 +36,9 @@ type Mirror struct {
 	path   string
 	resets atomic.Int64 // how often this process has called Reset
 
-	mu sync.Mutex
-	db *sql.DB // replaced by a rebuild
+	mu       sync.Mutex
+	db       *sql.DB // replaced by a rebuild
+	frequent *frequent
 }
 
 // Open opens the mirror in dir. One that is corrupt, or was written by another
@@ -74,7 +75,7 @@ func (m *Mirror) connect() error {
 		db.Close()
 		return err
 	}
-	m.db = db
+	m.db, m.frequent = db, &frequent{db: db, uses: map[string]int{}, kept: map[string]*sql.Stmt{}}
 	return nil
 }
 
@@ -157,9 +158,11 @@ func (m *Mirror) update(ctx context.Context, fn func(*txn) error) error {
 }
 
 func (m *Mirror) run(ctx context.Context, within func(context.Context, *sql.DB, func(*sql.Tx) error) error, fn func(*txn) error) error {
-	db := m.database()
+	m.mu.Lock()
+	db, frequent := m.db, m.frequent
+	m.mu.Unlock()
 	err := within(ctx, db, func(tx *sql.Tx) error {
-		return fn(&txn{tx: tx, prepared: map[string]*sql.Stmt{}, readAt: time.Now()})
+		return fn(&txn{tx: tx, prepared: map[string]*sql.Stmt{}, frequent: frequent, readAt: time.Now()})
 	})
 	switch {
 	case err == nil || ctx.Err() != nil:

@@ -99,7 +99,17 @@ CREATE TABLE links (
 CREATE INDEX links_by_pull ON links (pull);
 
 -- See Derived.
-CREATE TABLE derived (
+CREATE TABLE standings (
+    number INTEGER PRIMARY KEY,
+    key    INTEGER NOT NULL,
+    data   BLOB    NOT NULL
+);
+CREATE TABLE idle_cards (
+    number INTEGER PRIMARY KEY,
+    key    INTEGER NOT NULL,
+    data   BLOB    NOT NULL
+);
+CREATE TABLE assessments (
     number INTEGER PRIMARY KEY,
     key    INTEGER NOT NULL,
     data   BLOB    NOT NULL

@@ -25,6 +25,16 @@ type Derived struct {
 	Data []byte
 }
 
+// DerivedKind is a table that holds a Derived for each issue.
+type DerivedKind string
+
+// The kinds. A Summary comes with its standing.
+const (
+	Standings   DerivedKind = "standings"
+	Assessments DerivedKind = "assessments"
+	IdleCards   DerivedKind = "idle_cards" // those that propose nothing, and so leave no draft
+)
+
 // Summaries returns the open issues, and then the closed ones that have comments and
 // were active since a time. Each kind is most recently active first, and cut at limit unless that is 0.
 func (m *Mirror) Summaries(ctx context.Context, limit int, closedSince time.Time) (all []Summary, err error) {
@@ -62,7 +72,7 @@ func (t *txn) summaries(all *[]Summary, rest string, args ...any) error {
 		}
 		*all = append(*all, s)
 		return true
-	}, "SELECT "+issueColumns+", commenters, whole, revision, coalesce(key, 0), data FROM issues LEFT JOIN derived USING (number) "+rest, args...)
+	}, "SELECT "+issueColumns+", commenters, whole, revision, coalesce(key, 0), data FROM issues LEFT JOIN standings USING (number) "+rest, args...)
 }
 
 // Numbers returns every issue's, most recently active first.
@@ -81,11 +91,27 @@ func (m *Mirror) SomeThreads(ctx context.Context, numbers []int64) iter.Seq2[thr
 	})
 }
 
+// Derived returns what is stored for any of the issues.
+func (m *Mirror) Derived(ctx context.Context, kind DerivedKind, numbers []int64) (map[int]Derived, error) {
+	byNumber := make(map[int]Derived, len(numbers))
+	err := m.view(ctx, func(t *txn) error {
+		var (
+			number int64
+			d      Derived
+		)
+		return t.each([]any{&number, &d.Key, &d.Data}, func() bool {
+			byNumber[int(number)] = d
+			return true
+		}, "SELECT number, key, data FROM "+string(kind)+" WHERE number IN (SELECT value FROM json_each(?))", jsonList(numbers))
+	})
+	return byNumber, err
+}
+
 // SetDerived stores what was worked out for each issue.
-func (m *Mirror) SetDerived(ctx context.Context, byNumber map[int]Derived) error {
+func (m *Mirror) SetDerived(ctx context.Context, kind DerivedKind, byNumber map[int]Derived) error {
 	return m.update(ctx, func(t *txn) error {
 		for number, d := range byNumber {
-			if err := t.exec("REPLACE INTO derived SELECT number, ?, ? FROM issues WHERE number = ?", d.Key, d.Data, number); err != nil {
+			if err := t.exec("REPLACE INTO "+string(kind)+" SELECT number, ?, ? FROM issues WHERE number = ?", d.Key, d.Data, number); err != nil {
 				return err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 )
 
@@ -15,6 +16,7 @@ var errGarbled = errors.New("garbled value")
 type txn struct {
 	tx        *sql.Tx
 	prepared  map[string]*sql.Stmt
+	frequent  *frequent
 	readAt    time.Time // when what is being written was asked of GitHub
 	revision  int64     // of this write; 0 until it changes something
 	replacing bool      // dates do not count: what is written wins
@@ -22,11 +24,40 @@ type txn struct {
 
 func (t *txn) prepare(query string) (stmt *sql.Stmt, err error) {
 	stmt = t.prepared[query]
-	if stmt == nil {
-		stmt, err = t.tx.Prepare(query)
-		t.prepared[query] = stmt
+	if stmt != nil {
+		return stmt, nil
 	}
+	if kept := t.frequent.statement(query); kept != nil {
+		stmt = t.tx.Stmt(kept)
+	} else {
+		stmt, err = t.tx.Prepare(query)
+	}
+	t.prepared[query] = stmt
 	return stmt, err
+}
+
+// frequentUses is how many transactions must run a statement before it stays compiled.
+// Keeping one takes a second connection, which a short command is better off without.
+const frequentUses = 20
+
+// frequent holds a database's statements that are kept between transactions.
+type frequent struct {
+	db *sql.DB
+
+	mu   sync.Mutex
+	uses map[string]int
+	kept map[string]*sql.Stmt
+}
+
+// statement counts a use of a query, and returns nil unless it is kept.
+func (f *frequent) statement(query string) *sql.Stmt {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.uses[query]++
+	if f.uses[query] == frequentUses {
+		f.kept[query], _ = f.db.Prepare(query) // the transaction's own try reports any fault
+	}
+	return f.kept[query]
 }
 
 // change runs a statement and reports whether it touched a row.

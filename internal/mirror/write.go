@@ -16,7 +16,7 @@ import (
 // Reset empties the mirror, and leaves nothing of its text in the file. Only FilterMemo stays.
 func (m *Mirror) Reset(ctx context.Context) error {
 	err := m.update(ctx, func(t *txn) error {
-		for _, table := range []string{"issues", "bodies", "comments", "timelines", "pulls", "links", "removed", "open_pulls", "roles", "derived"} {
+		for _, table := range []string{"issues", "bodies", "comments", "timelines", "pulls", "links", "removed", "open_pulls", "roles", "standings", "assessments", "idle_cards"} {
 			if err := t.exec("DELETE FROM " + table); err != nil {
 				return err
 			}
@@ -207,10 +207,13 @@ func (t *txn) remove(number int) error {
 	if err := t.raise(); err != nil {
 		return err
 	}
-	for _, query := range []string{"DELETE FROM bodies WHERE number = ?", "DELETE FROM comments WHERE issue = ?", "DELETE FROM timelines WHERE number = ?", "DELETE FROM derived WHERE number = ?"} {
-		if err := t.exec(query, number); err != nil {
+	for _, table := range []string{"bodies", "timelines", "standings", "assessments", "idle_cards"} {
+		if err := t.exec("DELETE FROM "+table+" WHERE number = ?", number); err != nil {
 			return err
 		}
+	}
+	if err := t.exec("DELETE FROM comments WHERE issue = ?", number); err != nil {
+		return err
 	}
 	return t.exec("REPLACE INTO removed VALUES (?, ?, ?)", number, t.readAt.UnixMicro(), t.revision)
 }

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -46,6 +47,7 @@ func open(path, synchronous string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	db.SetMaxIdleConns(runtime.GOMAXPROCS(0) + 2) // or workers would open and close one for each query
 	if err := useWAL(db); err != nil {
 		db.Close()
 		return nil, fmt.Errorf("open %s: %w", path, err)

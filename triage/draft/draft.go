@@ -25,6 +25,7 @@ type Draft struct {
 	Finding   card.Finding    `json:"finding,omitzero"`   // why a sweep proposed it, if one did
 	Origin    Origin          `json:"origin,omitzero"`
 	Basis     thread.Snapshot `json:"basis"`
+	Inputs    int64           `json:"inputs,omitzero"`   // stands for all that the rules read, if a batch may reuse the draft
 	SavedAt   time.Time       `json:"saved_at,omitzero"` // zero until it is stored
 
 	// NeedsInfo is the label that goes out only with a question, unless the person chose it themselves.
