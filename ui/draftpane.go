@@ -76,7 +76,7 @@ func (v issueView) draftLines(d *desk.Draft, width int) []string {
 		lines = slices.Clone(v.comment.lines)
 	case d.NoComment && d.Proposal.Body != "":
 		lines = v.draftNote(quiet, "No comment will be posted: "+k.silent.Help().Key+" puts it back.")
-	case !v.showsBrief():
+	case !v.showsBrief() && !d.Card.Decision.Proposes(): // why docket keeps out
 		lines = v.draftNote(quiet, d.Card.Reasoning)
 	}
 	lines = slices.Concat(lines, v.offerLines(v.offers(d), width), v.noteLines(d))
