@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/internal/search"
@@ -149,11 +152,15 @@ func (s *searcher) addSnippets(ctx context.Context, query search.Query) error {
 		numbers[i], position[hit.Number] = int64(hit.Number), i
 	}
 	mask := s.setup.redactor().WithContext(ctx).Text
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for t, err := range s.desk.mirror.SomeThreads(ctx, numbers) {
-		if err != nil {
+		group.Go(func() error {
+			if err == nil {
+				s.hits[position[t.Number]].Snippet = query.Snippet(t, mask)
+			}
 			return err
-		}
-		s.hits[position[t.Number]].Snippet = query.Snippet(t, mask)
+		})
 	}
-	return ctx.Err()
+	return cmp.Or(group.Wait(), ctx.Err())
 }

@@ -25,7 +25,7 @@ import (
 var schema string
 
 // version must rise whenever the schema changes, or words comes to give other results.
-const version = 1
+const version = 2
 
 var errOtherVersion = errors.New("it was written by another version of docket")
 

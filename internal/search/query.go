@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
@@ -36,13 +35,13 @@ type phrase struct {
 func Parse(terms []string) (Query, error) {
 	var q Query
 	count := 0
-	for _, term := range terms {
+	for i, term := range terms {
 		if strings.EqualFold(term, "in:title") {
 			q.titlesOnly = true
 			continue
 		}
 		excludes := strings.HasPrefix(term, "-") && !strings.HasPrefix(term, "--")
-		p := parsePhrase(term, excludes)
+		p := parsePhrase(term, excludes, i == len(terms)-1)
 		count += len(p.words)
 		switch {
 		case count > MaxWords:
@@ -62,7 +61,7 @@ func Parse(terms []string) (Query, error) {
 	return q, nil
 }
 
-func parsePhrase(term string, excludes bool) phrase {
+func parsePhrase(term string, excludes, atEnd bool) phrase {
 	var p phrase
 	for _, word := range words(term) {
 		p.words = append(p.words, string(word))
@@ -72,8 +71,8 @@ func parsePhrase(term string, excludes bool) phrase {
 	}
 	last := p.words[len(p.words)-1]
 	exact := excludes || strings.HasSuffix(term, `"`)
-	// Too many words start with one letter, and version 1.2 is not 1.20.
-	isStart := utf8.RuneCountInString(last) > 1 && strings.ContainsFunc(last, unicode.IsLetter)
+	// Version 1.2 is not 1.20. A very short word is whole, unless it may still be being typed.
+	isStart := strings.ContainsFunc(last, unicode.IsLetter) && (atEnd || len(last) > 2 && last != "the")
 	p.prefix = strings.HasSuffix(term, "*") || isStart && !exact
 	if len(p.words) == 1 && p.prefix && !exact {
 		p.forms = formsOf(last)

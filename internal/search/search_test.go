@@ -67,6 +67,8 @@ func TestWhatAQueryFinds(t *testing.T) {
 		"crashing":         {1, 2},
 		`"crash"`:          nil,
 		"crash in:title":   {1},
+		"memory r":         {2},
+		"r memory":         nil,
 		"foo-bar":          {1},
 		"v1.2":             {1},
 		"v1.2*":            {1, 2},

@@ -48,6 +48,9 @@ func (b *bench) besideGh() (err error) {
 	if _, err := u.run("sync"); err != nil {
 		return err
 	}
+	if err := b.searches(gh, u); err != nil || b.onlySearch {
+		return err
+	}
 	if err := b.commands(gh, u, cold, first); err != nil {
 		return err
 	}

@@ -24,6 +24,7 @@ type bench struct {
 	issuesFile  string
 	server      string // the command that serves issues to both programs
 	runs, repos int
+	onlySearch  bool
 	dir         string
 	issues      []thread.Issue
 }
@@ -36,6 +37,7 @@ func main() {
 	flag.IntVar(&b.runs, "runs", 15, "how often to time each command")
 	scale := flag.Int("scale", 10, "how many copies of the issues make the large repository; 0 skips it")
 	flag.IntVar(&b.repos, "repos", 20, "among how many repositories to deal the issues out; 0 skips it")
+	flag.BoolVar(&b.onlySearch, "search", false, "beside gh, time only the searches")
 	flag.Parse()
 	if b.issuesFile == "" {
 		flag.Usage()
