@@ -202,7 +202,7 @@ func TestAProposalAppearsInARunningConsole(t *testing.T) {
 	if _, err := other.Outside().Propose(t.Context(), vague, p); err != nil {
 		t.Fatal(err)
 	}
-	u.sees("from helper", "Flagged", "evil.example/fix", "It failed twice.")
+	u.sees("proposed", "from helper", "Flagged", "evil.example/fix", "It failed twice.")
 	u.types("n", "See https://evil.example/fix")
 	u.types("s", "from      helper", "flagged")
 }

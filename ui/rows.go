@@ -149,8 +149,8 @@ func (q *queueModel) rowState(s screen, row *row, it *item) (tone, string) {
 		return good, "✓ sent"
 	case row.Draft == queue.Unsent:
 		return warn, "outbox"
-	case row.Draft == queue.Edited:
-		return plain, "edited"
+	case row.Draft == queue.Edited, row.Draft == queue.Proposed:
+		return plain, string(row.Draft)
 	case row.Draft == queue.Drafted:
 		return plain, "draft"
 	case row.Why == "" && row.Closed():

@@ -85,6 +85,8 @@ func savedDrafts(ctx context.Context, d *desk.Desk) (lines []savedDraft, err err
 		state := queue.Drafted
 		if draft.EditedByPerson() {
 			state = queue.Edited
+		} else if draft.Edited {
+			state = queue.Proposed
 		}
 		if !slices.ContainsFunc(unsent, func(a desk.Approval) bool { return a.Number() == draft.Card.Number && a.Draft.SendsSameAs(draft) }) {
 			add(draft, state, draft.SavedAt, "")

@@ -86,7 +86,9 @@ func (ds Drafts) All(ctx context.Context) ([]Draft, error) { return ds.desk.stor
 func (ds Drafts) CountEdited(ctx context.Context) (edited int, err error) {
 	listed, err := ds.desk.store.ListedDrafts(ctx)
 	for _, d := range listed {
-		edited += d.Edited
+		if d.Edited == store.Person {
+			edited++
+		}
 	}
 	return edited, err
 }

@@ -53,7 +53,7 @@ func (o Outside) HandOff(ctx context.Context, d Draft) (HandOff, error) {
 	if err != nil {
 		return HandOff{}, err
 	}
-	issue := handed(o.desk.current().name, tools.Thread())
+	issue := handed(o.desk.Repo().String(), tools.Thread())
 	input, err := json.Marshal(struct {
 		Issue handedIssue `json:"issue"`
 		Card  card.Card   `json:"card"`

@@ -61,6 +61,17 @@ func TestAProposalLeavesAWaitingApprovalAlone(t *testing.T) {
 	}
 }
 
+func TestUndoGivesBackAnEditInPlaceOfALaterProposal(t *testing.T) {
+	_, d := outsideDesk(t)
+	ctx := t.Context()
+	send(t, d, must(d.Drafts.Current(ctx, 1)).WithOwnWords("Mine."))
+	must(d.Outside().Propose(ctx, 1, agentSays(agentsWords)))
+	must(d.Outbox.Undo(ctx, 1, ""))
+	if got := must(d.Drafts.Saved(ctx, 1)).Proposal.Body; got != "Mine." {
+		t.Errorf("the draft says %q", got)
+	}
+}
+
 func TestTheBotNeverPostsAProposal(t *testing.T) {
 	server, d := outsideDesk(t)
 	must(d.Outside().Propose(t.Context(), 1, agentSays(agentsWords)))

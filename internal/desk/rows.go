@@ -65,9 +65,12 @@ func (d *Desk) newLister(ctx context.Context) (lister, error) {
 	}
 	for _, draft := range listed {
 		l.findings[draft.Number] = draft.Finding
-		if draft.Edited != 0 {
+		switch {
+		case draft.Edited == store.Person:
 			l.drafts[draft.Number] = queue.Edited
-		} else if draft.Finding.Kind == "" {
+		case draft.Edited == store.Agent:
+			l.drafts[draft.Number] = queue.Proposed
+		case draft.Finding.Kind == "":
 			l.drafts[draft.Number] = queue.Drafted
 		}
 	}

@@ -224,7 +224,7 @@ func (s *sweeper) mayPair(ctx context.Context, number, other int) bool {
 	if !open || row.Draft == queue.Unsent || s.proposals[number].Draft.Close != nil {
 		return false
 	}
-	if row.Draft == queue.Edited {
+	if row.Draft == queue.Edited || row.Draft == queue.Proposed {
 		saved, err := s.desk.store.Draft(ctx, number)
 		if err != nil || saved.Proposal.Close != nil && saved.Finding.Original != other {
 			return false

@@ -29,10 +29,11 @@ type DraftState string
 
 // The draft states. "is:draft" matches all but NoDraft.
 const (
-	NoDraft DraftState = ""
-	Drafted DraftState = "drafted" // asked for singly
-	Edited  DraftState = "edited"
-	Unsent  DraftState = "unsent" // approved, and waiting in the outbox
+	NoDraft  DraftState = ""
+	Drafted  DraftState = "drafted"  // asked for singly
+	Proposed DraftState = "proposed" // by an outside agent
+	Edited   DraftState = "edited"
+	Unsent   DraftState = "unsent" // approved, and waiting in the outbox
 )
 
 // Row is an issue in a list.

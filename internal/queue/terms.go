@@ -54,6 +54,7 @@ var qualifiers = map[string]qualifier{
 		"issue":     {match: func(*Row) bool { return true }},
 		"draft":     {closedToo: true, match: func(r *Row) bool { return r.Draft != NoDraft }},
 		"edited":    {closedToo: true, match: func(r *Row) bool { return r.Draft == Edited }},
+		"proposed":  {closedToo: true, match: func(r *Row) bool { return r.Draft == Proposed }},
 		"unsent":    {closedToo: true, match: func(r *Row) bool { return r.Draft == Unsent }},
 		"sweep":     {match: func(r *Row) bool { return r.Sweep.Kind != "" }},
 		"duplicate": {assessed: true, match: func(r *Row) bool { return r.Assessment.Duplicate != 0 }},

@@ -23,10 +23,30 @@ func (s *Store) Drafts(ctx context.Context) ([]draft.Draft, error) {
 	return drafts, s.explain(err)
 }
 
+// Editor is whose work a draft holds, besides docket's. It is the edited column.
+type Editor int
+
+// The editors.
+const (
+	Nobody Editor = iota
+	Person
+	Agent // an outside one, and nobody since
+)
+
+func editorOf(d draft.Draft) Editor {
+	switch {
+	case d.EditedByPerson():
+		return Person
+	case d.Edited:
+		return Agent
+	}
+	return Nobody
+}
+
 // Listed is a draft that was edited, asked for singly, or proposed by a sweep.
 type Listed struct {
 	Number  int
-	Edited  int // 0 or 1
+	Edited  Editor
 	Finding card.Finding
 }
 
@@ -75,13 +95,15 @@ func (s *Store) DeleteDraft(ctx context.Context, number int) error {
 }
 
 // putDraft replaces an edited draft only if told to, and likewise one that was asked for singly by one that was not.
+// An agent's proposal gives way to a person's edit.
 func (s *Store) putDraft(ctx context.Context, tx *sql.Tx, d draft.Draft, replace bool) error {
 	d.SavedAt = time.Now()
 	_, err := tx.ExecContext(ctx, `
 		INSERT INTO drafts VALUES (?, ?, ?, ?, ?, iif(?, ?, NULL))
 		ON CONFLICT DO UPDATE SET edited = excluded.edited, single = excluded.single, data = excluded.data, finding = excluded.finding
-		WHERE ? OR (NOT edited AND excluded.single >= single)`,
-		s.source, d.Card.Number, d.Edited, d.Single, asJSON[draft.Draft]{d}, d.Finding.Kind != "", asJSON[card.Finding]{d.Finding}, replace)
+		WHERE ? OR (NOT edited AND excluded.single >= single) OR (edited, excluded.edited) = (?, ?)`,
+		s.source, d.Card.Number, editorOf(d), d.Single, asJSON[draft.Draft]{d}, d.Finding.Kind != "", asJSON[card.Finding]{d.Finding},
+		replace, Agent, Person)
 	return err
 }
 
