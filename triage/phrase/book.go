@@ -40,7 +40,7 @@ type Book struct {
 	once     sync.Once
 	err      error
 	phrases  []*Phrase
-	anchored []*Phrase
+	anchored map[string][]*Phrase // by their first word, or "" if that is not fixed
 	byFirst  map[string][]*Phrase
 }
 
@@ -160,7 +160,8 @@ func (b *Book) Matches(words []Word) iter.Seq[Match] {
 		for i, w := range words {
 			found = found[:0]
 			if i == 0 {
-				found = appendMatches(found, b.anchored, words, i)
+				found = appendMatches(found, b.anchored[""], words, i)
+				found = appendMatches(found, b.anchored[w.Text], words, i)
 			}
 			if !w.Code {
 				found = appendMatches(found, b.byFirst[w.Text], words, i)

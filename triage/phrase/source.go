@@ -22,7 +22,7 @@ type reader struct {
 
 func (b *Book) read() error {
 	r := reader{Book: b, defined: map[string][]string{}, sets: map[string]wordSet{}}
-	b.byFirst = map[string][]*Phrase{}
+	b.anchored, b.byFirst = map[string][]*Phrase{}, map[string][]*Phrase{}
 	var rest []string
 	for line := range strings.Lines(b.source) {
 		line = strings.TrimSpace(line)
@@ -91,20 +91,24 @@ func (r *reader) header(line string) Phrase {
 func (r *reader) add(p Phrase, text string) {
 	row, anchored := strings.CutPrefix(text, "^")
 	p.Text = text
+	index := r.byFirst
+	if anchored {
+		index = r.anchored
+	}
 	for field := range strings.FieldsSeq(row) {
 		p.terms = r.appendTerm(p.terms, field)
 	}
 	switch {
 	case p.Group == "" || len(p.terms) == 0 || strings.ContainsAny(text, "'ABCDEFGHIJKLMNOPQRSTUVWXYZ"):
 		r.fail("%q is not a phrase of a group, in lower case and without apostrophes", text)
-	case anchored:
-		r.anchored = append(r.anchored, &p)
-	case p.terms[0].op != one || p.terms[0].words == nil:
-		r.fail("%q must start with ^ or with a word that is required", text)
-	default:
+	case p.terms[0].op == one && p.terms[0].words != nil:
 		for w := range p.terms[0].words {
-			r.byFirst[w] = append(r.byFirst[w], &p)
+			index[w] = append(index[w], &p)
 		}
+	case anchored:
+		index[""] = append(index[""], &p)
+	default:
+		r.fail("%q must start with ^ or with a word that is required", text)
 	}
 	r.phrases = append(r.phrases, &p)
 }

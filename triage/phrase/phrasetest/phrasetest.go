@@ -19,6 +19,32 @@ import (
 // Where phrases overlap, "=" before an example asks for one that spans all of it.
 func Check(t *testing.T, book *phrase.Book, examples string, split func(string) []phrase.Word) {
 	t.Helper()
+	needed := run(t, book, examples, split)
+	for _, p := range book.Phrases() {
+		if !needed[p] {
+			t.Errorf("[%s] no example needs: %s", p.Group, p.Text)
+		}
+	}
+}
+
+// CheckGroups is Check for a large book, of which only each group needs an example.
+func CheckGroups(t *testing.T, book *phrase.Book, examples string, split func(string) []phrase.Word) {
+	t.Helper()
+	shown := map[string]bool{}
+	for p := range run(t, book, examples, split) {
+		shown[p.Group] = true
+	}
+	for _, p := range book.Phrases() {
+		if !shown[p.Group] {
+			t.Errorf("[%s] has no example", p.Group)
+			shown[p.Group] = true
+		}
+	}
+}
+
+// run tries the examples. It returns the phrases that explain any, each with whether it alone explains one.
+func run(t *testing.T, book *phrase.Book, examples string, split func(string) []phrase.Word) map[*phrase.Phrase]bool {
+	t.Helper()
 	if err := book.Check(); err != nil {
 		t.Fatal(err)
 	}
@@ -44,11 +70,7 @@ func Check(t *testing.T, book *phrase.Book, examples string, split func(string) 
 			}
 		}
 	}
-	for _, p := range book.Phrases() {
-		if !needed[p] {
-			t.Errorf("[%s] no example needs: %s", p.Group, p.Text)
-		}
-	}
+	return needed
 }
 
 func explaining(book *phrase.Book, group string, words []phrase.Word, whole bool) map[*phrase.Phrase]bool {
