@@ -3,6 +3,7 @@ package desk
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 
 	"github.com/docket/docket/specpack"
@@ -33,6 +34,20 @@ func (d *Desk) Elsewhere(ctx context.Context, c card.Card) ([]card.SimilarIssue,
 	})
 	slices.SortStableFunc(found, func(a, b card.SimilarIssue) int { return cmp.Compare(b.Chance, a.Chance) })
 	return found[:min(len(found), maxElsewhere)], d.workspace.Join(failed)
+}
+
+// privateNamedIn returns another repository whose issue a text names, if that one is private or may be.
+func (d *Desk) privateNamedIn(text string) *Desk {
+	for _, other := range d.workspace.Desks() {
+		if facts := other.Facts(); other == d || facts.Known() && !facts.Private {
+			continue
+		}
+		owner, name := regexp.QuoteMeta(other.id.Owner), regexp.QuoteMeta(other.id.Name)
+		if regexp.MustCompile(`(?i)(^|[^\w./-]|` + owner + `/)` + name + `(#|/issues/)\d`).MatchString(text) {
+			return other
+		}
+	}
+	return nil
 }
 
 func (d *Desk) relatedTo(ctx context.Context, foreign thread.Issue) ([]card.SimilarIssue, error) {

@@ -59,7 +59,7 @@ func (o Outside) HandOff(ctx context.Context, d Draft) (HandOff, error) {
 		Card  card.Card   `json:"card"`
 	}{issue, tools.Card(ctx)})
 	env := map[string]string{"DOCKET_ISSUE": strconv.Itoa(t.Number), "DOCKET_URL": t.URL, "DOCKET_REPO": issue.Repo}
-	return HandOff{append(input, '\n'), env, tools.Withholds(t.Issue), o, workedUp{t, d, tools}}, err
+	return HandOff{append(input, '\n'), env, tools.Withholds(t.Issue), o, workedUp{o.desk, t, d, tools}}, err
 }
 
 func handed(repo string, t thread.Thread) handedIssue {

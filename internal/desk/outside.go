@@ -64,8 +64,9 @@ func (w *Workspace) Listing(ctx context.Context, source string, hits []Hit, show
 	var rows []string
 	var tools agent.Outside
 	var last *Desk
+	desks := w.Desks()
 	for _, hit := range hits {
-		d := w.desks[slices.IndexFunc(w.desks, func(d *Desk) bool { return d.Repo().String() == hit.Repo })]
+		d := desks[slices.IndexFunc(desks, func(d *Desk) bool { return d.Repo().String() == hit.Repo })]
 		t, _, err := d.source.Held(ctx, hit.Number)
 		if err == nil && d != last {
 			tools, err = d.Outside().threadTools(ctx)
@@ -141,6 +142,7 @@ func (o Outside) Evidence(ctx context.Context, number int) (Reading, error) {
 
 // workedUp is an issue with a draft, and the tools for the two.
 type workedUp struct {
+	desk   *Desk
 	thread thread.Thread
 	draft  Draft
 	tools  agent.Outside
@@ -159,7 +161,7 @@ func (o Outside) workUp(ctx context.Context, number int) (w workedUp, err error)
 	if run.err != nil {
 		return w, run.err
 	}
-	w.draft = run.draft
+	w.desk, w.draft = o.desk, run.draft
 	if w.tools, err = o.tools(ctx, p, p.Case(w.thread, w.draft.Card)); err == nil && w.tools.Withholds(w.thread.Issue) {
 		err = ErrWithheld
 	}
@@ -237,6 +239,9 @@ func (w workedUp) checked(ctx context.Context, p Proposal) (Draft, error) {
 		return Draft{}, errors.New("there is no comment and no change to propose")
 	case max(len(p.Body), len(p.Note)) > MaxProposal:
 		return Draft{}, fmt.Errorf("a comment or a note may have at most %d KiB", MaxProposal>>10)
+	}
+	if other := w.desk.privateNamedIn(p.Body); other != nil {
+		return Draft{}, fmt.Errorf("the comment names an issue of %s, which is private: leave it out", other.Repo())
 	}
 	origin := draft.Origin{Name: snip.Shorten(snip.Flat(w.tools.Mask(p.Origin)), nameBytes), Note: strings.TrimSpace(w.tools.Mask(p.Note))}
 	origin.Name = cmp.Or(origin.Name, "an agent")

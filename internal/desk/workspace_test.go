@@ -149,6 +149,15 @@ func TestAPrivateIssueIsShownButNeverDraftedOrSent(t *testing.T) {
 	if all := strings.Join(texts, "\n"); len(texts) == 1 || strings.Contains(all, "Zorgcorp") || strings.Contains(all, "acme/internal") {
 		t.Errorf("the model was not asked, or the private issue is named: %s", all)
 	}
+
+	for body, refused := range map[string]bool{
+		"See acme/internal#7731.": true, "As in Internal#1": true, "https://github.com/acme/internal/issues/1": true,
+		"See other/internal#1, or acme/app#1.": false,
+	} {
+		if _, err := app.Outside().Propose(t.Context(), 7731, desk.Proposal{Proposal: card.Proposal{Body: body}}); (err != nil) != refused {
+			t.Errorf("an agent proposes %q: %v", body, err)
+		}
+	}
 }
 
 func TestAGuestAddsOnlyItsDraftsToTheQueue(t *testing.T) {
