@@ -156,8 +156,9 @@ func drawSnippet(t *paint.Theme, hit desk.Hit, width int) string {
 	done := 0
 	for _, match := range hit.Matches {
 		before := paint.Line(hit.Text[done:match.Start])
-		if done == 0 {
-			before = paint.CutStart(before, width/4)
+		if cut := paint.CutStart(before, width/3); done == 0 && cut != before {
+			_, words, _ := strings.Cut(cut, " ")
+			before = "…" + words
 		}
 		line.WriteString(t.Muted.Render(before) + t.Title.Render(paint.Line(hit.Text[match.Start:match.End])))
 		done = match.End

@@ -158,6 +158,9 @@ func (s *sheet) draw(sc screen, behind func() []string) []string {
 		s.lines, pane.Note = s.results(c, sc.spinner)
 	} else if s.drawnFor != c {
 		s.lines, s.drawnFor = s.plans(c), c
+		if s.cursor > 0 {
+			s.top = s.starts[s.cursor]
+		}
 	}
 	pane.Height = sc.height - 2
 	var panes []paint.Pane
@@ -168,7 +171,11 @@ func (s *sheet) draw(sc screen, behind func() []string) []string {
 	if box < sc.width {
 		pane.Height = min(len(s.lines), pane.Height)
 	}
-	if below := len(s.lines) - s.top - pane.Height; below > 0 && !s.approved {
+	end := len(s.lines)
+	if next := s.cursor + 1; next < len(s.starts) { // the list shows that there are more parts
+		end = s.starts[next] - 2
+	}
+	if below := end - s.top - pane.Height; below > 0 && !s.approved {
 		pane.Note = t.Warn.Render(card.Count(below, "more line") + " below")
 	}
 	return t.Over(behind(), t.Frame(box, append(panes, s.show(pane, s.lines))...), sc.width)

@@ -38,13 +38,14 @@ func (t *Tree) Fixes(ctx context.Context, repo thread.Repo, since time.Time) (ma
 			continue // its subject repeats that of the fix
 		}
 		seconds, _ := strconv.ParseInt(fields[1], 10, 64)
+		subject, _, _ := strings.Cut(fields[2], "\n")
 		_, closes := thread.References(fields[2], repo)
 		if len(closes) > maxClosed {
 			continue
 		}
 		for _, number := range closes {
 			if _, later := fixes[number]; !later {
-				fixes[number] = card.Commit{SHA: fields[0], Date: time.Unix(seconds, 0).UTC()}
+				fixes[number] = card.Commit{SHA: fields[0], Subject: subject, Date: time.Unix(seconds, 0).UTC()}
 			}
 		}
 	}

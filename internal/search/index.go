@@ -25,7 +25,7 @@ import (
 var schema string
 
 // version must rise whenever the schema changes, or words comes to give other results.
-const version = 2
+const version = 3
 
 var errOtherVersion = errors.New("it was written by another version of docket")
 
@@ -145,7 +145,7 @@ func columns(t thread.Thread) (title, body, comments string) {
 			replies = appendWords(replies, text)
 		}
 	}
-	return string(appendWords(nil, t.Title)), string(appendWords(nil, t.Body)), string(replies)
+	return string(appendParts(appendWords(nil, t.Title), t.Title)), string(appendWords(nil, t.Body)), string(replies)
 }
 
 // Find gives take the issues that match, best first: the one that the query

@@ -18,7 +18,7 @@ import (
 
 var issues = []thread.Issue{
 	{Number: 1, Title: "Crashes with foo-bar", Body: "Since v1.2, std::vec is out of memory in C++."},
-	{Number: 2, Title: "Bar and foo", Body: "It crashed on v1.20. The memory ran out of std. See 3."},
+	{Number: 2, Title: "Bar and foo in ConnectTimeout", Body: "It crashed on v1.20. The memory ran out of std. See 3."},
 	{Number: 3, Title: "打开窗口时崩溃", Body: "Café NOT \"quoted\" --force, in C"},
 	{Number: 4, Title: "Ends with out", Body: "of memory; 崩塌溃败"},
 }
@@ -69,6 +69,8 @@ func TestWhatAQueryFinds(t *testing.T) {
 		"crash in:title":   {1},
 		"memory r":         {2},
 		"r memory":         nil,
+		"timeout":          {2},
+		"connecttimeout":   {2},
 		"foo-bar":          {1},
 		"v1.2":             {1},
 		"v1.2*":            {1, 2},

@@ -2,6 +2,8 @@ package search
 
 import (
 	"iter"
+	"regexp"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -72,4 +74,21 @@ func appendWords(indexed []byte, text string) []byte {
 		indexed = append(append(indexed, word...), ' ')
 	}
 	return append(indexed, "¶ "...)
+}
+
+var camelCase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z]*[a-z][A-Z][A-Za-z]*`) })
+
+// appendParts adds the parts of each name such as "ConnectTimeout", so that "timeout" finds it too.
+func appendParts(indexed []byte, text string) []byte {
+	for _, name := range camelCase().FindAllString(text, -1) {
+		var spaced []byte
+		for i, c := range []byte(name) {
+			if i > 0 && c < 'a' && name[i-1] >= 'a' {
+				spaced = append(spaced, ' ')
+			}
+			spaced = append(spaced, c)
+		}
+		indexed = appendWords(indexed, string(spaced))
+	}
+	return indexed
 }

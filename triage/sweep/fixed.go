@@ -21,17 +21,18 @@ const maxAfterFix = 2
 
 // fixed closes an issue that a merged pull request or a commit says it fixes.
 func (r Rules) fixed(t thread.Thread, _ *conversation.State) (Proposal, error) {
-	fix, made := r.latestFix(t)
+	fix, title, made := r.latestFix(t)
 	if !fix.Fixed() || made.Before(t.CreatedAt) || mayBeReopenedSince(t, made) || hasFixUnderWay(t) || r.disputed(t, fix, made) {
 		return Proposal{}, nil
 	}
+	title = inBrief(r.redacted(title))
 	f := card.Finding{
 		Kind: card.FoundFixed, Evidence: fmt.Sprint("pull ", fix.FixedBy),
-		Why: fmt.Sprintf("#%d says that it fixes this, and was merged on %s", fix.FixedBy, day(made)),
+		Why: fmt.Sprintf("#%d says that it fixes this: “%s”, merged on %s", fix.FixedBy, title, day(made)),
 	}
 	if fix.FixedBy == 0 {
 		f.Evidence = "commit " + fix.FixCommit
-		f.Why = fmt.Sprintf("Commit %.10s of %s says that it fixes this", fix.FixCommit, day(made))
+		f.Why = fmt.Sprintf("Commit %.10s says that it fixes this: “%s”, of %s", fix.FixCommit, title, day(made))
 	}
 	if r.Release != nil {
 		fix.Release = r.Release(fix, made)
@@ -45,16 +46,16 @@ func (r Rules) fixed(t thread.Thread, _ *conversation.State) (Proposal, error) {
 }
 
 // latestFix prefers a pull request, since that is what people know a change by.
-func (r Rules) latestFix(t thread.Thread) (fix card.Fix, made time.Time) {
+func (r Rules) latestFix(t thread.Thread) (fix card.Fix, title string, made time.Time) {
 	for _, p := range t.Pulls {
 		if p.Fixes(t.Number) && p.MergedAt.After(made) {
-			fix, made = card.Fix{FixedBy: p.Number, FixCommit: p.Commit}, p.MergedAt
+			fix, title, made = card.Fix{FixedBy: p.Number, FixCommit: p.Commit}, p.Title, p.MergedAt
 		}
 	}
 	if c, ok := r.Commits[t.Number]; ok && !fix.Fixed() {
-		return card.Fix{FixCommit: c.SHA}, c.Date
+		return card.Fix{FixCommit: c.SHA}, c.Subject, c.Date
 	}
-	return fix, made
+	return fix, title, made
 }
 
 // disputed reports whether the thread since a fix gives reason to leave it open.
