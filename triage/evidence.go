@@ -11,6 +11,7 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/classify"
+	"github.com/docket/docket/triage/evidence/suspect"
 	"github.com/docket/docket/triage/extract"
 	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/triage/turn"
@@ -107,7 +108,11 @@ func settled(category string, sure bool, why string) classify.Verdict {
 
 func (r *run) findSimilar() {
 	step := r.begin("similar")
-	similar, nearest := r.History.Compare(r.whole(), r.opts.Replay, neighbours)
+	limit := neighbours
+	if r.Code != nil {
+		limit = suspect.MaxPrecedents
+	}
+	similar, nearest := r.History.Compare(r.whole(), r.opts.Replay, limit)
 	r.setSimilar(similar)
 	r.neighbours = nearest
 	result := "nothing close"
@@ -131,6 +136,18 @@ func (r *run) setSimilar(similar []card.SimilarIssue) {
 	r.card.Similar = similar
 }
 
+// codeQuery is the whole report, with the issues whose fixes may show where this one's belongs.
+func (r *run) codeQuery() suspect.Report {
+	report := suspect.Report{Title: r.thread.Title, Body: r.whole().Body}
+	if r.opts.Replay {
+		report.AsOf = r.thread.CreatedAt
+	}
+	for _, n := range r.neighbours {
+		report.Precedents = append(report.Precedents, suspect.Precedent(n))
+	}
+	return report
+}
+
 func (r *run) findFiles(ctx context.Context) {
 	step := r.begin("files")
 	if r.Code == nil {
@@ -138,7 +155,7 @@ func (r *run) findFiles(ctx context.Context) {
 		return
 	}
 	r.card.Commit = r.Code.Commit()
-	r.card.Files = slices.DeleteFunc(r.Code.Rank(ctx, r.thread.Title, r.whole().Body), func(f card.SuspectedFile) bool {
+	r.card.Files = slices.DeleteFunc(r.Code.Rank(ctx, r.codeQuery()), func(f card.SuspectedFile) bool {
 		return r.redactor().Text(f.Path) != f.Path // masked, it would name no file
 	})
 	strong := r.card.StrongSuspects()

@@ -39,7 +39,7 @@ func (r *run) recall() {
 	}
 
 	similar := learn.Neighbours{}
-	for _, n := range r.neighbours {
+	for _, n := range r.neighbours[:min(len(r.neighbours), neighbours)] {
 		similar[n.Number] = n.Likeness
 	}
 	r.setOwners(r.Learned.Owners(q, similar))

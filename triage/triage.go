@@ -15,6 +15,7 @@ import (
 	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/evidence/history"
 	"github.com/docket/docket/triage/evidence/learn"
+	"github.com/docket/docket/triage/evidence/suspect"
 	"github.com/docket/docket/triage/release"
 	"github.com/docket/docket/triage/thread"
 )
@@ -29,7 +30,7 @@ type Code interface {
 	agent.Code
 	release.History
 	Commit() string
-	Rank(ctx context.Context, title, body string) []card.SuspectedFile
+	Rank(ctx context.Context, report suspect.Report) []card.SuspectedFile
 	Owners(ctx context.Context, paths []string) []string
 }
 

@@ -40,8 +40,8 @@ func (c *indexedCode) forPipeline(mayAsk bool) triage.Code {
 	return codeWithCommits{c, c.source.KnownCommits}
 }
 
-func (c *indexedCode) Rank(ctx context.Context, title, body string) []card.SuspectedFile {
-	return c.index.Rank(ctx, title, body)
+func (c *indexedCode) Rank(ctx context.Context, report suspect.Report) []card.SuspectedFile {
+	return c.index.Rank(ctx, report)
 }
 
 func (c *indexedCode) Search(ctx context.Context, text string, docs bool, limit int) []suspect.Match {

@@ -21,6 +21,7 @@ import (
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/agent"
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/evidence/suspect"
 )
 
 // demo returns a runner over the demo repository, and its closed issues as cases.
@@ -118,7 +119,7 @@ type ranker struct {
 	rank func() []card.SuspectedFile
 }
 
-func (r ranker) Rank(context.Context, string, string) []card.SuspectedFile { return r.rank() }
+func (r ranker) Rank(context.Context, suspect.Report) []card.SuspectedFile { return r.rank() }
 
 func TestBrokenPipelineFails(t *testing.T) {
 	r, cases := demo(t)

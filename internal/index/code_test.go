@@ -11,6 +11,7 @@ import (
 
 	"github.com/docket/docket/internal/code"
 	"github.com/docket/docket/internal/index"
+	"github.com/docket/docket/triage/evidence/suspect"
 )
 
 // indexCone indexes a tree of two files, one of them named for n. It checks
@@ -29,7 +30,7 @@ func indexCone(t *testing.T, dir string, n int) (read int) {
 		return 0
 	}
 	defer c.Close()
-	if got := c.Rank(t.Context(), "BendCone is late", ""); len(got) == 0 || got[0].Path != name {
+	if got := c.Rank(t.Context(), suspect.Report{Title: "BendCone is late"}); len(got) == 0 || got[0].Path != name {
 		t.Errorf("got %v, want %s", got, name)
 	}
 	return read

@@ -3,6 +3,7 @@ package suspect
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -101,14 +102,13 @@ func readFiles(ctx context.Context, tree Tree, unread []*draft, progress func(do
 func assemble(drafts []*draft, old *Snapshot) (*Snapshot, error) {
 	s := &Snapshot{}
 	var names, content postings.Builder
-	folders := map[string]int32{}
+	folders, kinds := map[string]int32{}, map[string]int32{}
 	moved := slices.Repeat([]int{-1}, len(old.chunks)) // each old chunk's new number
 	for i, d := range drafts {
-		folder := path.Dir(d.path)
-		if _, ok := folders[folder]; !ok {
-			folders[folder] = int32(len(folders))
-		}
-		s.files = append(s.files, file{role: d.role, lines: d.lines, folder: folders[folder], firstChunk: int32(len(s.chunks))})
+		s.files = append(s.files, file{
+			role: d.role, lines: d.lines, firstChunk: int32(len(s.chunks)),
+			folder: numberOf(folders, path.Dir(d.path)), kind: numberOf(kinds, fmt.Sprint(d.role, path.Ext(d.path))),
+		})
 		s.paths.Append([]byte(d.path))
 		s.blobs.Append([]byte(d.blob))
 		for term, share := range pathTerms(d.path) {
@@ -137,6 +137,14 @@ func assemble(drafts []*draft, old *Snapshot) (*Snapshot, error) {
 		s.content = postings.Merge(postings.Source{Index: &old.content, Moved: moved}, postings.Source{Index: &s.content})
 	}
 	return s, nil
+}
+
+// numberOf numbers names in the order in which they come.
+func numberOf(numbers map[string]int32, name string) int32 {
+	if _, ok := numbers[name]; !ok {
+		numbers[name] = int32(len(numbers))
+	}
+	return numbers[name]
 }
 
 // addChunk adds a chunk to the last file.

@@ -1,6 +1,9 @@
 package suspect
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // evidence is what one query says about each file.
 type evidence struct {
@@ -19,20 +22,26 @@ type evidence struct {
 	symbolAt map[int]int // by file: the chunk that gave it the most of hasSymbol
 	frameAt  map[int]int // by file: its innermost frame
 	citedAt  map[int]int // by file: the commit that gave it isCited
+	fixedAt  map[int]int // by file: the commit that gave it fixedSimilar
 
+	asOf      int64 // later commits do not count
 	treeWords float32
 	counts    tally
 }
 
 // gather sets each signal, and then the scores.
-func (s *Snapshot) gather(q *query) *evidence {
-	e := newEvidence(s, q)
+func (s *Snapshot) gather(r Report) *evidence {
+	e := newEvidence(s, s.parse(r.Title, r.Body))
+	if !r.AsOf.IsZero() {
+		e.asOf = r.AsOf.Unix()
+	}
 	e.matchWords()
 	e.matchPairs()
 	e.matchDefinitions()
 	e.matchPaths()
 	if e.hasHistory() {
 		e.matchHistory()
+		e.followPrecedents(r.Precedents)
 	} else {
 		e.followTests() // which adds nothing to what history says
 	}
@@ -46,8 +55,6 @@ func (s *Snapshot) gather(q *query) *evidence {
 	for signal := range signalCount {
 		e.score(signal)
 	}
-	e.findNeighbors()
-	e.score(isNeighbor)
 	return e
 }
 
@@ -56,6 +63,7 @@ func newEvidence(s *Snapshot, q *query) *evidence {
 	e := &evidence{
 		Snapshot: s, query: q, scores: byFile(), titleShare: byFile(), wordShare: byFile(), counts: tally{of: byFile()},
 		passages: make([]float32, len(s.chunks)), symbolAt: map[int]int{}, frameAt: map[int]int{}, citedAt: map[int]int{},
+		fixedAt: map[int]int{}, asOf: math.MaxInt64,
 	}
 	for signal := range signalCount {
 		e.signals[signal] = byFile()
@@ -86,49 +94,32 @@ func (e *evidence) normalize(values []float32) {
 // each score so far from zero that only a file with some other signal is a suspect.
 func (e *evidence) describeFiles() {
 	const far = 100
-	roles := [...]signal{support: isSupport, test: isTest, example: isExample, doc: isDoc}
+	byRole := [...]signal{support: isSupport, test: isTest, example: isExample, doc: isDoc}
 	for i, f := range e.files {
 		e.scores[i] = -far
 		if f.role == skip {
 			continue
 		}
-		if slices.ContainsFunc(e.signals[:], func(values []float32) bool { return values[i] > 0 }) {
+		if slices.ContainsFunc(e.signals[:hadKind], func(values []float32) bool { return values[i] > 0 }) {
 			e.scores[i] = far
 		}
 		switch {
 		case f.role == source:
 			e.signals[size][i] = log1p(float32(f.chunks))
 		case f.role != doc || !e.aboutDocs:
-			e.signals[roles[f.role]][i] = 1
+			e.signals[byRole[f.role]][i] = 1
 		}
 	}
 }
 
 // score adds a signal to each file's score.
 func (e *evidence) score(s signal) {
-	weight := weights[s].without
+	weight := Weights[s].Without
 	if e.hasHistory() {
-		weight = weights[s].withHistory
+		weight = Weights[s].WithHistory
 	}
 	for file, value := range e.signals[s] {
-		e.scores[file] += weight * value
-	}
-}
-
-// findNeighbors sets isNeighbor: the best suspects so far draw in the rest of their folders.
-func (e *evidence) findNeighbors() {
-	best := top(e.scores, 10)
-	pull := e.signals[isNeighbor]
-	for _, suspect := range best {
-		strength := exp((e.scores[suspect] - e.scores[best[0]]) * 0.4)
-		for file, f := range e.files {
-			if f.folder == e.files[suspect].folder && file != suspect {
-				pull[file] += strength
-			}
-		}
-	}
-	for file := range pull {
-		pull[file] = log1p(pull[file])
+		e.scores[file] += float32(weight) * value
 	}
 }
 

@@ -108,9 +108,9 @@ func (e *evidence) followCitations() {
 	for _, id := range e.citations {
 		list := e.history.messages.Lookup(citedTerm(id))
 		for _, p := range list {
-			value := 1 / sqrt(float32(max(1, int(e.history.changes[p.Doc()].sources))*len(list)))
+			value := 1 / sqrt(float32(max(1, int(e.history.changes[p.Doc()].files))*len(list)))
 			for _, file := range e.history.touched.At(p.Doc()) {
-				if value > e.signals[isCited][file] {
+				if e.known(p.Doc()) && value > e.signals[isCited][file] {
 					e.signals[isCited][file], e.citedAt[int(file)] = value, p.Doc()
 				}
 			}

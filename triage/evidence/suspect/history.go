@@ -37,25 +37,26 @@ const (
 
 // A change is what ranking needs to know of a commit.
 type change struct {
-	date    int64
-	words   int16   // distinct, in its message
-	sources int16   // the source files that it changed
-	share   float32 // how much its message says about each of them
+	date  int64
+	words int16   // distinct, in its message
+	files int16   // the source files that it changed, or if none, the others but for tests
+	share float32 // how much its message says about each of them
 }
 
 func (s *Snapshot) newChange(c commit, words int, touched []int32) change {
-	change := change{date: c.Date.Unix(), words: int16(words)}
-	trust := float32(0.4)
+	var byRole [roles]int16
 	for _, file := range touched {
-		switch s.files[file].role {
-		case source:
-			change.sources++
-		case test:
-			trust = 1 // fixes and features come with tests; tidying does not
-		}
+		byRole[s.files[file].role]++
 	}
-	if change.sources > 0 {
-		change.share = trust / sqrt(float32(change.sources))
+	files, trust := byRole[source], float32(0.4)
+	if files == 0 {
+		files = int16(len(touched)) - byRole[test]
+	} else if byRole[test] > 0 {
+		trust = 1 // fixes and features come with tests; tidying does not
+	}
+	change := change{date: c.Date.Unix(), words: int16(words), files: files}
+	if files > 0 {
+		change.share = trust / sqrt(float32(files))
 	}
 	return change
 }
@@ -76,14 +77,14 @@ func (h *history) commit(i int) commit {
 	return commit{card.Commit{SHA: fields[0], Author: fields[1], Subject: fields[2], Date: date}, fields[3], fields[4:]}
 }
 
-// recent returns the latest commits to a file, without merges.
-func (h *history) recent(file, limit int) []card.Commit {
+// recent returns the latest commits to a file up to a time, without merges.
+func (h *history) recent(file, limit int, asOf int64) []card.Commit {
 	var commits []card.Commit
 	for _, i := range h.edits.At(file) {
 		if len(commits) == limit {
 			break
 		}
-		if c := h.commit(int(i)); !strings.HasPrefix(strings.ToLower(c.Subject), "merge ") {
+		if c := h.commit(int(i)); c.Date.Unix() <= asOf && !strings.HasPrefix(strings.ToLower(c.Subject), "merge ") {
 			commits = append(commits, c.Commit)
 		}
 	}

@@ -128,38 +128,3 @@ func (e *evidence) matchPaths() {
 func (s *Snapshot) rarity(term terms.Term) float32 {
 	return idf(len(s.content.Lookup(term)), len(s.chunks)) / idf(0, len(s.chunks))
 }
-
-// matchHistory sets hadWords and hadCommit.
-func (e *evidence) matchHistory() {
-	const voters = 30
-	h := &e.history
-	commits := float32(len(h.changes))
-	likeness := make([]float32, len(h.changes))
-	for _, w := range e.words {
-		list := h.messages.Lookup(w.term)
-		value := w.weight * idf(len(list), len(h.changes))
-		e.counts.clear()
-		for _, p := range list {
-			c, count := h.changes[p.Doc()], float32(p.Value())/inSubject
-			if c.share == 0 {
-				continue
-			}
-			likeness[p.Doc()] += value * count / float32(c.words+30)
-			for _, file := range h.touched.At(p.Doc()) {
-				e.counts.add(file, count*c.share)
-			}
-		}
-		rate := float32(len(list)+10) / commits
-		for _, file := range e.counts.files {
-			e.signals[hadWords][file] += w.weight * messageScale.lift(e.counts.of[file], h.activity[file], rate)
-		}
-	}
-	for c := range likeness {
-		likeness[c] /= 1 + 2*float32(c)/commits // the code has moved on since old commits
-	}
-	for c, vote := range votes(likeness, voters) {
-		for _, file := range h.touched.At(c) {
-			e.signals[hadCommit][file] += vote * h.changes[c].share
-		}
-	}
-}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -94,7 +95,7 @@ func (s *Snapshot) authors(paths []string) []string {
 		if !ok {
 			continue
 		}
-		for _, c := range s.history.recent(file, ownerCommits) {
+		for _, c := range s.history.recent(file, ownerCommits, math.MaxInt64) {
 			if strings.HasSuffix(c.Author, "[bot]") || time.Unix(s.history.changes[0].date, 0).Sub(c.Date) > ownerInterval {
 				continue
 			}

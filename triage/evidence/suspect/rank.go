@@ -3,6 +3,7 @@ package suspect
 import (
 	"context"
 	"math"
+	"time"
 
 	"github.com/docket/docket/triage/card"
 )
@@ -15,10 +16,17 @@ const (
 
 const recentCommits = 3
 
+// Report is an issue to find the files for.
+type Report struct {
+	Title, Body string
+	Precedents  []Precedent
+	AsOf        time.Time // if not zero, later commits do not count
+}
+
 // Rank returns the files that an issue's fix is most likely to touch, best
 // first. It reads nothing but the index, and takes milliseconds.
-func (ix *Index) Rank(_ context.Context, title, body string) []card.SuspectedFile {
-	e := ix.gather(ix.parse(title, body))
+func (ix *Index) Rank(_ context.Context, r Report) []card.SuspectedFile {
+	e := ix.gather(r)
 	files, shares := e.suspects()
 	var suspects []card.SuspectedFile
 	chance := 1.0
@@ -27,7 +35,7 @@ func (ix *Index) Rank(_ context.Context, title, body string) []card.SuspectedFil
 		suspect := card.SuspectedFile{Path: ix.path(file), Confidence: confidence(chance)}
 		suspect.Why, suspect.Line = e.explain(file)
 		if suspect.Confidence != card.Low {
-			suspect.Commits = ix.history.recent(file, recentCommits)
+			suspect.Commits = ix.history.recent(file, recentCommits, e.asOf)
 		}
 		suspects = append(suspects, suspect)
 	}
@@ -55,4 +63,25 @@ func confidence(chance float64) card.Confidence {
 		return card.Medium
 	}
 	return card.Low
+}
+
+// Candidate is a file that a fix may touch, as a fitter needs it.
+type Candidate struct {
+	Path    string
+	Signals []float64 // in the order of Weights
+}
+
+// Candidates returns the files that have a share of the suspicion, best first.
+func (ix *Index) Candidates(r Report) (found []Candidate) {
+	e := ix.gather(r)
+	e.followTests() // for the weights without history
+	files, _ := e.suspects()
+	for _, file := range files {
+		c := Candidate{Path: ix.path(file)}
+		for _, values := range e.signals {
+			c.Signals = append(c.Signals, float64(values[file]))
+		}
+		found = append(found, c)
+	}
+	return found
 }

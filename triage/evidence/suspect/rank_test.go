@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/docket/docket/triage/card"
 )
@@ -37,7 +38,7 @@ func TestRankFindsAndExplains(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			got := ix.Rank(t.Context(), tt.title, tt.body)
+			got := ix.Rank(t.Context(), Report{Title: tt.title, Body: tt.body})
 			if len(got) == 0 || fmt.Sprintf("%s:%d", got[0].Path, got[0].Line) != tt.place || !strings.Contains(got[0].Why, tt.why) {
 				t.Fatalf("got %+v\nwant %s, because %s", got, tt.place, tt.why)
 			}
@@ -58,7 +59,7 @@ func TestUnrelatedReportHasNoStrongSuspect(t *testing.T) {
 		"Crash in another program":        "Traceback:\n  File \"/lib/other/glaze.py\", line 5, in mix",
 		"Crash in a script":               "    at mix (/srv/tools/glaze.js:5:1)",
 	} {
-		for _, suspect := range ix.Rank(t.Context(), title, body) {
+		for _, suspect := range ix.Rank(t.Context(), Report{Title: title, Body: body}) {
 			if suspect.Confidence != card.Low {
 				t.Errorf("%q: %+v", title, suspect)
 			}
@@ -69,7 +70,7 @@ func TestUnrelatedReportHasNoStrongSuspect(t *testing.T) {
 func TestFrameOfBundleLeadsToSource(t *testing.T) {
 	ix := (&fakeTree{files: map[string]string{"src/a.ts": "function drawCone() {\n}\nfunction draw() {\n}\n"}}).open(t)
 	for name, want := range map[string]bool{"drawCone": true, "draw": false} {
-		got := ix.Rank(t.Context(), "Crash", "    at "+name+" (/srv/dist/kiln.esm.js:900:1)")
+		got := ix.Rank(t.Context(), Report{Title: "Crash", Body: "    at " + name + " (/srv/dist/kiln.esm.js:900:1)"})
 		if traced := len(got) > 0 && strings.Contains(got[0].Why, "stack trace"); traced != want {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -77,33 +78,75 @@ func TestFrameOfBundleLeadsToSource(t *testing.T) {
 }
 
 func TestHistoryLeadsToFiles(t *testing.T) {
-	tree := kiln(t)
-	for i := range minHistory {
-		tree.commit("ada", "Tidy", []string{"sensor/probe.go", "schedule/parse.go", "relay/relay.go"}[i%3])
-	}
+	tree := busyKiln(t)
 	tree.commit("bo", "Stop the overshoot near cone six", "relay/duty.go")
 	sha := tree.commit("cy", "Tidy (#412)", "panel/Door.cs")
 	ix := tree.open(t)
 
-	got := ix.Rank(t.Context(), "Overshoot at cone six", "")
+	got := ix.Rank(t.Context(), Report{Title: "Overshoot at cone six"})
 	if len(got) == 0 || got[0].Path != "relay/duty.go" || !strings.Contains(got[0].Why, "commits") {
 		t.Errorf("by message: %+v", got)
 	}
 	for _, body := range []string{"It began with #412.", "Bisected to " + sha[:12]} {
-		got := ix.Rank(t.Context(), "The latch sticks", body)
+		got := ix.Rank(t.Context(), Report{Title: "The latch sticks", Body: body})
 		if len(got) == 0 || !strings.Contains(got[0].Why, sha[:shortSHA]) || len(got[0].Commits) != 1 || got[0].Commits[0] != tree.commits[0].Commit {
 			t.Errorf("%q: %+v", body, got)
 		}
 	}
 }
 
+// busyKiln has enough history to learn from.
+func busyKiln(t *testing.T) *fakeTree {
+	tree := kiln(t)
+	for i := range minHistory {
+		tree.commit("ada", "Tidy", []string{"sensor/probe.go", "schedule/parse.go", "relay/relay.go"}[i%3])
+	}
+	return tree
+}
+
+func TestHistoryLeadsToFilesThatAreNotSource(t *testing.T) {
+	tree := busyKiln(t)
+	tree.files["Makefile"] = "all:\n\tcc -o kiln\n"
+	tree.commit("bo", "Link statically for musl", "Makefile")
+	if got := tree.open(t).Rank(t.Context(), Report{Title: "Does not link with musl"}); len(got) == 0 || got[0].Path != "Makefile" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestFixOfASimilarIssueLeadsToItsFiles(t *testing.T) {
+	tree := busyKiln(t)
+	sha := tree.commit("cy", "Debounce (#412), for #300", "panel/Door.cs")
+	ix := tree.open(t)
+	for _, p := range []Precedent{{Number: 300}, {Number: 9, Fix: card.Fix{FixedBy: 412}}, {Number: 9, Fix: card.Fix{FixCommit: sha}}} {
+		p.Likeness = 0.4
+		got := ix.Rank(t.Context(), Report{Title: "It rattles", Precedents: []Precedent{p}})
+		if len(got) != 1 || got[0].Path != "panel/Door.cs" || got[0].Why != "changed in "+sha[:shortSHA]+" for a similar issue" {
+			t.Errorf("%+v: got %+v", p, got)
+		}
+	}
+}
+
+func TestLaterCommitsDoNotCount(t *testing.T) {
+	tree := busyKiln(t)
+	tree.commit("cy", "Stop the rattle (#412)", "panel/Door.cs")
+	ix, made := tree.open(t), tree.commits[0].Date
+	for _, r := range []Report{{Title: "It rattles"}, {Title: "Since #412"}, {Precedents: []Precedent{{Number: 412, Likeness: 1}}}} {
+		for asOf, want := range map[time.Time]int{made: 1, made.Add(-time.Hour): 0} {
+			r.AsOf = asOf
+			if got := ix.Rank(t.Context(), r); len(got) != want {
+				t.Errorf("%+v: got %+v", r, got)
+			}
+		}
+	}
+}
+
 func TestRankIsRepeatableInParallel(t *testing.T) {
 	ix := kiln(t).open(t)
-	want := ix.Rank(t.Context(), "The element is on during Probe.Read", "")
+	want := ix.Rank(t.Context(), Report{Title: "The element is on during Probe.Read"})
 	var group sync.WaitGroup
 	for range 8 {
 		group.Go(func() {
-			if got := ix.Rank(t.Context(), "The element is on during Probe.Read", ""); !reflect.DeepEqual(got, want) {
+			if got := ix.Rank(t.Context(), Report{Title: "The element is on during Probe.Read"}); !reflect.DeepEqual(got, want) {
 				t.Errorf("got %v, want %v", got, want)
 			}
 		})
@@ -127,7 +170,7 @@ func FuzzRank(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name, text string) {
 		tree := &fakeTree{files: map[string]string{name: text, "b.go": text, "CODEOWNERS": text}}
 		ix := tree.open(t)
-		for _, suspect := range ix.Rank(t.Context(), name, text) {
+		for _, suspect := range ix.Rank(t.Context(), Report{Title: name, Body: text}) {
 			if _, ok := tree.files[suspect.Path]; !ok || suspect.Why == "" || len(suspect.Why) > 400 || suspect.Line > strings.Count(text, "\n")+1 {
 				t.Errorf("bad suspect %+v", suspect)
 			}
@@ -155,6 +198,6 @@ func BenchmarkRank(b *testing.B) {
 	}
 	ix, title, body := tree.open(b), words(8), words(200)
 	for b.Loop() {
-		ix.Rank(b.Context(), title, body)
+		ix.Rank(b.Context(), Report{Title: title, Body: body})
 	}
 }

@@ -21,6 +21,7 @@ const (
 	test
 	example
 	doc
+	roles
 )
 
 //go:embed roles.txt

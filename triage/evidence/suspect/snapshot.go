@@ -8,7 +8,7 @@ import (
 
 // Version must change whenever the same tree would give a different snapshot,
 // as it does after a change to package terms.
-const Version = "suspect 5"
+const Version = "suspect 6"
 
 // A Snapshot is the index of one tree, as flat arrays.
 type Snapshot struct {
@@ -27,6 +27,7 @@ type Snapshot struct {
 type file struct {
 	role       role
 	folder     int32 // the same for neighbours
+	kind       int32 // the same for files of one role and extension
 	firstChunk int32
 	chunks     int32
 	lines      int32

@@ -179,7 +179,9 @@ func (e *evidence) related(file int) reason {
 	switch {
 	case e.signals[isInTrace][file]+e.signals[isNamed][file] > 0:
 		// That is reason enough.
-	case e.signals[hadCommit][file] >= 0.5:
+	case e.signals[fixedSimilar][file] >= 0.15:
+		return reason{text: "changed in " + snip.Head(e.history.commit(e.fixedAt[file]).SHA, shortSHA) + " for a similar issue"}
+	case e.signals[hadCommit][file] >= 0.7:
 		return reason{text: "changed by commits with similar messages"}
 	case e.signals[hasName][file] >= 0.3:
 		return reason{text: "its name matches the report"}
