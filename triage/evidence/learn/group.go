@@ -94,34 +94,42 @@ func (m *Model) NeedsInfoLabel() string {
 	return best
 }
 
-// exclusive reports whether people hardly ever give an issue both labels: they
-// are of a family of which an issue has one, or are common and never meet.
-func (p *predictor) exclusive(a, b labelID) bool {
-	if g := p.groupOf(a); g != topics || g != p.groupOf(b) {
-		return g == p.groupOf(b)
-	}
-	family := p.names[a].Family
-	if family != p.names[b].Family {
-		family = ""
-	}
-	var withA, withB, withBoth, withTopic, withOne, withSeveral int
+// company is how the compared issues that have a topic are labelled, seen from one label.
+type company struct {
+	issues               int
+	with, together       []int // by label: the issues that have it, and those that also have ours
+	withOne, withSeveral int   // labels of our family
+}
+
+func (p *predictor) companyOf(a labelID) company {
+	c, family := company{with: make([]int, len(p.labels)), together: make([]int, len(p.labels))}, p.names[a].Family
 	for i := p.tally.firstCompared; i < p.tally.examples; i++ {
 		if p.examples[i].pull || !p.examples[i].groups.has(topics) {
 			continue
 		}
 		marks, members := p.marks.At(i), 0
 		_, hasA := giverOf(marks, a)
-		_, hasB := giverOf(marks, b)
 		for _, m := range marks {
-			if family != "" && p.names[m.label].Family == family {
-				members++
-			}
+			c.with[m.label]++
+			c.together[m.label] += oneIf[int](hasA)
+			members += oneIf[int](family != "" && p.names[m.label].Family == family)
 		}
-		withTopic++
-		withA, withB, withBoth = withA+oneIf[int](hasA), withB+oneIf[int](hasB), withBoth+oneIf[int](hasA && hasB)
-		withOne, withSeveral = withOne+oneIf[int](members == 1), withSeveral+oneIf[int](members > 1)
+		c.issues++
+		c.withOne += oneIf[int](members == 1)
+		c.withSeveral += oneIf[int](members > 1)
+	}
+	return c
+}
+
+// exclusive reports whether people hardly ever give an issue both labels: they
+// are of a family of which an issue has one, or are common and never meet.
+func (s *suggester) exclusive(a, b labelID) bool {
+	if g := s.groupOf(a); g != topics || g != s.groupOf(b) {
+		return g == s.groupOf(b)
 	}
 	const seldom = 20 // once in so many
-	byChance := withA * withB / max(1, withTopic)
-	return withOne >= minUses && withSeveral*seldom <= withOne || byChance >= 4 && withBoth*seldom < byChance
+	c := once(s.companies, a, func() company { return s.companyOf(a) })
+	oneOfFamily := s.names[a].Family == s.names[b].Family && c.withOne >= minUses && c.withSeveral*seldom <= c.withOne
+	byChance := c.with[a] * c.with[b] / max(1, c.issues)
+	return oneOfFamily || byChance >= 4 && c.together[b]*seldom < byChance
 }

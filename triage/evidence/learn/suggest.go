@@ -97,7 +97,7 @@ type suggester struct {
 	source     *Model
 	end        place
 	ids        map[label]labelID
-	exclusions map[[2]labelID]bool
+	companies  map[labelID]company
 	thresholds map[labelID]float32
 }
 
@@ -109,7 +109,7 @@ func (m *Model) suggesterFor(q Question) *suggester {
 	s, _ := suggesters.Get().(*suggester)
 	if s == nil || s.source != m || s.end != end || s.Policy.Precision != q.Policy.Precision || !slices.Equal(s.Question.Labels, q.Labels) {
 		p := m.withLabels(q.Labels).predictorAt(end)
-		s = &suggester{predictor: p, source: m, end: end, ids: p.ids(), exclusions: map[[2]labelID]bool{}, thresholds: map[labelID]float32{}}
+		s = &suggester{predictor: p, source: m, end: end, ids: p.ids(), companies: map[labelID]company{}, thresholds: map[labelID]float32{}}
 		for _, l := range q.Labels {
 			p.names[s.ids[label{name: l.Name}.key()]].describe(l.Description)
 		}
@@ -133,9 +133,7 @@ func (s *suggester) suggest(g group) (found []card.Suggestion) {
 	var sure []labelID
 	for _, k := range s.rank(&s.comparison, g) {
 		family := s.names[k.label].Family
-		excludes := func(other labelID) bool {
-			return other == k.label || once(s.exclusions, [2]labelID{k.label, other}, func() bool { return s.exclusive(k.label, other) })
-		}
+		excludes := func(other labelID) bool { return other == k.label || s.exclusive(k.label, other) }
 		sameFamily := func(other labelID) bool {
 			return (g != topics || other == k.label || family != "" && s.names[other].Family == family) && excludes(other)
 		}
