@@ -80,6 +80,9 @@ func (m *model) takesWhole(msg tea.KeyMsg) bool {
 }
 
 func (m *model) mustWait(msg tea.KeyMsg) bool {
+	if p, ok := m.dialog.(*pager); ok {
+		return p.documents == nil && p.waiting == "" && !key.Matches(msg, m.keys.back) // its text is a moment away
+	}
 	if m.dialog != nil || m.typing() {
 		return false
 	}

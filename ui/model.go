@@ -192,7 +192,7 @@ func (m *model) abandon(d, parent dialog, err error) tea.Cmd {
 	if m.dialog != d {
 		return nil
 	}
-	m.dialog = parent
+	m.dialog, m.held.keys = parent, nil // they were meant for the dialog
 	return m.dispatch(failure(err))
 }
 

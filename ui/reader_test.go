@@ -68,8 +68,7 @@ func TestReaderFindsInFoldsAndAcrossLines(t *testing.T) {
 func TestReaderOffersAModelsSummary(t *testing.T) {
 	model := fakemodel.New(t, fakemodel.Always(fakemodel.Reply{With: fakemodel.Properties{"points": []string{"Every attempt failed."}}}))
 	u := onLongThread(t, model.Env())
-	u.types("v", "i summary")
-	u.types("]i", "Summary of #1", "Every attempt failed.")
+	u.types("v]i", "Summary of #1", "Every attempt failed.")
 	u.types(esc, "comment 1 of 20")
 }
 
