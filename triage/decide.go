@@ -43,7 +43,7 @@ func (r *run) score() {
 func (r *run) decide() {
 	step := r.begin("decide")
 	r.judge()
-	r.steps.End(step, card.Done, fmt.Sprintf("%s: %s", r.card.Decision, r.card.Reasoning))
+	r.steps.End(step, card.Done, r.card.Reasoning)
 }
 
 // rescore scores and decides again with what a model found, and reports only what that changed.
