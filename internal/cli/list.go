@@ -41,7 +41,7 @@ func (a *app) listCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVarP(&opts.queue, "queue", "q", "all", "the queue's `name`")
 	flags.StringVarP(&opts.filter, "filter", "f", "", "a `filter`, as in the console")
-	flags.StringVar(&opts.sort, "sort", "", "the `order`: activity, priority, age, reactions or score (default: the queue's own)")
+	flags.StringVar(&opts.sort, "sort", "", "the `order`: activity, priority, reply, age, reactions or score (default: the queue's own)")
 	flags.IntVarP(&opts.limit, "limit", "L", 0, "list at most `n` issues")
 	flags.BoolVar(&opts.scores, "scores", false, "work out each issue's category and score")
 	flags.BoolVar(&opts.refresh, "refresh", false, "ask GitHub even if the last sync was within a minute")
