@@ -135,25 +135,27 @@ func (s *sweeper) readThreads(ctx context.Context) error {
 			candidates = append(candidates, number)
 		}
 	}
-	found, err := s.proposeFor(ctx, candidates)
+	quick := s.rules
+	quick.Release = nil // it costs a walk through the history, or a request
+	found, err := s.proposeFor(ctx, quick, candidates)
 	if err == nil {
 		candidates = slices.Collect(maps.Keys(found))
 		err = s.fetchTimelines(ctx, candidates)
 	}
 	if err == nil {
-		s.proposals, err = s.proposeFor(ctx, candidates)
+		s.proposals, err = s.proposeFor(ctx, s.rules, candidates)
 	}
 	return err
 }
 
-func (s *sweeper) proposeFor(ctx context.Context, numbers []int) (map[int]sweep.Proposal, error) {
+func (s *sweeper) proposeFor(ctx context.Context, rules sweep.Rules, numbers []int) (map[int]sweep.Proposal, error) {
 	proposals := map[int]sweep.Proposal{}
 	for _, number := range numbers {
 		t, _, err := s.desk.source.Held(ctx, number)
 		if err != nil {
 			return nil, err
 		}
-		p, err := s.rules.Of(t)
+		p, err := rules.Of(t)
 		if err != nil {
 			return nil, err
 		}

@@ -132,7 +132,8 @@ func (l List) FirstWith(ctx context.Context, history History, fix card.Fix, made
 func (l List) FirstHolding(ctx context.Context, history History, commit string, made time.Time) string {
 	// An issue may be closed some days after its fix was released.
 	since := made.AddDate(0, 0, -7)
-	if commit == "" || len(l) == 0 || !history.Holds(ctx, l.Latest(), commit) {
+	anySince := slices.ContainsFunc(l, func(r Release) bool { return !r.Date.Before(since) })
+	if commit == "" || !anySince || !history.Holds(ctx, l.Latest(), commit) {
 		return ""
 	}
 	for _, r := range l {

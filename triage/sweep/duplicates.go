@@ -87,7 +87,7 @@ func (r Rules) isConvincing(p Pair) bool {
 	}
 	match, _ := p.Card.Duplicate()
 	agreement := titleAgreement(r.Pack.BareTitle(p.Issue.Title), r.Pack.BareTitle(p.Other.Title))
-	sharesAnError := strings.HasPrefix(match.Why, "same ")
+	sharesAnError := strings.HasPrefix(match.Why, "same ") && !strings.Contains(match.Why, " its ") // and not only its comments or its duplicates do
 	return agreement >= 2.0/3 || sharesAnError && agreement >= 1.0/4
 }
 

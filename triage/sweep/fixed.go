@@ -70,7 +70,7 @@ func (r Rules) disputed(t thread.Thread, fix card.Fix, made time.Time) bool {
 	}
 	return len(since) > maxAfterFix || slices.ContainsFunc(since, func(c thread.Comment) bool {
 		names, _ := thread.References(c.Body, r.Repo)
-		return conversation.SaysUnsolved(c.Body) || c.Author.Maintainer && !slices.Contains(names, fix.FixedBy)
+		return conversation.CastsDoubt(c.Body) || c.Author.Maintainer && !slices.Contains(names, fix.FixedBy)
 	})
 }
 

@@ -83,6 +83,8 @@ func TestWhatAThreadSupports(t *testing.T) {
 		"reopened, who knows when":  {[]step{fix, func(t *thread.Thread) { t.Reopened = true }}, ""},
 		"renamed after the fix":     {[]step{fix, event(11, thread.Renamed)}, ""},
 		"still there":               {[]step{fix, says(11, "bob", "It still crashes on 1.2.")}, ""},
+		"fixed, but":                {[]step{fix, says(11, "ann", "No more crashes, but the cursor is off.")}, ""},
+		"asked for news":            {[]step{fix, says(11, "ann", "Is there any news?")}, card.FoundFixed},
 		"left open by a maintainer": {[]step{fix, says(11, "kim", "The docs remain to be written.")}, ""},
 		"only named":                {[]step{pull(10, "See #1")}, ""},
 		"partly fixed":              {[]step{pull(10, "This partially resolves #1")}, ""},
