@@ -30,7 +30,7 @@ func (v *view) difference(q *query, c candidate) string {
 		return "it fails in another function"
 	case !sameCall && v.isSibling(q, doc):
 		return "the titles name different things"
-	case sameCall || c.isCopy() && len(q.clues) > fewTerms:
+	case sameCall || c.isCopy() && len(q.clues) > fewTerms && len(q.title) > 0:
 		return ""
 	case v.failsOtherwise(q, doc):
 		return "its error is another"

@@ -17,7 +17,7 @@ import (
 
 // Version must change whenever the same issues would give different Contents,
 // as they do after a change to package terms.
-const Version = "history 7"
+const Version = "history 8"
 
 // maxRecent is how many changed issues are kept apart before all is merged.
 const maxRecent = 500

@@ -32,7 +32,10 @@ func (v *view) overlap(q *query) *overlap {
 	if docs := v.parts[1].first + v.parts[1].end; len(o.sums) < docs {
 		o.sums = make([]shared, docs)
 	}
-	clues := slices.Clone(q.byValue)
+	clues := make([]*clue, len(q.clues))
+	for i := range clues {
+		clues[i] = &q.clues[i]
+	}
 	slices.SortStableFunc(clues, func(a, b *clue) int {
 		return cmp.Compare(b.value*float64(a.usage.issues), a.value*float64(b.usage.issues))
 	})

@@ -1,9 +1,7 @@
 package history
 
 import (
-	"cmp"
 	"iter"
-	"slices"
 
 	"github.com/docket/docket/triage/evidence/terms"
 	"github.com/docket/docket/triage/snip"
@@ -15,9 +13,9 @@ type query struct {
 	issue    thread.Issue
 	text     string             // as much of the title and body as is read
 	title    []terms.Term       // see titleTerms
+	opening  []uint32           // the spelling of the start of text
 	clues    []clue             // in the order of the text
 	position map[terms.Term]int // in clues
-	byValue  []*clue            // the clues, most valuable first
 	errors   []*clue
 	calls    calls
 	cited    []int   // the issues that it refers to
@@ -41,6 +39,7 @@ func (v *view) query(issue thread.Issue) *query {
 	features := reader.read(issue.Title, issue.Body)
 	q := &query{issue: issue, clues: make([]clue, len(features)), position: reader.position, calls: reader.calls}
 	q.text = snip.Head(issue.Title+"\n\n"+issue.Body, 2*maxBody) // with room for the replies after a long body
+	q.opening = spelling(snip.Head(q.text, 700))
 	q.title, q.cited = titleTerms(snip.Head(issue.Title, maxComment)), citations(q.text, issue)
 	for i, f := range features {
 		c := &q.clues[i]
@@ -51,12 +50,10 @@ func (v *view) query(issue thread.Issue) *query {
 		}
 		c.rarity, c.value = c.usage.rarity(), f.worth(c.usage)
 		q.self += c.value * f.stored.weight()
-		q.byValue = append(q.byValue, c)
 		if f.kind.isError() {
 			q.errors = append(q.errors, c)
 		}
 	}
-	slices.SortStableFunc(q.byValue, func(a, b *clue) int { return cmp.Compare(b.value, a.value) })
 	q.self *= float64(scaleOf(features))
 	return q
 }

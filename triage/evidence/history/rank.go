@@ -40,10 +40,12 @@ func (v *view) rankBy(q *query, o *overlap, limit int) []candidate {
 			found[i].match = m
 		}
 	}
-	votes := v.votes(nearest)
+	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.match.text(), a.match.text()) })
+	links := v.linkShares(nearest)
 	for i := range found {
 		c := &found[i]
-		v.setSignals(q, c, votes)
+		v.setSignals(q, c)
+		c.signals[place], c.signals[linked] = math.Log1p(float64(i)), math.Sqrt(links[c.doc])
 		for s, w := range Weights {
 			c.score += w.Rank * c.signals[s]
 		}
@@ -73,36 +75,27 @@ func (v *view) referredTo(q *query, o *overlap, nearest []match) (found []match)
 	return found
 }
 
-// votes is what the nearest matches say together, each by its vote.
-type votes struct {
-	total  float64
-	chains map[int]float64 // by the head of the match's chain
-	links  map[int]float64 // by the head of what it refers to, or what refers to it
-	labels map[string]float64
-}
-
-func (m match) vote() float64 { return m.text() * m.text() * m.text() }
-
-func (v *view) votes(nearest []match) *votes {
-	all := &votes{chains: map[int]float64{}, links: map[int]float64{}, labels: map[string]float64{}}
+// linkShares returns the share of the nearest matches, with the best counting most,
+// that refer to each head of a chain or that it refers to.
+func (v *view) linkShares(nearest []match) map[int]float64 {
+	vote := func(m match) float64 { return m.text() * m.text() * m.text() }
+	total := tiny
 	for _, m := range nearest {
-		head := v.canonical(m.doc)
-		all.total += m.vote()
-		all.chains[head] += m.vote()
-		for label := range v.eachLabel(m.doc) {
-			all.labels[label] += m.vote()
-		}
+		total += vote(m)
+	}
+	shares := map[int]float64{}
+	for _, m := range nearest {
 		linked := slices.Collect(v.linksFrom(m.doc))
 		for from := range v.linksTo(m.doc) {
 			linked = append(linked, from)
 		}
 		for _, doc := range linked {
-			if other := v.canonical(doc); other != head {
-				all.links[other] += m.vote()
+			if head := v.canonical(doc); head != v.canonical(m.doc) {
+				shares[head] += vote(m) / total
 			}
 		}
 	}
-	return all
+	return shares
 }
 
 // timeliness is a factor that favours what was still open, since a problem is
@@ -112,7 +105,8 @@ func (v *view) timeliness(doc int) float64 {
 	if !v.closedFirst(head) {
 		return 1
 	}
-	return math.Exp(Weights[closedFor].Rank / Weights[text].Rank * v.logDays(v.record(head).ending.closed))
+	const perLogDay = -0.15
+	return math.Exp(perLogDay * v.logDays(v.record(head).ending.closed))
 }
 
 // closedFirst reports whether a document was closed before the issue was filed.

@@ -2,9 +2,11 @@ package history
 
 import (
 	"bytes"
-	"iter"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/docket/docket/triage/evidence/terms"
 )
@@ -15,19 +17,16 @@ type signal int
 const (
 	// What the two say.
 	text          signal = iota // the log of how alike their texts are
-	inDiscussion                // the share of that which comes from the candidate's comments
-	narrowness                  // the share that rests on three terms: one feature's name, perhaps
-	brevity                     // of the candidate's report
 	titleFound                  // how much of the report's title is in the candidate's thread
 	titleRepeated               // how much of the candidate's title is in the report
+	titleSpelled                // the same by letters, which finds "soft wrap" in "softwrapping"
 	sameErrors                  // the share of the report's error messages that it has, less stock ones
 
 	// What the tracker says.
-	labelNamed   // the report has a word of one of its labels
-	labelsShared // it has the labels of the report, or of the other matches
-	linked       // other matches refer to it, or it to them
-	duplicates   // the log of how many it has already
-	alsoMatched  // some of those match too
+	place      // the log of its place among the candidates, by text alone
+	labelNamed // the report has a word of one of its labels
+	linked     // other matches refer to it, or it to them
+	duplicates // the log of how many it has already
 
 	// When, and by whom. Each time is a log of days.
 	age
@@ -52,36 +51,31 @@ type Weight struct {
 
 // Weights are fitted by internal/dev/fit, which leaves each 0 as it is.
 var Weights = [signalCount]Weight{
-	text:          {"text", 3.19, 0.76},
-	inDiscussion:  {"inDiscussion", 1.19, 0},
-	narrowness:    {"narrowness", -2.90, -1.23},
-	brevity:       {"brevity", 0.96, 0},
-	titleFound:    {"titleFound", 2.08, 1.00},
-	titleRepeated: {"titleRepeated", 1.56, 0.29},
-	sameErrors:    {"sameErrors", 0, 0.81},
-	labelNamed:    {"labelNamed", 0.83, 0},
-	labelsShared:  {"labelsShared", 0.46, 0},
-	linked:        {"linked", 3.11, 0},
-	duplicates:    {"duplicates", 0.41, 0.76},
-	alsoMatched:   {"alsoMatched", 0.91, 0},
-	age:           {"age", -0.29, 0},
-	revived:       {"revived", 0.27, 0},
-	closedFor:     {"closedFor", -0.54, -0.33},
-	sameAuthor:    {"sameAuthor", -1.40, 0},
-	lead:          {"lead", 0, 0.62},
-	series:        {"series", 0, -1.02},
-	always:        {"always", 0, -0.78},
+	text:          {"text", 2.29, 1.03},
+	titleFound:    {"titleFound", 2.42, 1.26},
+	titleRepeated: {"titleRepeated", 0.84, 0.29},
+	titleSpelled:  {"titleSpelled", 1.38, 0},
+	sameErrors:    {"sameErrors", 0, 0.77},
+	place:         {"place", -0.59, 0},
+	labelNamed:    {"labelNamed", 0.91, 0},
+	linked:        {"linked", 3.04, 1.03},
+	duplicates:    {"duplicates", 0.58, 0.74},
+	age:           {"age", -0.27, 0},
+	revived:       {"revived", 0.25, 0},
+	closedFor:     {"closedFor", -0.55, -0.32},
+	sameAuthor:    {"sameAuthor", -1.46, 0},
+	lead:          {"lead", 0, 0.61},
+	series:        {"series", 0, -1.38},
+	always:        {"always", 0, -1.39},
 }
 
-// setSignals sets all but lead, which depends on the order that the others give.
-func (v *view) setSignals(q *query, c *candidate, votes *votes) {
+// setSignals sets all but place, linked and lead, which depend on the other candidates.
+func (v *view) setSignals(q *query, c *candidate) {
 	s, matched := &c.signals, v.record(c.match.doc)
 	s[text] = math.Log(c.match.text() + 0.005)
-	s[inDiscussion] = c.match.discussion / (c.match.text() + tiny)
-	s[narrowness] = v.narrowness(q, c.match)
-	s[brevity] = math.Log(float64(matched.scale))
 	s[titleFound] = v.titleFound(q, c)
 	s[titleRepeated] = v.titleRepeated(q, c.match.doc)
+	s[titleSpelled] = q.spells(v.title(c.match.doc))
 	s[sameErrors] = v.sameErrors(q, c.match.doc)
 	c.sameTitle = s[titleRepeated] > 0.4 && q.hasLongTitle(v.title(c.match.doc))
 	if c.sameTitle {
@@ -89,15 +83,9 @@ func (v *view) setSignals(q *query, c *candidate, votes *votes) {
 		s[text], s[titleFound], s[titleRepeated] = max(s[text], math.Log(0.6)), 1, 1
 	}
 
-	others := votes.total - votes.chains[c.doc] + tiny
-	for label := range v.eachLabel(c.doc) {
-		s[labelNamed] = max(s[labelNamed], q.dwellsOn(label))
-		s[labelsShared] += max(0, votes.labels[label]-votes.chains[c.doc]) / others
-		s[labelsShared] += oneIf(slices.Contains(q.issue.Labels, label))
+	for label := range bytes.Lines(v.labels(c.doc)) {
+		s[labelNamed] = max(s[labelNamed], q.dwellsOn(string(label)))
 	}
-	s[labelsShared] = min(s[labelsShared], 3)
-	s[linked] = math.Sqrt(votes.links[c.doc] / (votes.total + tiny))
-	s[alsoMatched] = math.Log(max(1, votes.chains[c.doc]/(c.match.vote()+tiny)))
 
 	head := v.record(c.doc)
 	lastWord := head.created
@@ -129,16 +117,6 @@ func oneIf(condition bool) float64 {
 		return 1
 	}
 	return 0
-}
-
-func (v *view) eachLabel(doc int) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for label := range bytes.Lines(v.labels(doc)) {
-			if !yield(string(bytes.TrimSuffix(label, []byte("\n")))) {
-				return
-			}
-		}
-	}
 }
 
 // dwellsOn is the weight in the report, up to 1, of the most telling word of a label.
@@ -187,16 +165,27 @@ func (v *view) sameErrors(q *query, doc int) float64 {
 	return shared / whole
 }
 
-func (v *view) narrowness(q *query, m match) float64 {
-	var first, second, third float64
-	for _, c := range q.byValue {
-		if c.value*maxWeight <= third {
-			break
-		}
-		if value, ok := v.value(c.matches, m.doc); ok {
-			x := c.value * stored(value).weight()
-			first, second, third = max(first, x), max(second, min(first, x)), max(third, min(second, x))
+// spelling is each run of four bytes in a text's letters and digits, in lower case and sorted.
+func spelling(text string) (runs []uint32) {
+	run, length := uint32(0), 0
+	for _, b := range []byte(strings.ToLower(text)) {
+		if b >= utf8.RuneSelf || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)) {
+			run, length = run<<8|uint32(b), length+1
+			if length >= 4 {
+				runs = append(runs, run)
+			}
 		}
 	}
-	return (first + second + third) * float64(v.record(m.doc).scale) / q.self / (m.report + tiny)
+	slices.Sort(runs)
+	return slices.Compact(runs)
+}
+
+// spells is the share of a title's spelling that the start of the report has.
+func (q *query) spells(title string) float64 {
+	runs, found := spelling(title), 0.0
+	for _, run := range runs {
+		_, has := slices.BinarySearch(q.opening, run)
+		found += oneIf(has)
+	}
+	return found / float64(len(runs)+5)
 }

@@ -328,3 +328,19 @@ func TestLinksAndLabelsBreakATie(t *testing.T) {
 		}
 	}
 }
+
+func TestATitleMayBeSpelledAnotherWay(t *testing.T) {
+	const body = "Long lines in the playlist pane run off the edge."
+	ix := history.New(filed(1, "Softwrap the playlist", body), filed(2, "Truncate the playlist", body))
+	spelled := func(title string) (shares [3]float64) {
+		s := slices.IndexFunc(history.Weights[:], func(w history.Weight) bool { return w.Signal == "titleSpelled" })
+		for _, c := range ix.Candidates(filed(9, title, body).Issue) {
+			shares[c.Number] = c.Signals[s]
+		}
+		return shares
+	}
+	apart, unnamed := spelled("Soft-wrapping of lines"), spelled("Hyphenation of lines")
+	if apart[1] <= unnamed[1] || apart[2] != unnamed[2] {
+		t.Errorf("got %v, and %v without the word", apart, unnamed)
+	}
+}

@@ -5,28 +5,28 @@ import "math"
 // The constants in this file were chosen to put known duplicates first.
 // docs/quality.md has the method.
 
-var kindWeight = [...]float64{word: 1, identifier: 1, numeral: 0.36, phrase: 0.53, errorLine: 3, stockError: 1, callChain: 2}
-
-const rarityPower = 1.5
+var kindWeight = [...]float64{word: 1, identifier: 0.8, numeral: 0.44, phrase: 0.6, errorLine: 2, stockError: 0.8, callChain: 1.5}
 
 // weigh sets how much a feature matters to its own report. People say what is
 // wrong first, and in their own words.
 func (f *feature) weigh() {
 	zone := 1.0
 	switch {
+	case f.count[inTitle] > 0 && f.kind == phrase:
+		zone = 0.8 // its words weigh much already, and siblings share it too
 	case f.count[inTitle] > 0:
-		zone = 1.26
+		zone = 1.28
 	case f.count[inProse] > 0 || f.count[inError] > 0:
 	case f.count[inCode] > 0:
-		zone = 0.45
+		zone = 0.52
 	default:
-		zone = 0.34
+		zone = 0.45
 	}
 	var count float32
 	for _, n := range f.count {
 		count += n
 	}
-	f.weight = kindWeight[f.kind] * zone * math.Exp(0.32*math.Log(float64(count))-0.41*math.Log(1+float64(f.place)/20))
+	f.weight = kindWeight[f.kind] * zone * math.Exp(0.29*math.Log(float64(count))-0.28*math.Log(1+float64(f.place)/20))
 	f.stored = stored(max(1, math.Round(min(f.weight, maxWeight)*weightSteps)))
 }
 
@@ -45,11 +45,11 @@ func (u usage) rare() bool { return u.issues <= 3+u.of/50 }
 
 // worth is how much it means when another report has this feature too.
 func (f *feature) worth(u usage) float64 {
-	// Nothing is rarer than what only the original has.
+	// Nothing is rarer than what only the original has, and that counts double.
 	u.issues = max(1, u.issues)
-	w := math.Pow(f.weight, 0.8) * math.Pow(u.rarity(), rarityPower)
-	if f.count[inTitle] > 0 {
-		w *= 1.5
+	w := f.weight * u.rarity() * (1 + 2/float64(u.issues+1))
+	if f.term.Everyday() {
+		w *= 0.6
 	}
 	if f.kind == phrase || f.kind.isSignature() {
 		// A run of words that keeps coming back is the program's own output.
@@ -57,7 +57,7 @@ func (f *feature) worth(u usage) float64 {
 	}
 	if !f.kind.isSignature() {
 		// Words that reach titles name subjects. The rest are filler, or versions.
-		w *= math.Pow((float64(u.titles)+0.5)/(float64(u.issues)+2.5), 0.33)
+		w *= math.Pow((float64(u.titles)+0.5)/(float64(u.issues)+2.5), 0.2)
 	}
 	return w
 }
