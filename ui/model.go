@@ -203,11 +203,14 @@ func (m *model) load() tea.Cmd {
 	if p, ok := m.dialog.(*pager); ok {
 		cmds = append(cmds, p.prepare(m.backend, canvas{m.theme, m.width}))
 	}
+	if m.queue.all.whole { // until then, syncs would compete with reading the rows
+		cmds = append(cmds, m.backend.watch())
+	}
 	if m.framePending {
 		around = around[:min(len(around), 1)]
 	} else {
 		m.queue.pinned = m.issue.editor != nil
-		cmds = append(cmds, m.backend.watch(), m.queue.load(m.status.Revision), m.issue.load(around), m.issue.draftAhead(m.queue.following(aheadIssues)))
+		cmds = append(cmds, m.queue.load(m.status.Revision), m.issue.load(around), m.issue.draftAhead(m.queue.following(aheadIssues)))
 	}
 	for _, ref := range around {
 		cmds = append(cmds, m.issue.render(ref, m.screen))
