@@ -121,7 +121,7 @@ func (m *issueModel) updateJobs(msg tea.Msg) tea.Cmd {
 		return runInTerminal(m.backend, msg)
 	case terminalBackMsg:
 		done := cmp.Or(failure(msg.err), say("%s is done.", msg.name))
-		return tea.Batch(tea.EnableMouseCellMotion, m.backend.start(awaitInterrupt), emit(done))
+		return tea.Batch(tea.EnableMouseCellMotion, emit(done))
 	case stopJobMsg:
 		msg.job.cancel()
 	case jobEndedMsg:

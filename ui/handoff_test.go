@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/docket/docket/internal/config"
@@ -72,13 +72,13 @@ func TestACommandGetsTheIssueAndTheTerminal(t *testing.T) {
 }
 
 func TestAnInterruptStopsOnlyTheCommandThatHasTheTerminal(t *testing.T) {
+	interrupted, stop := signal.NotifyContext(t.Context(), os.Interrupt) // as main does
+	defer stop()
 	u := start(t, setup{issue: vague, keybindings: binds(`kill -INT $PPID; exit 3`, false)})
 	u.types(f5, "probe: exit status 3")
-	u.types("eMine.", "Mine.")
-	if err := syscall.Kill(os.Getpid(), syscall.SIGINT); err != nil {
-		t.Fatal(err)
+	if u.quits(); interrupted.Err() != nil {
+		t.Error("the interrupt reached the program")
 	}
-	u.endsWithEdit("Mine.")
 }
 
 func TestABackgroundCommandsOutputIsOfferedAsTheDraft(t *testing.T) {

@@ -60,7 +60,8 @@ type terminalBackMsg struct {
 	err  error
 }
 
-// runInTerminal gives a command the terminal. Until awaitInterrupt, ctrl+c is for the command alone.
+// runInTerminal gives a command the terminal, where ctrl+c interrupts docket too. That signal may
+// arrive after the command has ended, so from here on it is dropped. The console reads ctrl+c as a key.
 func runInTerminal(b *backend, msg handOffMsg) tea.Cmd {
 	signal.Reset(os.Interrupt)
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // the command would inherit an ignored signal
@@ -70,14 +71,4 @@ func runInTerminal(b *backend, msg handOffMsg) tea.Cmd {
 		}
 		return terminalBackMsg{err: fmt.Errorf("%s: %w", msg.binding.Name, err)}
 	})
-}
-
-// awaitInterrupt ends the console in good order on an interrupt.
-func awaitInterrupt(ctx context.Context) tea.Msg {
-	interrupted, stop := signal.NotifyContext(ctx, os.Interrupt)
-	defer stop()
-	if <-interrupted.Done(); ctx.Err() != nil {
-		return nil
-	}
-	return crashMsg{context.Canceled}
 }
