@@ -9,6 +9,7 @@ import (
 
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/queue"
+	"github.com/docket/docket/triage/card"
 )
 
 func (a *app) searchCommand() *cobra.Command {
@@ -39,7 +40,7 @@ and the terms of list --filter narrow the result.`,
 		},
 	}
 	cmd.Flags().IntVarP(&limit, "limit", "L", 30, "list at most `n` issues; 0 lists all")
-	cmd.Flags().BoolVar(&refresh, "refresh", false, "ask GitHub even if the last sync was within a minute")
+	cmd.Flags().BoolVar(&refresh, "refresh", false, "ask GitHub for changes, and for matches in comments that the mirror lacks")
 	return cmd
 }
 
@@ -78,10 +79,32 @@ func (a *app) found(ctx context.Context, w *desk.Workspace, text string, limit i
 	if err := a.goOnWithout(ctx, w, failed); err != nil {
 		return nil, err
 	}
+	fetched := false
 	for _, d := range w.Desks() {
-		if !d.Facts().Complete && !a.isLeftOut(d.Repo()) {
-			a.warn(d, "the history is partial, so an issue may be missing; `docket sync` fetches the rest")
+		if !a.isLeftOut(d.Repo()) {
+			fetched = a.searchUnread(ctx, d, text, refresh || len(hits) == 0) || fetched
 		}
 	}
+	if fetched {
+		hits, failed = desk.Search(ctx, w.Desks(), text, limit)
+		return hits, a.goOnWithout(ctx, w, failed)
+	}
 	return hits, nil
+}
+
+// searchUnread has GitHub search what the mirror lacks, if it may ask, and else says what was not searched.
+func (a *app) searchUnread(ctx context.Context, d *desk.Desk, text string, ask bool) (fetched bool) {
+	switch unread, _ := d.Unread(ctx); { // the search has just read the same mirror
+	case !d.Facts().Complete:
+		a.warn(d, "the history is partial, so an issue may be missing; `docket sync` fetches the rest")
+	case unread == 0 || d.Status().Local:
+	case !ask || d.Status().Unreachable:
+		a.warn(d, "the comments of %s are not in the mirror; --refresh has GitHub search those", card.Count(unread, "older issue"))
+	default:
+		if err := d.FetchMatches(ctx, text); err != nil {
+			a.warn(d, "a match in an older comment may be missing: %v", err)
+		}
+		return true
+	}
+	return false
 }

@@ -38,11 +38,7 @@ func Search(ctx context.Context, desks []*Desk, text string, limit int) ([]Hit, 
 // terms, best first; 0 means all. With no words, the most recently active come
 // first. It reads only local data, and the first call waits for the index to be built.
 func (d *Desk) Search(ctx context.Context, text string, limit int) ([]Hit, error) {
-	parsed, err := queue.ParseSearch(text)
-	if err != nil {
-		return nil, err
-	}
-	query, err := search.Parse(parsed.Terms)
+	parsed, query, err := parseSearch(text)
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +56,24 @@ func (d *Desk) Search(ctx context.Context, text string, limit int) ([]Hit, error
 		return nil, err
 	}
 	return s.hits, s.addSnippets(ctx, query)
+}
+
+func parseSearch(text string) (queue.Search, search.Query, error) {
+	parsed, filterErr := queue.ParseSearch(text)
+	query, err := search.Parse(parsed.Terms)
+	return parsed, query, cmp.Or(filterErr, err)
+}
+
+// Unread counts the issues whose comments a search cannot see, since a sync leaves old threads until they are needed.
+func (d *Desk) Unread(ctx context.Context) (int, error) { return d.mirror.Unread(ctx) }
+
+// FetchMatches fetches those of the unread threads in which GitHub finds a search's words.
+func (d *Desk) FetchMatches(ctx context.Context, text string) error {
+	_, query, err := parseSearch(text)
+	if err != nil {
+		return err
+	}
+	return d.source.FetchMatches(ctx, query.Words())
 }
 
 func (d *Desk) withSearchIndex(ctx context.Context, use func(search.Index) error) error {

@@ -75,6 +75,12 @@ func (t *txn) summaries(all *[]Summary, rest string, args ...any) error {
 	}, "SELECT "+issueColumns+", commenters, whole, revision, coalesce(key, 0), data FROM issues LEFT JOIN standings USING (number) "+rest, args...)
 }
 
+// Unread counts the issues that lack some of their comments.
+func (m *Mirror) Unread(ctx context.Context) (n int, err error) {
+	err = m.view(ctx, func(t *txn) error { return t.get([]any{&n}, "SELECT count(*) FROM issues WHERE NOT whole") })
+	return n, err
+}
+
 // Numbers returns every issue's, most recently active first.
 func (m *Mirror) Numbers(ctx context.Context) (numbers []int, err error) {
 	err = m.view(ctx, func(t *txn) (err error) {

@@ -97,6 +97,14 @@ func stem(word string) string {
 	return env.Current()
 }
 
+// Words returns those that an issue must hold.
+func (q Query) Words() (words []string) {
+	for _, p := range q.wanted {
+		words = append(words, p.words...)
+	}
+	return words
+}
+
 // HasWords reports whether the query asks for any text, and so has an order of its own.
 func (q Query) HasWords() bool { return len(q.wanted) > 0 || q.hopeless }
 
@@ -119,11 +127,7 @@ func (q Query) expression() string {
 	if len(q.wanted) == 1 {
 		return all
 	}
-	var inARow phrase
-	for _, p := range q.wanted {
-		inARow.words = append(inARow.words, p.words...)
-	}
-	return all + " OR " + inARow.expression()
+	return all + " OR " + phrase{words: q.Words()}.expression()
 }
 
 func join(phrases []phrase, operator string) string {

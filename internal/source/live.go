@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/specpack"
@@ -130,6 +132,23 @@ func (l *live) Search(ctx context.Context, words []string) error {
 	wide, _ = l.client.SearchIssues(search, words, ghclient.AnyWord)
 	wg.Wait()
 	return cmp.Or(ctx.Err(), l.syncer.PutFound(ctx, append(tight, wide...)))
+}
+
+func (l *live) FetchMatches(ctx context.Context, words []string) error {
+	const atOnce = 8
+	issues, err := l.client.SearchIssues(ctx, words, ghclient.AllWords)
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	for _, issue := range issues {
+		group.Go(func() error {
+			_, whole, err := l.Held(ctx, issue.Number)
+			if !whole {
+				_, err = l.Fetch(ctx, issue.Number, IfAffordable)
+			}
+			return err
+		})
+	}
+	return cmp.Or(err, group.Wait())
 }
 
 func (l *live) Held(ctx context.Context, number int) (thread.Thread, bool, error) {

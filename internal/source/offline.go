@@ -148,6 +148,7 @@ func (o *offline) OpenFile(name string) (fs.File, error) {
 // The files are all that there is, so there is nothing more to ask for.
 
 func (*offline) Search(context.Context, []string) error                  { return nil }
+func (*offline) FetchMatches(context.Context, []string) error            { return nil }
 func (*offline) FetchTimeline(context.Context, int) error                { return nil }
 func (*offline) Fix(context.Context, thread.Issue) (ghclient.Fix, error) { return ghclient.Fix{}, nil }
 func (*offline) Milestones(context.Context) ([]string, error)            { return nil, ErrAnyName }

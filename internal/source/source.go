@@ -38,6 +38,8 @@ type Source interface {
 	Sync(ctx context.Context, scope mirror.Scope) error
 	// Search adds the issues that hold some words to a mirror that is partial.
 	Search(ctx context.Context, words []string) error
+	// FetchMatches completes the threads that lack comments and hold all the words, by GitHub's own search.
+	FetchMatches(ctx context.Context, words []string) error
 
 	// Held returns a thread with no request, and whether all of its comments are there.
 	Held(ctx context.Context, number int) (t thread.Thread, whole bool, err error)

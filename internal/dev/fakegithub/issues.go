@@ -123,9 +123,12 @@ func (s *Server) search(c *call) (int, any) {
 	}
 	words := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return term[0] != '"' })
 	found := s.newestIssues(func(th *thread.Thread) bool {
-		held := 0
+		held, text := 0, th.Title+" "+th.Body
+		for _, comment := range th.Comments {
+			text += " " + comment.Body
+		}
 		for _, word := range words {
-			if strings.Contains(strings.ToLower(th.Title+" "+th.Body), strings.Trim(word, `"`)) {
+			if strings.Contains(strings.ToLower(text), strings.Trim(word, `"`)) {
 				held++
 			}
 		}
