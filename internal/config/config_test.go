@@ -41,6 +41,9 @@ func TestTheManualsExampleLoads(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nmodles: [a]":                            "line 2: field modles",
+		"model: a\n---\nahead_cap: 0":              "second YAML document",
+		"replies: [{body: x}]":                     "needs a name",
+		"ahead_cap: -1":                            "0 or more",
 		"queues: [{filter: x}]":                    "needs a name",
 		"queues: [{name: Q, filter: 'score:big'}]": `queue "Q"`,
 	} {

@@ -65,6 +65,16 @@ func (f *File) decode(data []byte) error {
 	if err := decoder.Decode(f); err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
+	var second any
+	if err := decoder.Decode(&second); second != nil || err != nil && !errors.Is(err, io.EOF) {
+		return errors.New(`it holds a second YAML document: remove the "---" and merge the two`)
+	}
+	if f.AheadCap < 0 {
+		return errors.New("ahead_cap must be 0 or more")
+	}
+	if slices.ContainsFunc(f.Replies, func(r specpack.Reply) bool { return r.Name == "" }) {
+		return errors.New("each reply needs a name")
+	}
 	for _, k := range f.Keybindings {
 		if err := k.check(); err != nil {
 			return err
