@@ -3,7 +3,6 @@ package specpack
 import (
 	"slices"
 	"strings"
-	"sync"
 )
 
 // LabelRole is what a label's name says that it is for.
@@ -36,33 +35,18 @@ func ReadLabel(label string) LabelName {
 		n.Role = TopicLabel
 	case isKind(role) && !listed("workflow_family", n.Family):
 		n.Role = KindLabel
-	case slices.Contains(workflowRoles, role), listed("workflow_family", n.Family), listed("workflow", Key(n.Subject)):
+	case isStage(role), role == OffTopic, listed("workflow_family", n.Family), listed("workflow", Key(n.Subject)):
 		n.Role = WorkflowLabel
-	case slices.ContainsFunc(labelWords().phrases("workflow_opening"), opens):
+	case slices.ContainsFunc(labelWords().lists["workflow_opening"], opens):
 		n.Role = WorkflowLabel
 	case role != "":
 		n.Role = TopicLabel
 	}
-	n.MentionsKind = slices.ContainsFunc(words(n.Subject), func(word string) bool { return isKind(senses()[Key(word)].role) })
+	n.MentionsKind = slices.ContainsFunc(words(n.Subject), func(word string) bool { return isKind(labelWords().senses[Key(word)].role) })
 	return n
 }
 
-var listedKeys = sync.OnceValue(func() map[[2]string]bool {
-	keys := map[[2]string]bool{}
-	for _, m := range labelWords() {
-		for _, phrase := range m.phrases {
-			keys[[2]string{m.name, Key(phrase)}] = true
-		}
-	}
-	return keys
-})
-
-// listed reports whether one of the word lists has a phrase with this Key.
-func listed(list, key string) bool { return listedKeys()[[2]string{list, key}] }
-
-var workflowRoles = []string{roleNeedsInfo, roleEscalation, roleUntriaged, roleSkip, roleAccepted, roleDeclined, OffTopic}
-
-func isKind(role string) bool { return role == "bug" || role == "feature" || role == "question" }
+func isKind(role string) bool { return role == Bug || role == Feature || role == Question }
 
 // splitFamily cuts a name after a colon, a single slash, or one letter and a dash.
 func splitFamily(label string) (family, subject string) {

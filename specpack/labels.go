@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // The roles of labels that mark a stage of triage, not a category.
@@ -17,26 +16,11 @@ const (
 	roleDeclined   = "declined"
 )
 
-var labelWords = loadVocabulary("labels.txt")
-
 // sense is what a label means. Of two labels with one role, the lower rank says it better.
 type sense struct {
 	role string
 	rank int
 }
-
-var senses = sync.OnceValue(func() map[string]sense {
-	all := map[string]sense{}
-	for _, m := range labelWords() {
-		if m.name == "family" { // the lists from here on are not roles
-			break
-		}
-		for rank, phrase := range m.phrases {
-			all[Key(phrase)] = sense{m.name, rank * 100}
-		}
-	}
-	return all
-})
 
 // senseOf understands a label such as "bug", "type: bug", "C-bug" or ":bug: bug".
 func senseOf(label string) sense {
@@ -45,15 +29,15 @@ func senseOf(label string) sense {
 	} else if code, ok := strings.CutSuffix(label, ":"); ok {
 		label = code[:max(0, strings.LastIndex(code, ":"))]
 	}
-	if s, ok := senses()[Key(label)]; ok {
+	if s, ok := labelWords().senses[Key(label)]; ok {
 		return s
 	}
 	parts := words(label)
 	if len(parts) < 2 {
 		return sense{}
 	}
-	family := slices.Index(labelWords().phrases("family"), strings.ToLower(parts[0]))
-	if s, ok := senses()[Key(strings.Join(parts[1:], ""))]; ok && family >= 0 {
+	family := slices.Index(labelWords().lists["family"], strings.ToLower(parts[0]))
+	if s, ok := labelWords().senses[Key(strings.Join(parts[1:], ""))]; ok && family >= 0 {
 		return sense{s.role, s.rank + 1 + family}
 	}
 	return needsInfoSense(parts)
@@ -63,16 +47,14 @@ func senseOf(label string) sense {
 // rank below the listed names, and a request for anything above one for a reproduction.
 func needsInfoSense(parts []string) sense {
 	const unlisted = 100_000
-	has := func(list string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return listed(list, strings.ToLower(part)) })
+	parts = strings.Fields(strings.ToLower(strings.Join(parts, " ")))
+	first := func(list string) int {
+		return slices.IndexFunc(labelWords().lists[list], func(word string) bool { return slices.Contains(parts, word) })
 	}
-	if !has("lacking") || !has("lacked") || has("not_the_reporter") {
+	if first("lacking") < 0 || first("lacked") < 0 || first("not_the_reporter") >= 0 {
 		return sense{}
 	}
-	inName := func(word string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, word) })
-	}
-	return sense{roleNeedsInfo, unlisted + slices.IndexFunc(labelWords().phrases("lacked"), inName)}
+	return sense{roleNeedsInfo, unlisted + first("lacked")}
 }
 
 // labelSet is the labels that a repository has.
@@ -90,7 +72,7 @@ func newLabelSet(labels []string, templates []template) labelSet {
 		for _, t := range templates {
 			labels = append(labels, t.Labels...)
 		}
-		labels = append(labels, labelWords().phrases("stock")...)
+		labels = append(labels, labelWords().lists["stock"]...)
 	}
 	for _, label := range labels {
 		if set.has(label) {

@@ -11,7 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-//go:embed default scaffold words
+//go:embed default scaffold
 var embedded embed.FS
 
 const playbooksDir = "playbooks"

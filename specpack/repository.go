@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/docket/docket/triage/lazy"
+	"github.com/docket/docket/triage/snip"
 )
 
 const templatesDir = ".github/ISSUE_TEMPLATE"
@@ -145,9 +146,7 @@ var addresses = lazy.Regexp(`https?://[^\s<>()\[\]"'*` + "`" + `]+|[\w.+-]+@[\w-
 func reportingAddress(policy string) string {
 	found := addresses().FindAllString(policy, -1)
 	isMail := func(a string) bool { return !strings.Contains(a, "://") }
-	holds := func(a string, parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(strings.ToLower(a), part) })
-	}
+	holds := func(a string, parts ...string) bool { return snip.Contains(strings.ToLower(a), parts...) }
 	for _, fits := range []func(string) bool{
 		func(a string) bool { return holds(a, "/security/advisories/new") },
 		func(a string) bool { return isMail(a) && holds(a, "secur", "vuln", "psirt") && !holds(a, "announce") },

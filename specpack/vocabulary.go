@@ -1,33 +1,38 @@
 package specpack
 
 import (
-	"slices"
+	_ "embed"
 	"strings"
 	"sync"
 )
 
-// vocabulary is one of the lists under words/: meanings, each with the
-// phrases that express it, both in order of preference.
-type vocabulary []meaning
+//go:embed words/labels.txt
+var labelSource string
 
-type meaning struct {
-	name    string
-	phrases []string
+// vocabulary is words/labels.txt. Unlike a book of phrases, its lists are in order of preference.
+type vocabulary struct {
+	lists  map[string][]string
+	listed map[[2]string]bool // by a list's name and the Key of a phrase
+	senses map[string]sense   // by the Key of a role's phrase
 }
 
-func loadVocabulary(file string) func() vocabulary {
-	return sync.OnceValue(func() vocabulary {
-		data, _ := embedded.ReadFile("words/" + file) // embedded, so it is there
-		var v vocabulary
-		for line := range strings.Lines(string(data)) {
-			if name, list, ok := strings.Cut(strings.TrimSpace(line), ": "); ok && line[0] != '#' {
-				v = append(v, meaning{name, strings.Split(list, ", ")})
+var labelWords = sync.OnceValue(func() vocabulary {
+	v := vocabulary{map[string][]string{}, map[[2]string]bool{}, map[string]sense{}}
+	for line := range strings.Lines(labelSource) {
+		name, list, ok := strings.Cut(strings.TrimSpace(line), ": ")
+		if !ok || line[0] == '#' {
+			continue
+		}
+		v.lists[name] = strings.Split(list, ", ")
+		for rank, phrase := range v.lists[name] {
+			v.listed[[2]string{name, Key(phrase)}] = true
+			if v.lists["family"] == nil { // the lists from that one on are not roles
+				v.senses[Key(phrase)] = sense{name, rank * 100}
 			}
 		}
-		return v
-	})
-}
+	}
+	return v
+})
 
-func (v vocabulary) phrases(name string) []string {
-	return v[slices.IndexFunc(v, func(m meaning) bool { return m.name == name })].phrases
-}
+// listed reports whether one of the lists has a phrase with this Key.
+func listed(list, key string) bool { return labelWords().listed[[2]string{list, key}] }

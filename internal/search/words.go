@@ -2,10 +2,10 @@ package search
 
 import (
 	"iter"
-	"regexp"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -76,7 +76,7 @@ func appendWords(indexed []byte, text string) []byte {
 	return append(indexed, "¶ "...)
 }
 
-var camelCase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z]*[a-z][A-Z][A-Za-z]*`) })
+var camelCase = lazy.Regexp(`[A-Za-z]*[a-z][A-Z][A-Za-z]*`)
 
 // appendParts adds the parts of each name such as "ConnectTimeout", so that "timeout" finds it too.
 func appendParts(indexed []byte, text string) []byte {

@@ -2,10 +2,10 @@ package sweep
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 	"time"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/compose"
@@ -96,9 +96,7 @@ func (r Rules) solved(t thread.Thread, talk *conversation.State) (Proposal, erro
 // maxSolved is the most bytes of prose in which to say so. A longer comment has more to say.
 const maxSolved = 400
 
-var stopgap = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(work.?around|temporar|for now|hack|downgrad|revert|patch|fork|branch)|\?(\s|$)`)
-})
+var stopgap = lazy.Regexp(`(?i)\b(work.?around|temporar|for now|hack|downgrad|revert|patch|fork|branch)|\?(\s|$)`)
 
 // isPlainlySolved reports whether a comment says that the problem is solved, with no stopgap and no new question.
 func isPlainlySolved(comment string) bool {

@@ -3,12 +3,12 @@ package sweep
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
+
+	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/compose"
@@ -58,7 +58,7 @@ func (r Rules) waiting(t thread.Thread, talk *conversation.State) (Proposal, err
 	return Proposal{}, nil
 }
 
-var link = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#\d+|https?://\S+`) })
+var link = lazy.Regexp(`#\d+|https?://\S+`)
 
 // onlyPoints reports whether a question is no more than a pointer, such as "Duplicate of #12?".
 func onlyPoints(question string) bool {
