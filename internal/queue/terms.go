@@ -3,6 +3,7 @@ package queue
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -19,8 +20,10 @@ var qualifiers = map[string]qualifier{
 	"label":     anyText(func(r *Row, v string) bool { return thread.Has(r.Labels, v) }),
 	"milestone": anyText(func(r *Row, v string) bool { return isNamed(r.Milestone, v) }),
 	"type":      anyText(func(r *Row, v string) bool { return isNamed(r.Type, v) || strings.EqualFold(v, "issue") }),
-	"repo":      anyText(func(r *Row, v string) bool { return strings.EqualFold(r.Repo, v) }),
-	"author":    anyLogin(func(r *Row, login string) bool { return strings.EqualFold(r.Author, login) }),
+	"repo": anyText(func(r *Row, v string) bool {
+		return strings.EqualFold(r.Repo, v) || strings.EqualFold(path.Base(r.Repo), v)
+	}),
+	"author": anyLogin(func(r *Row, login string) bool { return strings.EqualFold(r.Author, login) }),
 	"assignee": anyLogin(func(r *Row, login string) bool {
 		return thread.Has(r.Assignees, login) || (login == "*" && len(r.Assignees) > 0)
 	}),
