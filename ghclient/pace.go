@@ -38,7 +38,8 @@ func (p *pace) wait(ctx context.Context) error {
 func (p *pace) book() time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if lock := flock.New(p.file + ".lock"); p.file != "" && lock.Lock() == nil {
+	lock := flock.New(p.file + ".lock")
+	if p.file != "" && lock.Lock() == nil {
 		defer lock.Close()
 		text, _ := os.ReadFile(p.file)
 		if theirs, err := time.Parse(time.RFC3339Nano, string(text)); err == nil {

@@ -34,7 +34,8 @@ func (c *Client) SearchIssues(ctx context.Context, words []string, match Match) 
 	repo := c.Repo()
 	issues, err := c.search(ctx, repo, terms)
 	if errors.Is(err, ErrRejected) { // search does not follow a rename
-		if _, lookupErr := c.Repository(ctx, ""); lookupErr == nil && !c.Repo().Is(repo) {
+		_, lookupErr := c.Repository(ctx, "")
+		if lookupErr == nil && !c.Repo().Is(repo) {
 			return c.search(ctx, c.Repo(), terms)
 		}
 	}

@@ -76,7 +76,8 @@ func (c *Client) removeLabel(ctx context.Context, number int, label string) (thr
 		return c.api.Issues.RemoveLabelForIssue(ctx, owner, name, number, escape(label))
 	})
 	if errors.Is(err, ErrNoWriteAccess) { // a label that is off already gets the same answer
-		if now, readErr := c.Issue(ctx, number); readErr != nil || !now.HasLabel(label) {
+		now, readErr := c.Issue(ctx, number)
+		if readErr != nil || !now.HasLabel(label) {
 			return now, readErr
 		}
 	}

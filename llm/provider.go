@@ -60,11 +60,13 @@ func FromEnv(getenv func(string) string, model string, prices map[string]Price) 
 	if e.url == nil || err != nil {
 		return nil, err
 	}
-	if e.patience, err = patience(env("DOCKET_MODEL_TIMEOUT"), e); err != nil {
+	e.patience, err = patience(env("DOCKET_MODEL_TIMEOUT"), e)
+	if err != nil {
 		return nil, err
 	}
 	if e.azure {
-		if model = cmp.Or(model, env("AZURE_OPENAI_DEPLOYMENT"), env("OPENAI_MODEL")); model == "" {
+		model = cmp.Or(model, env("AZURE_OPENAI_DEPLOYMENT"), env("OPENAI_MODEL"))
+		if model == "" {
 			return nil, errors.New("AZURE_OPENAI_DEPLOYMENT is not set: set it to the name of your deployment")
 		}
 	}

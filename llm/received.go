@@ -40,7 +40,8 @@ func loops(text string) bool {
 }
 
 func (got *received) grow(bytes int) error {
-	if got.size += bytes; got.size > maxAnswer {
+	got.size += bytes
+	if got.size > maxAnswer {
 		return fmt.Errorf("%w: it ran on past %d KiB", ErrCut, maxAnswer>>10)
 	}
 	return nil

@@ -20,7 +20,8 @@ func (c *Client) respond(ctx context.Context, x *exchange, r Request) (got recei
 	var refusal error
 	for err == nil {
 		var event openai.ResponseStreamEvent
-		if event, err = stream.Recv(); err != nil {
+		event, err = stream.Recv()
+		if err != nil {
 			break
 		}
 		if event.Response != nil && event.Response.Usage != nil {

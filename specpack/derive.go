@@ -23,7 +23,8 @@ func (t template) guessPurpose() string {
 		return named
 	}
 	for _, label := range append([]string{t.Type}, t.Labels...) {
-		if role := senseOf(label).role; role != "" && !isStage(role) && role != OffTopic {
+		role := senseOf(label).role
+		if role != "" && !isStage(role) && role != OffTopic {
 			return role
 		}
 	}
@@ -81,7 +82,8 @@ func derive(templates []template, defaults spec, labels labelSet) (s spec, origi
 		if len(c.Route.Labels) == 0 {
 			c.Route.Labels = standard(t.purpose).Route.Labels
 		}
-		if c.Checklist = t.checklist(standard(Bug).Checklist); c.Checklist.Fields == nil {
+		c.Checklist = t.checklist(standard(Bug).Checklist)
+		if c.Checklist.Fields == nil {
 			c.Checklist = base.Checklist
 		}
 		for _, kind := range kindsOfBug {
@@ -127,7 +129,8 @@ func nameCategories(templates []template, defaults spec) {
 func claim(taken map[string]bool, names ...string) string {
 	for n := 2; ; n++ {
 		for _, name := range names {
-			if key := Key(name); key != "" && !taken[key] {
+			key := Key(name)
+			if key != "" && !taken[key] {
 				taken[key] = true
 				return name
 			}

@@ -94,7 +94,8 @@ func (f folder) list(dir string) []string {
 	}
 	var names []string
 	for _, entry := range entries {
-		if name := entry.Name(); !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, "~") {
+		name := entry.Name()
+		if !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, "~") {
 			names = append(names, name)
 		}
 	}

@@ -58,7 +58,8 @@ func splitFamily(label string) (family, subject string) {
 	case strings.Index(label, "-") == 1:
 		at = 1
 	default:
-		if first, _, dashed := strings.Cut(label, "-"); dashed && listed("topic_family", Key(first)) {
+		first, _, dashed := strings.Cut(label, "-")
+		if dashed && listed("topic_family", Key(first)) {
 			at = len(first)
 		}
 	}

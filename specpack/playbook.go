@@ -51,7 +51,8 @@ func heading(line markdown.Line) (string, bool) {
 	if line.Kind != markdown.Prose || line.Indented() {
 		return "", false
 	}
-	if rest := strings.TrimLeft(text, "#"); rest != text && strings.HasPrefix(rest, " ") {
+	rest := strings.TrimLeft(text, "#")
+	if rest != text && strings.HasPrefix(rest, " ") {
 		return strings.Trim(rest, " #*:"), true
 	}
 	inner, opens := strings.CutPrefix(strings.TrimSuffix(text, ":"), "**")

@@ -54,7 +54,8 @@ func (p *Pack) readRepository(src Sources, problems *Problems) []template {
 	var templates []template
 	if dir, ok := repo.sub(templatesDir); ok {
 		for _, name := range dir.list(".") {
-			if stem, ext := splitExt(name); strings.EqualFold(stem, "config") && isYAML(ext) {
+			stem, ext := splitExt(name)
+			if strings.EqualFold(stem, "config") && isYAML(ext) {
 				p.readContacts(dir, name)
 			} else if t, ok := readTemplate(dir, name); ok {
 				templates = append(templates, t)

@@ -136,7 +136,8 @@ func couldBeAnswer(text string) bool {
 func (t *template) addBoilerplate(text string) {
 	for line := range markdown.Lines(text) {
 		_, isHeading := heading(line)
-		if trimmed := strings.TrimSpace(line.Text); trimmed != "" && !isHeading && line.Kind != markdown.Fence {
+		trimmed := strings.TrimSpace(line.Text)
+		if trimmed != "" && !isHeading && line.Kind != markdown.Fence {
 			t.Boilerplate = append(t.Boilerplate, trimmed)
 		}
 	}

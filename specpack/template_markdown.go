@@ -91,7 +91,8 @@ func (s section) prompts() []prompt {
 func hinted(text string) []prompt {
 	var prompts []prompt
 	for _, comment := range htmlComment().FindAllStringSubmatch(text, -1) {
-		if meaning := conventionalName(firstSentence(comment[1])); meaning == fieldSteps || meaning == fieldExpected || meaning == fieldActual {
+		meaning := conventionalName(firstSentence(comment[1]))
+		if meaning == fieldSteps || meaning == fieldExpected || meaning == fieldActual {
 			prompts = append(prompts, prompt{label: display(meaning), help: comment[1], required: true})
 		}
 	}

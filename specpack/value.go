@@ -54,7 +54,8 @@ func (v value) entries() []value {
 		entry := v.child(pair[0].Value, pair[1])
 		entry.line = pair[0].Line
 		// "labels: #bug" is a key with no value, and a comment.
-		if comment := pair[0].LineComment + pair[1].LineComment; entry.blank() && len(comment) > 1 && !strings.ContainsAny(comment, " \t") {
+		comment := pair[0].LineComment + pair[1].LineComment
+		if entry.blank() && len(comment) > 1 && !strings.ContainsAny(comment, " \t") {
 			entry.ignore(`%s is empty; put %s in quotes, or it is a comment`, entry.key, comment)
 		}
 		if first, repeated := lines[Key(entry.key)]; repeated {

@@ -148,7 +148,8 @@ func (d *document) goToUnread(first, call int64, height int) {
 	if to < 0 {
 		return
 	}
-	if later := d.passageOf(call); later > to && d.starts[later]-d.starts[to] > height-firstLines {
+	later := d.passageOf(call)
+	if later > to && d.starts[later]-d.starts[to] > height-firstLines {
 		to = later
 	}
 	d.goTo(to, 0)
@@ -157,7 +158,8 @@ func (d *document) goToUnread(first, call int64, height int) {
 // markUnread puts a mark on the blank line above the first unread comment, if a pane shows that line.
 func (d *document) markUnread(pane *paint.Pane, first int64, mark string) {
 	if i := d.passageOf(first); i >= 0 {
-		if line := d.starts[i] - 1 - d.top; line >= 0 && line < pane.Height {
+		line := d.starts[i] - 1 - d.top
+		if line >= 0 && line < pane.Height {
 			pane.Lines = slices.Clone(pane.Lines[:min(len(pane.Lines), pane.Height)])
 			pane.Lines[line] = mark
 		}

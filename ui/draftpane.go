@@ -123,7 +123,8 @@ func (v issueView) offers(d *desk.Draft) []hint {
 	if v.showsBrief() {
 		offers = append(offers, hint{v.keys.brief, "use the brief"})
 	}
-	if moves := v.shownCard().Moves; len(moves) > 0 && d.Taken == nil {
+	moves := v.shownCard().Moves
+	if len(moves) > 0 && d.Taken == nil {
 		names := make([]string, len(moves))
 		for i, move := range moves {
 			names[i] = move.Name

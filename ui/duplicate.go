@@ -20,7 +20,8 @@ func (s selection) startDuplicate() tea.Msg {
 	if original := s.draft.Finding.Original; original != 0 {
 		return s.compare(original)
 	}
-	if similar := s.shownCard().Similar; len(similar) > 0 && similar[0].Relevance != card.Weak {
+	similar := s.shownCard().Similar
+	if len(similar) > 0 && similar[0].Relevance != card.Weak {
 		return s.compare(similar[0].Number)
 	}
 	return s.pickOriginal("")

@@ -25,7 +25,8 @@ func (m *model) footer() []string {
 	case n.text != "":
 		news = n.tone.style(t).Render(paint.Line(n.text))
 	}
-	if s := m.status; lines == nil && s.Problem != "" && !s.Unreachable && len(m.queue.all.rows) > 0 {
+	s := m.status
+	if lines == nil && s.Problem != "" && !s.Unreachable && len(m.queue.all.rows) > 0 {
 		lines = []string{t.Warn.Render(paint.Cut("! "+paint.Line(s.Problem), width))}
 	}
 	switch filter := t.Accent.Render("/ "); {

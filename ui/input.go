@@ -73,7 +73,8 @@ func startingPalette(getenv func(string) string) (palette paint.Palette, settled
 	case theme == "dark":
 		return paint.Dark, true
 	}
-	if colours := getenv("COLORFGBG"); strings.HasSuffix(colours, ";15") || strings.HasSuffix(colours, ";7") {
+	colours := getenv("COLORFGBG")
+	if strings.HasSuffix(colours, ";15") || strings.HasSuffix(colours, ";7") {
 		return paint.Light, false
 	}
 	return paint.Dark, false

@@ -106,7 +106,8 @@ func (it *item) takeOver() {
 // editable is the draft that an editor starts from. With no comment, that is the brief,
 // which becomes the comment only once the user has changed it.
 func (it *item) editable() desk.Draft {
-	if p := it.draft.Proposal; p.Body == "" && p.Close == nil && it.draft.Card.Brief != "" {
+	p := it.draft.Proposal
+	if p.Body == "" && p.Close == nil && it.draft.Card.Brief != "" {
 		return it.draft.WithBrief()
 	}
 	return *it.draft

@@ -55,7 +55,8 @@ func (m *model) releaseKeys() tea.Cmd {
 	var cmds []tea.Cmd
 	for len(m.held.keys) > 0 {
 		msg, rest := m.held.keys[0], m.held.keys[1:]
-		if first, second, several := firstKey(msg); several && !m.takesWhole(msg) {
+		first, second, several := firstKey(msg)
+		if several && !m.takesWhole(msg) {
 			msg, rest = first, append([]tea.KeyMsg{second}, rest...)
 		}
 		if m.mustWait(msg) {

@@ -268,7 +268,8 @@ func (l *list) setOrder(order queue.Order) {
 // reveal is visit for an issue that the user asked for: it changes to the first queue that has it.
 func (l *list) reveal(r *row) {
 	l.done = nil
-	if i := indexOf(l.all.rows, r.ref()); i >= 0 && !l.all.members[l.queue][i] {
+	i := indexOf(l.all.rows, r.ref())
+	if i >= 0 && !l.all.members[l.queue][i] {
 		l.setQueue(slices.IndexFunc(l.all.members, func(members []bool) bool { return members[i] }))
 	}
 	l.visit(r)
@@ -344,7 +345,8 @@ func (l *list) toggleMark() {
 func (l *list) toggleAll() {
 	before := len(l.marked)
 	for _, r := range l.shown {
-		if _, isHit := l.hit(r); r.ref() != l.extra && !isHit {
+		_, isHit := l.hit(r)
+		if r.ref() != l.extra && !isHit {
 			l.marked[r.ref()] = true
 		}
 	}

@@ -62,7 +62,8 @@ func (q *queueModel) changeQueue(step int) {
 
 // click moves to the row at a line of the pane.
 func (q *queueModel) click(line int) {
-	if i := q.top + line/q.rowLines; line >= 0 && i < len(q.shown) {
+	i := q.top + line/q.rowLines
+	if line >= 0 && i < len(q.shown) {
 		q.move(i - q.cursor)
 	}
 }
@@ -108,7 +109,8 @@ func (q *queueModel) widenSearch() tea.Msg {
 		q.clearFilter()
 		return jumpMsg(to)
 	}
-	if everything := len(q.queues) - 1; q.counts[everything] > 0 && !q.searches {
+	everything := len(q.queues) - 1
+	if q.counts[everything] > 0 && !q.searches {
 		q.setQueue(everything)
 	}
 	return nil

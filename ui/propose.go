@@ -68,7 +68,8 @@ func (s selection) pickLabels() tea.Msg {
 	all := thread.Union(s.draft.Proposal.RemoveLabels, s.desk.Facts().Labels...)
 	p := tickList("Labels for "+subject(s.refs...), ticked, suggested, all, func(added, removed []string) tea.Msg {
 		return s.amend(func(_ context.Context, d *desk.Desk, draft desk.Draft) (desk.Draft, error) {
-			if lacks := without(added, d.Facts().Labels...); d != s.desk && len(lacks) > 0 { // adding it would create it
+			lacks := without(added, d.Facts().Labels...)
+			if d != s.desk && len(lacks) > 0 { // adding it would create it
 				return draft, fmt.Errorf("%s has no label %q, so #%d is left out", d.Repo(), lacks[0], draft.Card.Number)
 			}
 			return draft.WithLabels(added, removed), nil

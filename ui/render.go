@@ -49,7 +49,8 @@ func (m *issueModel) render(ref thread.Ref, s screen) tea.Cmd {
 	if it.thread != nil {
 		cmds = append(cmds, it.report.render(it.thread, s.canvasOf(issuePane), renderThread))
 	}
-	if draft := it.shown(); draft != nil && m.editor == nil {
+	draft := it.shown()
+	if draft != nil && m.editor == nil {
 		cmds = append(cmds, it.comment.render(draft.Proposal.Body, s.canvasOf(draftPane), renderComment))
 		cmds = append(cmds, it.brief.render(it.shownCard().Brief, s.canvasOf(draftPane), renderBrief))
 	}

@@ -64,7 +64,8 @@ func (s selection) repeat() tea.Msg {
 	}
 	request := s.amend(func(ctx context.Context, d *desk.Desk, draft desk.Draft) (_ desk.Draft, err error) {
 		for _, change := range s.last.changes {
-			if draft, err = change(ctx, d, draft); err != nil {
+			draft, err = change(ctx, d, draft)
+			if err != nil {
 				break
 			}
 		}

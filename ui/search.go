@@ -156,7 +156,8 @@ func drawSnippet(t *paint.Theme, hit desk.Hit, width int) string {
 	done := 0
 	for _, match := range hit.Matches {
 		before := paint.Line(hit.Text[done:match.Start])
-		if cut := paint.CutStart(before, width/3); done == 0 && cut != before {
+		cut := paint.CutStart(before, width/3)
+		if done == 0 && cut != before {
 			_, words, _ := strings.Cut(cut, " ")
 			before = "…" + words
 		}

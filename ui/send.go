@@ -19,7 +19,8 @@ func (s selection) review() tea.Msg {
 	parts := make([]*sheetPart, len(s.refs))
 	for i, ref := range s.refs {
 		parts[i] = &sheetPart{ref: ref}
-		if it := s.items[ref]; it != nil && it.running() {
+		it := s.items[ref]
+		if it != nil && it.running() {
 			parts[i].runStopped, parts[i].modelAtWork = it.run.stopped, s.model != ""
 		}
 	}

@@ -175,7 +175,8 @@ func (s *sheet) draw(sc screen, behind func() []string) []string {
 	if next := s.cursor + 1; next < len(s.starts) { // the list shows that there are more parts
 		end = s.starts[next] - 2
 	}
-	if below := end - s.top - pane.Height; below > 0 && !s.approved {
+	below := end - s.top - pane.Height
+	if below > 0 && !s.approved {
 		pane.Note = t.Warn.Render(card.Count(below, "more line") + " below")
 	}
 	return t.Over(behind(), t.Frame(box, append(panes, s.show(pane, s.lines))...), sc.width)

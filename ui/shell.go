@@ -36,7 +36,8 @@ func runInBackground(ctx context.Context, msg handOffMsg) (stdout, stderr string
 	var out, errOut head
 	cmd := commandFor(ctx, msg)
 	cmd.Stdout, cmd.Stderr = &out, &errOut
-	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) {
+	err = cmd.Run()
+	if errors.Is(err, exec.ErrWaitDelay) {
 		err = nil
 	}
 	return out.text(), errOut.text(), err

@@ -66,7 +66,8 @@ func (q *queueModel) updateSweep(msg tea.Msg) tea.Cmd {
 		q.advance(slices.Concat(q.done, refsOf(msg)))
 		return q.backend.start(discardAll(q.backend, refsOf(msg)))
 	case discardMsg:
-		if d := msg.item.draft; q.isSweep(q.queue) && d != nil && d.Finding.Kind != "" {
+		d := msg.item.draft
+		if q.isSweep(q.queue) && d != nil && d.Finding.Kind != "" {
 			q.advance([]thread.Ref{msg.item.ref})
 		}
 	}

@@ -46,7 +46,8 @@ from standard input: as words, or as the JSON rows of another command.`,
 				return nil
 			}
 			return a.withWorkspace(cmd.Context(), args, func(_ *desk.Workspace, issues []desk.Issue) error {
-				if request.Also.Close, err = flags.closing(issues); err != nil {
+				request.Also.Close, err = flags.closing(issues)
+				if err != nil {
 					return err
 				}
 				return a.approve(cmd.Context(), issues, request, flags.yes)

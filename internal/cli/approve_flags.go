@@ -84,10 +84,12 @@ func (f *approveFlags) request() (r desk.Request, err error) {
 	if both, _ := thread.Split(r.Also.AddLabels, r.Also.RemoveLabels); len(both) > 0 {
 		return r, fmt.Errorf("--label and --remove-label both name %q", both[0])
 	}
-	if r.Also.Lock, err = oneOf("--lock", r.Also.Lock, card.LockReasons); err != nil || f.bodyFile == "" {
+	r.Also.Lock, err = oneOf("--lock", r.Also.Lock, card.LockReasons)
+	if err != nil || f.bodyFile == "" {
 		return r, err
 	}
-	if r.Text, err = readInput(f.bodyFile, maxCommentMiB); err == nil && r.Text == "" {
+	r.Text, err = readInput(f.bodyFile, maxCommentMiB)
+	if err == nil && r.Text == "" {
 		err = fmt.Errorf("%s is empty: to post no comment, pass --no-comment", f.bodyFile)
 	}
 	return r, err
@@ -135,7 +137,8 @@ func oneOf[T ~string](flag string, value T, choices []T) (T, error) {
 // trimmed takes the space from around the names in "a, b", and drops blank and repeated ones.
 func trimmed(names []string) (kept []string) {
 	for _, name := range names {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			kept = thread.Union(kept, name)
 		}
 	}
@@ -147,7 +150,8 @@ func readInput(path string, maxMiB int) (string, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return "", fmt.Errorf("--body-file: %w", err)
 		}
 		defer file.Close()

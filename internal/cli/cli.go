@@ -51,7 +51,8 @@ func Main(ctx context.Context, args []string) int {
 	root := a.root()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
-	if err = cmp.Or(err, a.out.lost); err == nil {
+	err = cmp.Or(err, a.out.lost)
+	if err == nil {
 		return exitOK
 	}
 	if errors.Is(err, context.Canceled) && !unsent(err) {
@@ -110,13 +111,15 @@ func (a *app) configure() (err error) {
 			return err
 		}
 	}
-	if a.env, err = config.ReadEnv(os.Getenv); err != nil {
+	a.env, err = config.ReadEnv(os.Getenv)
+	if err != nil {
 		return err
 	}
 	if a.env.Debug {
 		slog.SetLogLoggerLevel(slog.LevelDebug)
 	}
-	if a.paths, err = config.FindPaths(os.Getenv); err != nil {
+	a.paths, err = config.FindPaths(os.Getenv)
+	if err != nil {
 		return err
 	}
 	a.config, err = config.Load(a.paths.Config)

@@ -57,7 +57,8 @@ func (a *app) listEvals(dir eval.Dir) error {
 	}
 	return table(a.out, runs, []string{"RUN", "SOURCE", "MODEL", "PROMPTS", "CASES", "RESULT"}, func(s eval.Summary) []string {
 		result := "grade " + s.Grade
-		if measures := s.Main().Measures; s.Kind == eval.Backtest && len(measures) > 0 {
+		measures := s.Main().Measures
+		if s.Kind == eval.Backtest && len(measures) > 0 {
 			result = fmt.Sprintf("%s %.2f", measures[0].Name, measures[0].Value)
 		}
 		return []string{s.ID, s.Source, cmp.Or(s.Model, eval.NoModel), s.Prompt, strconv.Itoa(s.Cases), result}

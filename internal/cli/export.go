@@ -116,7 +116,8 @@ func (a *app) syncTruth(ctx context.Context, d *desk.Desk, lookups int) (rows []
 	history := truth.History{Source: d.Past(), Bot: bot, Lookups: lookups, OnProgress: func(done, total int) {
 		a.out.status("finding fixes " + progressBar(done, total))
 	}}
-	if s := d.Status(); s.Local || s.Unreachable {
+	s := d.Status()
+	if s.Local || s.Unreachable {
 		history.Lookups = 0
 	} else if s.ReadOnly {
 		history.Lookups = 0

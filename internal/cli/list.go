@@ -74,7 +74,8 @@ func (a *app) listed(ctx context.Context, w *desk.Workspace, opts listOptions) (
 		return nil, err
 	}
 	failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error {
-		if s := d.Status(); s.Local || !opts.refresh && s.AllOpen && s.SyncedWithin(freshFor) {
+		s := d.Status()
+		if s.Local || !opts.refresh && s.AllOpen && s.SyncedWithin(freshFor) {
 			return nil
 		}
 		return d.Refresh(ctx)

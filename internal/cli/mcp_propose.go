@@ -32,7 +32,8 @@ func (c *mcpCall) propose(ctx context.Context, in proposeInput) (string, error) 
 		Body: config.Text([]byte(in.Body)), AddLabels: trimmed(in.AddLabels), RemoveLabels: trimmed(in.RemoveLabels), Assignees: trimmed(in.Assignees),
 	}}
 	flags := approveFlags{closeReason: in.Close, duplicateOf: in.DuplicateOf}
-	if p.Close, err = flags.closing([]desk.Issue{issue}); err != nil {
+	p.Close, err = flags.closing([]desk.Issue{issue})
+	if err != nil {
 		return "", err
 	}
 	if asOf, ok := c.tools.read.Load(issue.Ref()); ok {

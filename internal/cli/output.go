@@ -138,7 +138,8 @@ func table[T any](o *output, records []T, header []string, cells func(T) []strin
 	for _, record := range records {
 		row := cells(record)
 		for i, cell := range row {
-			if row[i] = termsafe.Line(cell); o.width > 0 {
+			row[i] = termsafe.Line(cell)
+			if o.width > 0 {
 				row[i] = clip(cell, o.width*2/5)
 			}
 		}

@@ -78,7 +78,8 @@ func (a *app) withPackSources(ctx context.Context, use func(specpack.Sources) er
 		return err
 	}
 	opts.BrokenPackOK = true
-	if dir := workTree(ctx); len(a.source.repos) == 0 && !a.source.offline() && source.HasSettings(os.DirFS(dir)) {
+	dir := workTree(ctx)
+	if len(a.source.repos) == 0 && !a.source.offline() && source.HasSettings(os.DirFS(dir)) {
 		opts.Checkout = func(thread.Repo) string { return dir }
 	}
 	return a.open(ctx, opts, func(d *desk.Desk) error {

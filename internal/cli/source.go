@@ -134,7 +134,8 @@ func (a *app) follow(w *desk.Workspace) (stop func()) {
 
 // orStale lets a command go on from the mirror when GitHub is out of reach.
 func (a *app) orStale(d *desk.Desk, err error) error {
-	if s := d.Status(); err != nil && s.Unreachable && !s.SyncedAt.IsZero() {
+	s := d.Status()
+	if err != nil && s.Unreachable && !s.SyncedAt.IsZero() {
 		a.warn(d, "GitHub is out of reach; this is the mirror as of %s", s.SyncedAt.Local().Format(time.DateTime))
 		return nil
 	}

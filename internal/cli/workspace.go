@@ -18,7 +18,8 @@ func parseIssues(args []string) ([]thread.Ref, error) {
 	refs := make([]thread.Ref, len(args))
 	for i, arg := range args {
 		var err error
-		if refs[i], err = thread.ParseRef(arg); err != nil {
+		refs[i], err = thread.ParseRef(arg)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -31,7 +32,8 @@ func (a *app) openWorkspace(ctx context.Context, refs []thread.Ref, use func(*de
 	var repos []thread.Repo
 	if !a.source.offline() {
 		var err error
-		if repos, err = here.Workspace(a.source.repos, a.config.Repos, refs); err != nil {
+		repos, err = here.Workspace(a.source.repos, a.config.Repos, refs)
+		if err != nil {
 			return err
 		}
 	}

@@ -91,7 +91,8 @@ func (b Bot) attendOnce(ctx context.Context, call Call, first bool) (Turn, error
 	talk := conversation.Read(t, s.pack, s.trust)
 	opts := RunOptions{Batch: true, keptOut: talk.KeepsOut(call.Now), unattended: true, comment: call.Comment}
 	var p triage.Pipeline
-	if idle, _ := talk.Idle(); opts.keptOut != "" || idle == card.None {
+	idle, _ := talk.Idle()
+	if opts.keptOut != "" || idle == card.None {
 		p = d.evidence.withoutCode(ctx) // nothing will be posted, so nothing more is fetched
 	} else if err = d.search(ctx, number); err == nil {
 		p, err = d.runner.pipeline(ctx, opts)
@@ -169,7 +170,8 @@ func (b Bot) fit(ctx context.Context, c card.Card, t thread.Thread, talk *conver
 	}
 	skip := func(names *[]string, unknown []string, why string) {
 		_, kept := thread.Split(*names, unknown)
-		if *names = card.List(kept); len(unknown) > 0 {
+		*names = card.List(kept)
+		if len(unknown) > 0 {
 			c.Warnings = append(c.Warnings, fmt.Sprintf("Skipped %s: %s.", strings.Join(unknown, ", "), why))
 		}
 	}

@@ -83,7 +83,8 @@ type Desk struct {
 func (w *Workspace) open(ctx context.Context, opts Options, repo thread.Repo) (*Desk, error) {
 	if !repo.IsZero() {
 		var err error
-		if opts.GitHub, err = opts.Locate(repo); err != nil {
+		opts.GitHub, err = opts.Locate(repo)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -129,7 +129,8 @@ func (ds Drafts) Redraft(ctx context.Context, d Draft, instruction string, opts 
 	opts.instruction = instruction
 	opts.current = d.Proposal.Body
 	opts.FromMirror = true
-	if form := d.OfferedDecision(); form == card.Ask || form == card.Brief {
+	form := d.OfferedDecision()
+	if form == card.Ask || form == card.Brief {
 		opts.Form = form
 	}
 	fresh, err := ds.desk.Triage(ctx, d.Card.Number, opts)

@@ -39,7 +39,8 @@ func (d *Desk) Elsewhere(ctx context.Context, c card.Card) ([]card.SimilarIssue,
 // privateNamedIn returns another repository whose issue a text names, if that one is private or may be.
 func (d *Desk) privateNamedIn(text string) *Desk {
 	for _, other := range d.workspace.Desks() {
-		if facts := other.Facts(); other == d || facts.Known() && !facts.Private {
+		facts := other.Facts()
+		if other == d || facts.Known() && !facts.Private {
 			continue
 		}
 		owner, name := regexp.QuoteMeta(other.id.Owner), regexp.QuoteMeta(other.id.Name)

@@ -19,7 +19,8 @@ type Issue struct {
 
 // Ref points to the issue, by its bare number where that is enough. Workspace.Desk finds its desk again.
 func (i Issue) Ref() thread.Ref {
-	if w := i.Desk.workspace; w.size == 1 && i.Desk == w.home {
+	w := i.Desk.workspace
+	if w.size == 1 && i.Desk == w.home {
 		return thread.Ref{Number: i.Number}
 	}
 	return thread.Ref{Repo: i.Desk.id, Number: i.Number}

@@ -86,7 +86,8 @@ func (h HandOff) Draft(ctx context.Context, command, output string) (Draft, erro
 	if err != nil {
 		return Draft{}, err
 	}
-	if h.tools, err = h.outside.tools(ctx, p, p.Case(h.thread, h.draft.Card)); err != nil {
+	h.tools, err = h.outside.tools(ctx, p, p.Case(h.thread, h.draft.Card))
+	if err != nil {
 		return Draft{}, err
 	}
 	was := h.draft.WithoutComment().Outgoing()

@@ -40,7 +40,8 @@ func (d *Desk) inputsOf(ctx context.Context, p triage.Pipeline) inputs {
 		return nil
 	}
 	all := []any{buildStamp(), revision, memos, d.source.Roles(), d.current().facts.Complete}
-	if code := d.evidence.code.Load(); p.Code != nil && code != nil {
+	code := d.evidence.code.Load()
+	if p.Code != nil && code != nil {
 		all = append(all, code.index.ID, p.Code.Tags(ctx))
 	}
 	p.History, p.Learned, p.Threads, p.Code = nil, nil, nil, nil // the above stand for these
@@ -76,7 +77,8 @@ func (r runner) madeFrom(ctx context.Context, in inputs, number int) (Draft, boo
 func (r runner) keepIdleCards(ctx context.Context, results []store.Result) {
 	idle := map[int]mirror.Derived{}
 	for _, result := range results {
-		if made := result.Draft; made != nil && made.Inputs != 0 && made.Card.Draft == nil {
+		made := result.Draft
+		if made != nil && made.Inputs != 0 && made.Card.Draft == nil {
 			data, _ := json.Marshal(made) // it cannot fail on this type
 			idle[made.Card.Number] = mirror.Derived{Key: made.Inputs, Data: data}
 		}

@@ -150,7 +150,8 @@ type workedUp struct {
 
 // workUp has the rules draft for an issue as GitHub now has it.
 func (o Outside) workUp(ctx context.Context, number int) (w workedUp, err error) {
-	if w.thread, err = (threadReader{o.desk, latest}).Thread(ctx, number); err != nil {
+	w.thread, err = (threadReader{o.desk, latest}).Thread(ctx, number)
+	if err != nil {
 		return w, err
 	}
 	p, err := o.desk.evidence.pipeline(ctx, forever, asHeld)
@@ -162,7 +163,8 @@ func (o Outside) workUp(ctx context.Context, number int) (w workedUp, err error)
 		return w, run.err
 	}
 	w.desk, w.draft = o.desk, run.draft
-	if w.tools, err = o.tools(ctx, p, p.Case(w.thread, w.draft.Card)); err == nil && w.tools.Withholds(w.thread.Issue) {
+	w.tools, err = o.tools(ctx, p, p.Case(w.thread, w.draft.Card))
+	if err == nil && w.tools.Withholds(w.thread.Issue) {
 		err = ErrWithheld
 	}
 	return w, err

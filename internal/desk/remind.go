@@ -27,7 +27,8 @@ func (b Bot) Remind(ctx context.Context, write bool) iter.Seq2[Turn, error] {
 		}
 		for _, p := range due[:min(len(due), maxReminders)] {
 			turn, err := b.remind(ctx, s, p, write)
-			if _, stale := errors.AsType[*StaleError](err); stale || ghclient.Gone(err) {
+			_, stale := errors.AsType[*StaleError](err)
+			if stale || ghclient.Gone(err) {
 				continue // an answer has just come, or the issue has gone
 			}
 			if !yield(turn, err) || err != nil {

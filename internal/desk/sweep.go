@@ -131,7 +131,8 @@ func (s *sweeper) readCode(ctx context.Context) (err error) {
 func (s *sweeper) readThreads(ctx context.Context) error {
 	var candidates []int
 	for number, row := range s.rows {
-		if _, committed := s.rules.Commits[number]; row.Replies > 0 || row.LinkedPull || committed {
+		_, committed := s.rules.Commits[number]
+		if row.Replies > 0 || row.LinkedPull || committed {
 			candidates = append(candidates, number)
 		}
 	}

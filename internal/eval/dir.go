@@ -92,7 +92,8 @@ func (d Dir) Load(names ...string) (runs []Summary, err error) {
 func (d Dir) latestPair() (ids []string, err error) {
 	history, err := d.History()
 	for _, s := range slices.Backward(history) {
-		if latest := history[len(history)-1]; len(ids) < 2 && s.Kind == latest.Kind && s.Source == latest.Source {
+		latest := history[len(history)-1]
+		if len(ids) < 2 && s.Kind == latest.Kind && s.Source == latest.Source {
 			ids = slices.Insert(ids, 0, s.ID)
 		}
 	}

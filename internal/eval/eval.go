@@ -147,7 +147,8 @@ func (r *Runner) measurable(cases []Case) ([]Case, []string) {
 		case row.Commit == "":
 			todaysCode++
 		}
-		if _, known := r.Pipeline.Pack.Category(row.Category); row.Category != "" && !known {
+		_, known := r.Pipeline.Pack.Category(row.Category)
+		if row.Category != "" && !known {
 			strange++
 		}
 	}

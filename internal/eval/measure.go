@@ -176,7 +176,8 @@ func judgeMeasures(rs results) (measures []Measure) {
 	for _, role := range agent.Judged() {
 		var marks []float64
 		for _, r := range rs {
-			if mark, judged := r.Marks[role]; judged || r.Error != "" {
+			mark, judged := r.Marks[role]
+			if judged || r.Error != "" {
 				marks = append(marks, mark/fullMarks)
 			}
 		}

@@ -87,7 +87,8 @@ func (x *Issues) Apply(changes mirror.Changes) error {
 	if rebased {
 		base = baseFile{}
 	}
-	if err = x.save(&next, &base, changes.Revision); err != nil {
+	err = x.save(&next, &base, changes.Revision)
+	if err != nil {
 		err = fmt.Errorf("save the issue index: %w", err)
 	}
 	return errors.Join(err, x.replace(next, base, changes.Revision))

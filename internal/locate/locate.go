@@ -59,7 +59,8 @@ func (p *Place) GitHub(repo thread.Repo) (ghclient.Options, error) {
 	}
 	opts := ghclient.Options{Repo: repo, BaseURL: ghclient.BaseURL(repo.Host), Token: p.token(repo.Host)}
 	// GITHUB_API_URL is the API of one host. Another's token must not go there.
-	if api := p.getenv("GITHUB_API_URL"); api != "" && repo.Host == cmp.Or(p.namedHost(), github) {
+	api := p.getenv("GITHUB_API_URL")
+	if api != "" && repo.Host == cmp.Or(p.namedHost(), github) {
 		opts.BaseURL = api
 		opts.Token = cmp.Or(opts.Token, p.getenv("GH_TOKEN"), p.getenv("GITHUB_TOKEN")) // Actions on Enterprise Server
 	}

@@ -30,7 +30,8 @@ type feed struct {
 
 // took records a first page. A new gap swallows an old one, which lies behind it.
 func (f *feed) took(page ghclient.Page, newest, oldest time.Time) {
-	if since := f.Mark.Add(-overlap); page.Next != "" && !oldest.Before(since) {
+	since := f.Mark.Add(-overlap)
+	if page.Next != "" && !oldest.Before(since) {
 		if f.Gap == "" {
 			f.Until = since
 		}

@@ -47,7 +47,8 @@ func (s *Syncer) Fetch(ctx context.Context, number int, withTimeline bool) (thre
 	if held.ID != 0 && (err == nil && th.ID != held.ID || ghclient.Gone(err)) {
 		besideErr = confirm()
 	}
-	if _, cacheOnly := errors.AsType[*cacheError](besideErr); cacheOnly || errors.Is(besideErr, ErrRebuilt) {
+	_, cacheOnly := errors.AsType[*cacheError](besideErr)
+	if cacheOnly || errors.Is(besideErr, ErrRebuilt) {
 		besideErr = nil
 	}
 	if ghclient.Hidden(err) && errors.Is(besideErr, ghclient.ErrNoRepo) {

@@ -63,12 +63,14 @@ func (t *txn) threads(condition string, arg any, yield func(th thread.Thread, wh
 	read := func() (th thread.Thread, err error) {
 		var comments []thread.Comment
 		if held > 0 {
-			if comments, err = t.comments(int(row.number)); err != nil {
+			comments, err = t.comments(int(row.number))
+			if err != nil {
 				return th, err
 			}
 		}
 		th = thread.New(row.issue(), comments)
-		if th.Events, err = decodeEvents(events); err == nil && linked != 0 {
+		th.Events, err = decodeEvents(events)
+		if err == nil && linked != 0 {
 			th.Pulls, err = t.pullsNaming(th.Number)
 		}
 		return th, err

@@ -75,7 +75,8 @@ func (m *Mirror) Replace(ctx context.Context, c Contents) error {
 			}
 			kept[issue.Number] = true
 			_, had := slices.BinarySearch(hadComments, issue.Number)
-			if list := commentsOf[issue.Number]; had || len(list) > 0 || issue.Replies > 0 {
+			list := commentsOf[issue.Number]
+			if had || len(list) > 0 || issue.Replies > 0 {
 				if err := t.setComments(issue.Number, list); err != nil {
 					return err
 				}

@@ -63,7 +63,8 @@ func (p *pass) findComment() bool {
 	candidates := p.copies()
 	i := slices.IndexFunc(candidates, p.ours)
 	if i < 0 && (p.inEffect() || p.repeatsPrior()) { // then another approval of ours may have done it all
-		if last := len(p.live.Comments) - 1; last >= 0 && !p.a.Draft.Decision().Proposes() {
+		last := len(p.live.Comments) - 1
+		if last >= 0 && !p.a.Draft.Decision().Proposes() {
 			// A further comment has a new id each time, but saying the same again is still a repeat.
 			candidates = append(candidates, p.live.Comments[last])
 		}
@@ -79,7 +80,8 @@ func (p *pass) findComment() bool {
 // and each poster deletes their own. If another's text stays, the draft is stale.
 func (p *pass) keepOne(ctx context.Context) error {
 	copies := p.copies()
-	if id := p.a.Effect.CommentID; len(copies) > 0 && copies[len(copies)-1].ID < id {
+	id := p.a.Effect.CommentID
+	if len(copies) > 0 && copies[len(copies)-1].ID < id {
 		copies = append(copies, thread.Comment{ID: id}) // a read may lag behind our own write
 	}
 	if !slices.ContainsFunc(copies, p.ours) {
@@ -131,7 +133,8 @@ func (p *pass) delete(ctx context.Context, comments []thread.Comment) error {
 // recheck looks for a late copy of a comment whose approval has ended. If
 // GitHub cannot say, the doubt stays for the next time.
 func (p *pass) recheck(ctx context.Context) error {
-	if tooSoon := p.tooSoon(); tooSoon != nil && p.a.Status == store.Replaced {
+	tooSoon := p.tooSoon()
+	if tooSoon != nil && p.a.Status == store.Replaced {
 		return tooSoon // its successor must not go out before we know
 	}
 	missing, horizon := p.a.Effect.CommentID == 0, p.a.Attempted.Add(lateness*p.Settle)
@@ -143,7 +146,8 @@ func (p *pass) recheck(ctx context.Context) error {
 	} else if err == nil {
 		err = p.keepOne(ctx)
 	}
-	if _, lost := errors.AsType[*StaleError](err); err != nil && !lost && gone(err) == "" {
+	_, lost := errors.AsType[*StaleError](err)
+	if err != nil && !lost && gone(err) == "" {
 		return nil //nolint:nilerr // the approval itself has not failed
 	}
 	p.a.Doubtful = early && gone(err) == ""

@@ -52,7 +52,8 @@ func (p *pass) readAll(ctx context.Context) error {
 		viewer, err = p.Remote.Viewer(ctx)
 		return err
 	})
-	if how := p.want.Close; how != nil && how.DuplicateOf != 0 {
+	how := p.want.Close
+	if how != nil && how.DuplicateOf != 0 {
 		beside.Go(func() error {
 			_, err := p.Remote.Thread(ctx, how.DuplicateOf)
 			p.originalGone = ghclient.Gone(err)

@@ -102,7 +102,8 @@ func unknownQualifier(name, token string) error {
 	meant := specpack.Nearest(name, names)
 	// "assigned", "update" and "reaction" start like a name. "lab" is the start of one.
 	start := strings.ToLower(name[:min(len(name), 5)])
-	if i := slices.IndexFunc(names, func(known string) bool { return strings.HasPrefix(known, start) }); meant == "" && i >= 0 {
+	i := slices.IndexFunc(names, func(known string) bool { return strings.HasPrefix(known, start) })
+	if meant == "" && i >= 0 {
 		meant = names[i]
 	}
 	advice := "use one of " + strings.Join(names, ", ")

@@ -89,7 +89,8 @@ func (w Event) event(repo thread.Repo) (e thread.Event, kept bool) {
 
 // In reports whether an issue is in a repository. One that does not say is taken to be.
 func (w Issue) In(repo thread.Repo) bool {
-	if page, _ := SplitURL(w.URL); w.RepositoryURL == "" && !page.IsZero() && !repo.IsZero() {
+	page, _ := SplitURL(w.URL)
+	if w.RepositoryURL == "" && !page.IsZero() && !repo.IsZero() {
 		return strings.EqualFold(page.String(), repo.String())
 	}
 	return inRepo(w.RepositoryURL, repo)

@@ -84,7 +84,8 @@ func parsePhrase(term string, excludes, atEnd bool) phrase {
 func formsOf(word string) []string {
 	root, forms := stem(word), []string{word}
 	for _, ending := range []string{"", "e", "s", "es", "ed", "ing"} {
-		if form := root + ending; !strings.HasPrefix(form, word) && stem(form) == root {
+		form := root + ending
+		if !strings.HasPrefix(form, word) && stem(form) == root {
 			forms = append(forms, form)
 		}
 	}

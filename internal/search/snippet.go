@@ -46,7 +46,8 @@ func (q Query) Snippet(t thread.Thread, mask func(string) string) Snippet {
 		line, s.Comment = mask(t.Title), 0
 	}
 	line = snip.Flat(line)
-	if spans, _ := q.find(line); len(spans) > 0 && spans[0].Start > snippetLead {
+	spans, _ := q.find(line)
+	if len(spans) > 0 && spans[0].Start > snippetLead {
 		start := spans[0].Start - snippetLead
 		start += strings.IndexByte(line[start:spans[0].Start], ' ') + 1
 		for !utf8.RuneStart(line[start]) {
@@ -93,7 +94,8 @@ func (q Query) bestLine(text string) (best string, most int) {
 func (q Query) mayHold(line string) bool {
 	for _, word := range words(line) {
 		for _, p := range q.wanted {
-			if n := min(3, len(p.words[0])); len(word) >= n && string(word[:n]) == p.words[0][:n] {
+			n := min(3, len(p.words[0]))
+			if len(word) >= n && string(word[:n]) == p.words[0][:n] {
 				return true
 			}
 		}
@@ -116,7 +118,8 @@ func (q Query) find(line string) (matches []Span, held int) {
 			}
 			found[j] = true
 			match := Span{spans[i].Start, spans[i+len(p.words)-1].End}
-			if last := len(matches) - 1; last >= 0 && match.Start <= matches[last].End {
+			last := len(matches) - 1
+			if last >= 0 && match.Start <= matches[last].End {
 				matches[last].End = max(matches[last].End, match.End)
 			} else {
 				matches = append(matches, match)

@@ -96,7 +96,8 @@ func (l *live) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, known := maintainers[strings.ToLower(facts.Viewer)]; !known && facts.CanTriage {
+	_, known := maintainers[strings.ToLower(facts.Viewer)]
+	if !known && facts.CanTriage {
 		maintainers[strings.ToLower(facts.Viewer)] = true
 	}
 	l.roles.Store(new(Roles(maintainers)))

@@ -57,7 +57,8 @@ func (o *offline) load(ctx context.Context, files *fixtures.Source) error {
 	if err == nil && facts.Stamp != files.Stamp {
 		facts, err = o.importFiles(ctx, files, facts)
 	}
-	if held := o.Facts(); err == nil && (held == nil || held.Stamp != facts.Stamp) {
+	held := o.Facts()
+	if err == nil && (held == nil || held.Stamp != facts.Stamp) {
 		o.facts.Store(&facts)
 	}
 	return err

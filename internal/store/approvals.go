@@ -86,10 +86,12 @@ func (s *Store) Record(ctx context.Context, was Status, a Approval) error {
 // not begun is undone by that; any other is refused until its writes are reverted.
 func (s *Store) Withdraw(ctx context.Context, id int64) (a Approval, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) (err error) {
-		if a, err = s.approval(ctx, tx, id); err != nil || a.Status != Pending {
+		a, err = s.approval(ctx, tx, id)
+		if err != nil || a.Status != Pending {
 			return err
 		}
-		if a.stop(Undone); a.Began {
+		a.stop(Undone)
+		if a.Began {
 			a.Refuse(ErrWithdrawn.Error())
 		}
 		if err := s.conclude(ctx, tx, &a); err != nil {

@@ -40,7 +40,8 @@ type Store struct {
 func Open(ctx context.Context, dir, name string) (*Store, error) {
 	s := &Store{path: filepath.Join(dir, "state.db"), name: name, source: new(sourceKey)}
 	var err error
-	if s.db, err = sqlite.OpenDurable(s.path); err != nil {
+	s.db, err = sqlite.OpenDurable(s.path)
+	if err != nil {
 		return nil, s.explain(err)
 	}
 	if err := cmp.Or(s.migrate(ctx), s.loadKey(ctx)); err != nil {
@@ -61,7 +62,8 @@ func (s *Store) migrate(ctx context.Context) error {
 		version, err := formatOf(ctx, tx) // again, now that no other process can be migrating
 		for ; err == nil && version < Version; version++ {
 			var script []byte
-			if script, err = migrations.ReadFile(fmt.Sprintf("migrations/%d.sql", version+1)); err == nil {
+			script, err = migrations.ReadFile(fmt.Sprintf("migrations/%d.sql", version+1))
+			if err == nil {
 				_, err = tx.ExecContext(ctx, fmt.Sprintf("%s; PRAGMA user_version = %d", script, version+1))
 			}
 		}

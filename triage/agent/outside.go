@@ -141,7 +141,8 @@ func (o Outside) Check(ctx context.Context, comment, account string) []vet.Flag 
 		sources.Evidence += " " + match[0]
 	}
 	flags := vet.Text(ctx, masked, sources) // masked, since a flag repeats words
-	if leak := (vet.Flag{Check: vet.Secrets}); masked != visible(comment) && !slices.Contains(flags, leak) {
+	leak := (vet.Flag{Check: vet.Secrets})
+	if masked != visible(comment) && !slices.Contains(flags, leak) {
 		flags = slices.Insert(flags, 0, leak)
 	}
 	return flags

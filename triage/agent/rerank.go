@@ -46,7 +46,8 @@ func (w *worker) rankIssues(ctx context.Context, r *reader, offered []namedIssue
 	var picks []card.SimilarIssue
 	for _, o := range offered[:min(len(offered), card.MaxRanked)] {
 		i := slices.IndexFunc(r.Card.Similar, func(known card.SimilarIssue) bool { return known.Number == o.Number })
-		if _, listed := check.Issues[o.Number]; !listed || o.Number == r.Thread.Number {
+		_, listed := check.Issues[o.Number]
+		if !listed || o.Number == r.Thread.Number {
 			w.remove("an issue", vet.References)
 			continue
 		}

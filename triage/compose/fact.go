@@ -72,7 +72,8 @@ func (f fact) Block() string {
 			flush()
 			continue
 		}
-		if set = quote; line.Kind == markdown.Code {
+		set = quote
+		if line.Kind == markdown.Code {
 			set = block
 		}
 		lines = append(lines, line.Text)

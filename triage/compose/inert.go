@@ -56,7 +56,8 @@ func escape(s string) string { return entity().ReplaceAllString(markup.Replace(s
 
 // code puts text in a code span that it cannot close.
 func code(s string) string {
-	if s = snip.Flat(plain(s)); s == "" {
+	s = snip.Flat(plain(s))
+	if s == "" {
 		return ""
 	}
 	if fence := fenceFor(s, 1); len(fence) > 1 {
@@ -77,7 +78,8 @@ func quote(s string) string {
 	var lines []string
 	for line := range strings.Lines(s) {
 		line, bullet := strings.CutPrefix(strings.TrimSpace(line), "- ")
-		if line = Text(unmarked(line)); bullet {
+		line = Text(unmarked(line))
+		if bullet {
 			line = "- " + line
 		}
 		lines = append(lines, strings.TrimSpace("> "+line))
@@ -128,7 +130,8 @@ func plain(s string) string {
 
 // clip shortens text to a number of bytes and of lines.
 func clip(s string, bytes, lines int) string {
-	if parts := strings.SplitAfterN(s, "\n", lines+1); len(parts) > lines && parts[lines] != "" {
+	parts := strings.SplitAfterN(s, "\n", lines+1)
+	if len(parts) > lines && parts[lines] != "" {
 		s = s[:len(s)-len(parts[lines])] + "…"
 	}
 	return snip.Shorten(s, bytes)

@@ -22,7 +22,8 @@ type view struct {
 
 // To addresses a participant who is not the author, and so might miss the reply.
 func (v view) To() string {
-	if to := v.Card.Turn.Participant; !v.Issue.Author.Is(to) && !strings.ContainsAny(to, " /\n") {
+	to := v.Card.Turn.Participant
+	if !v.Issue.Author.Is(to) && !strings.ContainsAny(to, " /\n") {
 		return "@" + to + " "
 	}
 	return ""

@@ -136,7 +136,8 @@ func (s *State) apply(c thread.Comment, text string, m Marker) {
 	case !m.Strike:
 		p.stage = finished
 	default:
-		if p.strikes++; p.strikes >= maxStrikes {
+		p.strikes++
+		if p.strikes >= maxStrikes {
 			p.stage = blocked
 		}
 	}
@@ -158,14 +159,16 @@ func (s *State) brief(to *Participant, answered int64) {
 			p.stage = briefed
 		}
 	}
-	if i := slices.IndexFunc(to.pending, func(c thread.Comment) bool { return c.ID > answered && objects(c.Body) }); i >= 0 && to.objection == 0 {
+	i := slices.IndexFunc(to.pending, func(c thread.Comment) bool { return c.ID > answered && objects(c.Body) })
+	if i >= 0 && to.objection == 0 {
 		to.objection, to.objections = to.pending[i].ID, to.objections+1
 	}
 }
 
 // record notes what any kind of post says about the whole conversation.
 func (s *State) record(c thread.Comment, text, category string, score int) {
-	if author := s.Participants[0]; len(s.Posts) == 0 && len(s.Participants) > 1 {
+	author := s.Participants[0]
+	if len(s.Posts) == 0 && len(s.Participants) > 1 {
 		author.pending = nil // the report was answered along with whoever joined
 	}
 	s.Posts = append(s.Posts, Post{c, text})

@@ -135,7 +135,8 @@ func (d Draft) WithLabels(add, remove []string) Draft {
 	lost := without(remove, slices.Concat(was.AddLabels, offer.AddLabels)...)
 	d.Proposal.AddLabels = thread.Union(without(was.AddLabels, remove...), gained...)
 	d.Proposal.RemoveLabels = thread.Union(without(was.RemoveLabels, add...), lost...)
-	if chosen := thread.Has(add, d.NeedsInfo); chosen || thread.Has(remove, d.NeedsInfo) {
+	chosen := thread.Has(add, d.NeedsInfo)
+	if chosen || thread.Has(remove, d.NeedsInfo) {
 		d.NeedsInfoChosen = chosen
 		d.Question = chosen
 	}

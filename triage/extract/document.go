@@ -45,7 +45,8 @@ func Sections(body string) (sections []Section) {
 		for i, l := range under {
 			texts[i] = l.text
 		}
-		if text := strings.TrimSpace(strings.Join(texts, "\n")); name != "" || text != "" {
+		text := strings.TrimSpace(strings.Join(texts, "\n"))
+		if name != "" || text != "" {
 			sections = append(sections, Section{name, text})
 		}
 	}

@@ -61,7 +61,8 @@ func (t *text) prose() []sentence {
 // wraps reports whether a line's sentence may go on in the next.
 func (t *text) wraps(l, next line) bool {
 	const wrapWidth = 60
-	if bullet, _ := markdown.ListItem(next.text); bullet > 0 || next.role != prose || strings.HasSuffix(l.text, ":") {
+	bullet, _ := markdown.ListItem(next.text)
+	if bullet > 0 || next.role != prose || strings.HasSuffix(l.text, ":") {
 		return false
 	}
 	return strings.TrimSpace(t.source[l.end():next.start]) == "" &&

@@ -128,7 +128,8 @@ func Sentences(source string, start, end int) (sentences []Sentence) {
 		if !last && !endsSentence(words[i], between) && i-from < maxSentenceWords {
 			continue
 		}
-		if space := strings.LastIndexAny(between, " \n"); space >= 0 && !last {
+		space := strings.LastIndexAny(between, " \n")
+		if space >= 0 && !last {
 			next = words[i].End + space
 		}
 		sentences = append(sentences, Sentence{start, next, words[from : i+1]})

@@ -36,7 +36,8 @@ func findWebhooks(field string) []span {
 		}
 		if m := webhook().FindStringSubmatchIndex(field[at:]); m != nil {
 			s := span{at + m[2], at + m[3], "a webhook address"}
-			if path := field[s.from:s.to]; !isGenerated(path) || isSample(path) {
+			path := field[s.from:s.to]
+			if !isGenerated(path) || isSample(path) {
 				s.kind = unsure
 			}
 			return []span{s}

@@ -84,14 +84,16 @@ func readEscape(text string) (meaning string, size int) {
 		return readBackslash(text)
 	case '%':
 		if strings.HasPrefix(text, "%25") { // encoded twice
-			if meaning, size = readHex(text, 3, 2); size > 0 {
+			meaning, size = readHex(text, 3, 2)
+			if size > 0 {
 				return meaning, size
 			}
 		}
 		return readHex(text, 1, 2)
 	case '&':
 		entity := text[:strings.IndexByte(head(text, 8), ';')+1]
-		if meaning = html.UnescapeString(entity); meaning != entity {
+		meaning = html.UnescapeString(entity)
+		if meaning != entity {
 			return meaning, len(entity)
 		}
 	}

@@ -116,7 +116,8 @@ func readNamed(text string, from, to int, n name) (span, bool) {
 	if strings.Contains(joint, "\n") && !strings.ContainsAny(joint, "|>") && !strings.Contains(joint, "alue") {
 		how = adjacent // the next line may be about something else
 	}
-	if word := text[from:to]; joint == "=" && word == strings.ToUpper(word) {
+	word := text[from:to]
+	if joint == "=" && word == strings.ToUpper(word) {
 		how = exported
 	}
 	if n.kind == accessToken {

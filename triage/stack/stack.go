@@ -166,7 +166,8 @@ type trace struct {
 func (t *trace) add(f Frame, outermostFirst bool) {
 	t.outermostFirst = outermostFirst
 	// Rust's symbol line is a frame by itself until a location follows it.
-	if last := len(t.frames) - 1; last >= 0 && t.frames[last].Offset == f.Offset {
+	last := len(t.frames) - 1
+	if last >= 0 && t.frames[last].Offset == f.Offset {
 		t.frames = t.frames[:last]
 	}
 	t.frames = append(t.frames, f)

@@ -50,7 +50,8 @@ func newReplay(r Reader, t thread.Thread, talk *conversation.State) *replay {
 	for _, post := range talk.Posts {
 		p.posts[post.ID] = post.Text
 	}
-	if idle, _ := talk.Idle(); len(talk.Posts) > 0 && idle == "" {
+	idle, _ := talk.Idle()
+	if len(talk.Posts) > 0 && idle == "" {
 		for _, c := range talk.Pending() {
 			p.owed[c.ID] = true
 		}
@@ -87,7 +88,8 @@ func (p *replay) asPost(c thread.Comment) (text string, m conversation.Marker, o
 		return "", m, false
 	}
 	text, m, ok = conversation.CutMarker(c.Body)
-	if recorded, isPost := p.posts[c.ID]; isPost && m.Decision == "" {
+	recorded, isPost := p.posts[c.ID]
+	if isPost && m.Decision == "" {
 		idle, _ := p.talk.Idle()
 		switch {
 		case p.talk.Escalated():
@@ -328,7 +330,8 @@ func (p *replay) result() Turn {
 	if p.undatedLabel && !turn.Question.Open && !turn.Answered {
 		p.labelWithoutQuestion()
 	}
-	if idle, _ := p.talk.Idle(); idle == card.Wait && p.talk.Edited() && turn.Question.Open && turn.Question.Promised.IsZero() && p.reporterIsSilent() {
+	idle, _ := p.talk.Idle()
+	if idle == card.Wait && p.talk.Edited() && turn.Question.Open && turn.Question.Promised.IsZero() && p.reporterIsSilent() {
 		turn.Calls = append(turn.Calls, Call{Kind: Edit, By: t.Author.Login, At: t.UpdatedAt})
 	}
 	labelIsGone := p.labelled && !t.HasLabel(p.Pack.NeedsInfoLabel) // the events are behind

@@ -66,7 +66,8 @@ func run(ctx context.Context) error {
 	shows := func(text string) error {
 		return term.Await(func(screen string) bool { return strings.Contains(screen, text) })
 	}
-	if err = errors.Join(shows("Card:"), term.Type("\r"), shows("Drafts 1"), shows("enter triage")); err == nil {
+	err = errors.Join(shows("Card:"), term.Type("\r"), shows("Drafts 1"), shows("enter triage"))
+	if err == nil {
 		fmt.Print(term.SVG())
 	}
 	return errors.Join(err, term.Type("q"), console.Wait())

@@ -50,7 +50,8 @@ func (s *Server) timeline(c *call, th *thread.Thread, _ change) (int, any) {
 	for _, e := range th.Events {
 		events = append(events, rest.FromEvent(0, e))
 	}
-	if _, told := th.LastEvent(thread.Closed); th.Closed && !told {
+	_, told := th.LastEvent(thread.Closed)
+	if th.Closed && !told {
 		events = append(events, rest.Event{Event: string(thread.Closed), CreatedAt: th.ClosedAt})
 	}
 	return paged(c, events, func(e rest.Event) rest.Event { return e }, nil)

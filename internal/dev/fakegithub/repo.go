@@ -133,7 +133,8 @@ func (s *Server) objectID(name string) string {
 // head resolves a ref. There is one commit, on the branch main.
 func (s *Server) head(c *call) (int, any) {
 	commit := s.objectID(".")
-	if ref := c.PathValue("ref"); ref != "HEAD" && ref != "main" && !strings.HasPrefix(commit, ref) {
+	ref := c.PathValue("ref")
+	if ref != "HEAD" && ref != "main" && !strings.HasPrefix(commit, ref) {
 		return http.StatusUnprocessableEntity, message{"No commit found for SHA: " + ref}
 	}
 	if !strings.HasSuffix(c.Header.Get("Accept"), ".sha") {

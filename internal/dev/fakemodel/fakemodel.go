@@ -86,7 +86,8 @@ func BySchema(replies map[string][]Reply) Script {
 	return func(r Request) Reply {
 		mu.Lock()
 		defer mu.Unlock()
-		if used[r.Schema]++; used[r.Schema] <= len(replies[r.Schema]) {
+		used[r.Schema]++
+		if used[r.Schema] <= len(replies[r.Schema]) {
 			return replies[r.Schema][used[r.Schema]-1]
 		}
 		return Reply{}

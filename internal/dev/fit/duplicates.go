@@ -72,7 +72,8 @@ func replay(dir string) (reports []report, err error) {
 	ix, earlier := history.New(threads...), map[int]bool{}
 	for _, t := range threads {
 		wanted, known := originals[t.Number]
-		if original, _ := history.Original(t); len(wanted) == 0 && earlier[original] {
+		original, _ := history.Original(t)
+		if len(wanted) == 0 && earlier[original] {
 			wanted, known = []int{original}, true
 		}
 		if known {

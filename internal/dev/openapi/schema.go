@@ -106,7 +106,8 @@ func (c checker) properties(at string, s *schema, object map[string]any) (proble
 		}
 	}
 	for _, name := range s.Required {
-		if _, given := object[name]; !given && c.whole {
+		_, given := object[name]
+		if !given && c.whole {
 			problems = append(problems, fmt.Errorf("%s.%s is missing", at, name))
 		}
 	}

@@ -61,7 +61,8 @@ func (t *Terminal) spans(y int) []span {
 		if cell.Style.Attrs&uv.AttrReverse != 0 {
 			s.ink, s.paper = s.paper, s.ink
 		}
-		if x += s.cells; len(spans) > 0 && spans[len(spans)-1].continuedBy(s) {
+		x += s.cells
+		if len(spans) > 0 && spans[len(spans)-1].continuedBy(s) {
 			spans[len(spans)-1].text += s.text
 			spans[len(spans)-1].cells++
 		} else {

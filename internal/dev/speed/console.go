@@ -105,7 +105,8 @@ func (c *console) typing(opener string) ([]time.Duration, error) {
 	typed := 0
 	return c.keys(func(i int) (time.Duration, error) {
 		key := "\x7f"
-		if typed--; i/len(word)%2 == 0 {
+		typed--
+		if i/len(word)%2 == 0 {
 			typed += 2
 			key = word[typed-1 : typed]
 		}

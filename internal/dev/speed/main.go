@@ -49,7 +49,8 @@ func main() {
 }
 
 func (b *bench) run(scale int) (err error) {
-	if b.dir, err = os.MkdirTemp("", "docket-speed"); err != nil {
+	b.dir, err = os.MkdirTemp("", "docket-speed")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()

@@ -32,7 +32,8 @@ func (s *section) add(r eval.Result, lines []string) {
 }
 
 func (s section) cut(limit int) section {
-	if more := len(s.entries) - limit; limit > 0 && more > 0 {
+	more := len(s.entries) - limit
+	if limit > 0 && more > 0 {
 		s.entries = append(s.entries[:limit], entry{name: fmt.Sprintf("and %d more: `docket eval report --limit 0` lists all", more)})
 	}
 	return s

@@ -84,7 +84,8 @@ func Load(path string) (scenarios []*Scenario, foreign []string, err error) {
 		}
 		return nil
 	})
-	if err = errors.Join(err, broken); err == nil && len(scenarios) == 0 {
+	err = errors.Join(err, broken)
+	if err == nil && len(scenarios) == 0 {
 		err = fmt.Errorf("%s holds no scenario: each is a .json file", path)
 	}
 	return scenarios, foreign, err
@@ -164,7 +165,8 @@ func (s *Scenario) parse(data []byte, set fixtures.Set) error {
 // Category returns the category that the scenario expects, or "".
 func (s *Scenario) Category() (name string) {
 	for _, key := range slices.Sorted(maps.Keys(s.wants)) {
-		if k := specpack.Key(key); k == "category" || k == "expectedcategory" {
+		k := specpack.Key(key)
+		if k == "category" || k == "expectedcategory" {
 			_ = json.Unmarshal(s.wants[key], &name) // Check reports a value of the wrong type
 		}
 	}

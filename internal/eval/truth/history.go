@@ -146,7 +146,8 @@ func (r reader) findable(number int, t thread.Thread) bool {
 func (r reader) mentioned(t thread.Thread) []int {
 	found := []int{}
 	for _, c := range t.Comments {
-		if _, _, ours := conversation.CutMarker(c.Body); ours || c.Author.Bot {
+		_, _, ours := conversation.CutMarker(c.Body)
+		if ours || c.Author.Bot {
 			continue
 		}
 		named, _ := thread.References(markdown.Only(c.Body, markdown.Prose), r.repo)

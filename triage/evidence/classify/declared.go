@@ -29,7 +29,8 @@ func byLabels(labels []string, pack *specpack.Pack) (categories []int, sole bool
 				having = append(having, i)
 			}
 		}
-		if shared = append(shared, having...); len(having) == 1 {
+		shared = append(shared, having...)
+		if len(having) == 1 {
 			alone = append(alone, having...)
 		}
 	}
@@ -61,7 +62,8 @@ func named(name string, pack *specpack.Pack) (int, bool) {
 		return 0, false
 	}
 	i := slices.IndexFunc(pack.Categories, func(c specpack.Category) bool { return c.Is(name) })
-	if wanted := purposeOf(name); i < 0 && wanted != subject {
+	wanted := purposeOf(name)
+	if i < 0 && wanted != subject {
 		i = slices.IndexFunc(pack.Categories, func(c specpack.Category) bool { return purposeOf(c.Name) == wanted })
 	}
 	return i, i >= 0
@@ -139,7 +141,8 @@ func formUsed(title string, sections []extract.Section, pack *specpack.Pack) (ca
 			}
 		}
 		missing := len(t.Headings) - found
-		if prefix := specpack.Key(t.Title); prefix != "" && strings.HasPrefix(specpack.Key(title), prefix) {
+		prefix := specpack.Key(t.Title)
+		if prefix != "" && strings.HasPrefix(specpack.Key(title), prefix) {
 			found++
 		}
 		switch fit := 2*found - missing; {

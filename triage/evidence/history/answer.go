@@ -128,7 +128,8 @@ func (v *view) setEnding(s *card.SimilarIssue, doc int) {
 // fix returns what is known to have fixed a document.
 func (v *view) fix(doc int) card.Fix {
 	p, at := v.locate(doc)
-	if a := p.records[at].answer; a.fixed < v.now && v.status(doc).closed {
+	a := p.records[at].answer
+	if a.fixed < v.now && v.status(doc).closed {
 		return card.Fix{FixedBy: int(a.pull), FixCommit: string(p.commits.At(at))}
 	}
 	return card.Fix{}

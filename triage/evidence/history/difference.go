@@ -106,7 +106,8 @@ func (v *view) failsOtherwise(q *query, doc int) bool {
 	return len(q.errors) > 0 && v.record(doc).failed && !slices.ContainsFunc(q.errors, func(e *clue) bool {
 		words, found := 0, 0
 		for token := range terms.Tokens(e.text) {
-			if c := q.clue(token.Term); c != nil && c.kind == word {
+			c := q.clue(token.Term)
+			if c != nil && c.kind == word {
 				words++
 				found += int(oneIf(v.has(c, doc)))
 			}

@@ -81,7 +81,8 @@ func endingOf(t thread.Thread) ending {
 		if !trusted && !nearClosing(c, t.Issue, day) {
 			continue
 		}
-		if number := originalIn(c.Body, t.Issue); number > 0 && number != t.Number {
+		number := originalIn(c.Body, t.Issue)
+		if number > 0 && number != t.Number {
 			e.original, e.duplicate = int32(number), momentOf(c.CreatedAt)
 		}
 	}

@@ -95,7 +95,8 @@ func merge(old *Segment, gone []int32, fresh *Segment) (merged Segment) {
 	sources, moved := [2]*Segment{old, fresh}, [2][]int{}
 	take := func(source int) {
 		from, at := sources[source], len(moved[source])
-		if _, dropped := slices.BinarySearch(gone, int32(at)); dropped && from == old {
+		_, dropped := slices.BinarySearch(gone, int32(at))
+		if dropped && from == old {
 			moved[source] = append(moved[source], -1)
 			return
 		}

@@ -122,7 +122,8 @@ func oneIf(condition bool) float64 {
 // dwellsOn is the weight in the report, up to 1, of the most telling word of a label.
 func (q *query) dwellsOn(label string) (weight float64) {
 	for token := range terms.Tokens(label) {
-		if c := q.clue(token.Term); c != nil && !token.Term.Everyday() {
+		c := q.clue(token.Term)
+		if c != nil && !token.Term.Everyday() {
 			weight = max(weight, min(1, c.weight))
 		}
 	}

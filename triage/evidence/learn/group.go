@@ -124,7 +124,8 @@ func (p *predictor) companyOf(a labelID) company {
 // exclusive reports whether people hardly ever give an issue both labels: they
 // are of a family of which an issue has one, or are common and never meet.
 func (s *suggester) exclusive(a, b labelID) bool {
-	if g := s.groupOf(a); g != topics || g != s.groupOf(b) {
+	g := s.groupOf(a)
+	if g != topics || g != s.groupOf(b) {
 		return g == s.groupOf(b)
 	}
 	const seldom = 20 // once in so many

@@ -75,7 +75,8 @@ func (m *Model) StockReplies(q Question, similar Neighbours) (found []StockReply
 func copiesIn(known []reply, family, except int32) (copies []int) {
 	seen := map[int32]bool{except: true}
 	for i := len(known) - 1; i >= int(family); i-- {
-		if r := &known[i]; r.family == family && !seen[r.number] {
+		r := &known[i]
+		if r.family == family && !seen[r.number] {
 			seen[r.number] = true
 			copies = append(copies, i)
 		}

@@ -212,7 +212,8 @@ func (s *suggester) termReason(k candidate, g group) string {
 func (s *suggester) carriers(nearest []neighbour, id labelID) string {
 	var numbers []string
 	for _, n := range nearest {
-		if giver, marked := giverOf(s.marks.At(n.example), id); marked && giver == byPerson && len(numbers) < 2 {
+		giver, marked := giverOf(s.marks.At(n.example), id)
+		if marked && giver == byPerson && len(numbers) < 2 {
 			numbers = append(numbers, fmt.Sprintf("#%d", s.examples[n.example].number))
 		}
 	}

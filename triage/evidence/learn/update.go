@@ -108,7 +108,8 @@ func (u *update) add(e example, marks []mark, title, body, author string) {
 	}
 	e.digest = crc32.ChecksumIEEE(data)
 	if i, ok := u.positions[e.number]; ok {
-		if old := u.old.examples[i]; old.place == e.place && old.digest == e.digest && !u.outdated[e.number] {
+		old := u.old.examples[i]
+		if old.place == e.place && old.digest == e.digest && !u.outdated[e.number] {
 			return
 		}
 		u.outdated[e.number] = true

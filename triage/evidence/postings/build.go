@@ -28,7 +28,8 @@ type entry struct {
 
 // Add says that a document has a term. Documents must come in order of number.
 func (b *Builder) Add(term terms.Term, posting Posting) {
-	if b.batch = append(b.batch, entry{term, posting}); len(b.batch) < batchSize {
+	b.batch = append(b.batch, entry{term, posting})
+	if len(b.batch) < batchSize {
 		return
 	}
 	// Merging only runs of like size copies each posting a few times at most.
@@ -58,7 +59,8 @@ func (b *Builder) takeBatch() Index {
 	b.sort()
 	ix := Index{lists: Lists[Posting]{items: make([]Posting, 0, len(b.batch))}}
 	for i, e := range b.batch {
-		if ix.lists.items = append(ix.lists.items, e.posting); i+1 == len(b.batch) || b.batch[i+1].term != e.term {
+		ix.lists.items = append(ix.lists.items, e.posting)
+		if i+1 == len(b.batch) || b.batch[i+1].term != e.term {
 			ix.endList(e.term)
 		}
 	}

@@ -97,7 +97,8 @@ func (a *analysis) addChunk(p passage) {
 	slices.Sort(p.terms)
 	count := 0
 	for i, term := range p.terms {
-		if count++; i+1 == len(p.terms) || p.terms[i+1] != term {
+		count++
+		if i+1 == len(p.terms) || p.terms[i+1] != term {
 			a.entries = append(a.entries, entry{term, postings.NewPosting(len(a.chunks), uint8(min(count, math.MaxUint8)))})
 			count = 0
 		}

@@ -87,7 +87,8 @@ func readFiles(ctx context.Context, tree Tree, unread []*draft, progress func(do
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if done++; progress != nil {
+			done++
+			if progress != nil {
 				progress(done, len(unread))
 			}
 			return nil

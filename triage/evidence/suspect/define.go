@@ -44,13 +44,15 @@ func (p place) define(line string) (d definition, isType bool) {
 	if isStatement(word) {
 		return d, false
 	}
-	if d, rest = cutQualified(text); assignsFunction(rest) || p.topLevel && strings.HasPrefix(rest, " = ") {
+	d, rest = cutQualified(text)
+	if assignsFunction(rest) || p.topLevel && strings.HasPrefix(rest, " = ") {
 		return d, false
 	}
 	if p.style == keyworded {
 		return definition{}, false
 	}
-	if end := strings.IndexAny(text, "({=;"); p.style == typed && strings.HasPrefix(line, "public ") && (end < 0 || text[end] != '(') {
+	end := strings.IndexAny(text, "({=;")
+	if p.style == typed && strings.HasPrefix(line, "public ") && (end < 0 || text[end] != '(') {
 		return defineProperty(text), false
 	}
 	return p.defineBySignature(text, text != line), false

@@ -69,7 +69,8 @@ func (s *Snapshot) filesDefining(names []string) (files []int, qualified bool) {
 // folders are the symbol's package.
 func frameParts(frame stack.Frame) []string {
 	parts := stemParts(frame.Path)
-	if names := strings.Split(frame.Symbol, "."); len(parts) == 1 && len(names) > 2 {
+	names := strings.Split(frame.Symbol, ".")
+	if len(parts) == 1 && len(names) > 2 {
 		return append(names[:len(names)-2], parts[0])
 	}
 	return parts

@@ -84,7 +84,8 @@ func (h *history) recent(file, limit int, asOf int64) []card.Commit {
 		if len(commits) == limit {
 			break
 		}
-		if c := h.commit(int(i)); c.Date.Unix() <= asOf && !strings.HasPrefix(strings.ToLower(c.Subject), "merge ") {
+		c := h.commit(int(i))
+		if c.Date.Unix() <= asOf && !strings.HasPrefix(strings.ToLower(c.Subject), "merge ") {
 			commits = append(commits, c.Commit)
 		}
 	}

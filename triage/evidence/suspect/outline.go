@@ -87,7 +87,8 @@ func (o *outliner) next(line string) (d definition) {
 		return definition{name: name}
 	}
 	at := place{style: o.style, topLevel: indent == 0}
-	if n := len(o.scopes); n > 0 && o.scopes[n-1].isType {
+	n := len(o.scopes)
+	if n > 0 && o.scopes[n-1].isType {
 		at.owner = o.scopes[n-1].name
 	} else {
 		at.inFunction = n > 0

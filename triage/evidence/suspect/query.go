@@ -159,7 +159,8 @@ func (r *reader) readWords(line string, count float32, inTitle bool) {
 			phrase = append(phrase, terms.Pair(last.Term, token.Term))
 			add(&r.pairs, terms.Token{Term: phrase[len(phrase)-1]})
 			// "time zone" may mean timezone.py.
-			if gap := line[last.Offset+len(last.Text) : token.Offset]; gap == " " || gap == "-" || gap == "." {
+			gap := line[last.Offset+len(last.Text) : token.Offset]
+			if gap == " " || gap == "-" || gap == "." {
 				if joined := last.Text + token.Text; len(r.names.Lookup(terms.Name(joined))) > 0 {
 					add(&r.words, terms.Token{Term: terms.Name(joined), Text: joined})
 				}
@@ -179,7 +180,8 @@ func (r *reader) readMentions(line string) {
 		m := r.seen[text]
 		if m == nil {
 			m = newMention(text)
-			if r.seen[text] = m; len(r.mentions) < maxMentions {
+			r.seen[text] = m
+			if len(r.mentions) < maxMentions {
 				r.mentions = append(r.mentions, m)
 			}
 		}

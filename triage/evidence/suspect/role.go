@@ -31,7 +31,8 @@ var roleTable string
 var rules = sync.OnceValue(func() map[string][]string {
 	table := map[string][]string{}
 	for line := range strings.Lines(roleTable) {
-		if words := strings.Fields(line); len(words) > 2 && words[0] != "#" {
+		words := strings.Fields(line)
+		if len(words) > 2 && words[0] != "#" {
 			key := words[0] + " " + words[1]
 			table[key] = append(table[key], words[2:]...)
 		}

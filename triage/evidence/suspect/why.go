@@ -34,7 +34,8 @@ func (e *evidence) explain(file int) (why string, line int) {
 			break
 		}
 		// A second place would leave it unclear which one the line is.
-		if r := find(file); r.text != "" && (line == 0 || r.line == 0) {
+		r := find(file)
+		if r.text != "" && (line == 0 || r.line == 0) {
 			texts, line = append(texts, r.text), cmp.Or(line, r.line)
 		}
 	}
@@ -106,7 +107,8 @@ func (e *evidence) quoted(file int) reason {
 	for _, phrase := range e.phrases {
 		run := 0
 		for i, pair := range phrase {
-			if run++; !e.chunkHas(c, pair) || slices.Contains(phrase[i+1-run:i], pair) {
+			run++
+			if !e.chunkHas(c, pair) || slices.Contains(phrase[i+1-run:i], pair) {
 				run = 0
 			}
 			if run == quotedPairs {

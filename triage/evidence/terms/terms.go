@@ -53,7 +53,8 @@ func Unspaced(r rune) bool {
 // split yields the tokens of one word, and reports whether to go on.
 func split(word string, offset int, yield func(Token) bool) bool {
 	start, end := nextPart(word, 0)
-	if next, _ := nextPart(word, end); next < len(word) && !yield(Token{Name(word), word, offset, true}) {
+	next, _ := nextPart(word, end)
+	if next < len(word) && !yield(Token{Name(word), word, offset, true}) {
 		return false
 	}
 	for ; start < end; start, end = nextPart(word, end) {
@@ -61,7 +62,8 @@ func split(word string, offset int, yield func(Token) bool) bool {
 		if len(part) == 1 {
 			continue
 		}
-		if term := termOf(part); term != 0 && !yield(Token{term, part, offset + start, false}) {
+		term := termOf(part)
+		if term != 0 && !yield(Token{term, part, offset + start, false}) {
 			return false
 		}
 	}
@@ -87,7 +89,8 @@ func nextWord(text string, from int) (start, end int) {
 		if !inWord && start < end {
 			break
 		}
-		if end += size; !inWord {
+		end += size
+		if !inWord {
 			start = end
 		}
 	}

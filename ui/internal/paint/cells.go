@@ -152,7 +152,8 @@ func stylesAfter(open, s string) string {
 			return open
 		}
 		var params string
-		if params, s, _ = strings.Cut(after, "m"); params == "" || params == "0" {
+		params, s, _ = strings.Cut(after, "m")
+		if params == "" || params == "0" {
 			open = ""
 		} else {
 			open += "\x1b[" + params + "m"

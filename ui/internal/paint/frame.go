@@ -29,7 +29,8 @@ func (t *Theme) Frame(width int, panes ...Pane) []string {
 	edge, left, right := t.Line, "╭", "╮"
 	for i, pane := range panes {
 		above := edge
-		if edge = t.Line; pane.Focused {
+		edge = t.Line
+		if pane.Focused {
 			edge = t.Accent
 		}
 		if i == 0 || !panes[i-1].Focused {
