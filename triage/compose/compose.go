@@ -31,16 +31,17 @@ var templates = sync.OnceValue(func() *template.Template {
 
 // Case is all that a comment is written from. Its text is already redacted.
 type Case struct {
-	Repo     thread.Repo
-	Issue    thread.Issue
-	Pack     *specpack.Pack
-	Card     card.Card
-	Outcome  conversation.Outcome
-	Earlier  []conversation.Post // what docket has posted before
-	Latest   string              // the comment that the draft answers
-	Versions release.Versions
-	Reply    card.Reply // a model's, if any
-	Support  string     // where usage questions go, if anywhere
+	Repo      thread.Repo
+	Issue     thread.Issue
+	Pack      *specpack.Pack
+	Card      card.Card
+	Outcome   conversation.Outcome
+	Earlier   []conversation.Post // what docket has posted before
+	Latest    string              // the comment that the draft answers
+	LatestURL string
+	Versions  release.Versions
+	Reply     card.Reply // a model's, if any
+	Support   string     // where usage questions go, if anywhere
 }
 
 // Category is the card's category in the pack.

@@ -1,6 +1,8 @@
 package compose
 
 import (
+	"strings"
+
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
 )
@@ -13,9 +15,14 @@ func Fixed(fix card.Fix) (string, error) {
 // Solved is the comment for closing an issue whose reporter says that it is solved.
 func Solved() (string, error) { return render("close_solved", view{}) }
 
-// Reminder is the comment that puts a question to somebody again. The question must be redacted.
-func Reminder(issue thread.Issue, to, question string) (string, error) {
-	return render("remind", view{Case: Case{Issue: issue, Card: card.Card{Turn: card.Turn{Participant: to}}, Latest: question}})
+// Reminder is the comment that puts a question to somebody again. The question must be
+// redacted. Its quotation is short and inert, so it links to the comment that asked it.
+func Reminder(issue thread.Issue, to, question, url string) (string, error) {
+	if !strings.HasPrefix(url, "https://") || strings.ContainsAny(url, " \n()<>") {
+		url = ""
+	}
+	c := Case{Issue: issue, Card: card.Card{Turn: card.Turn{Participant: to}}, Latest: question, LatestURL: url}
+	return render("remind", view{Case: c})
 }
 
 // Unanswered is the comment for closing an issue after a reminder had no answer.

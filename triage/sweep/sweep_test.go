@@ -44,7 +44,7 @@ func says(day int, login, body string) step {
 	return func(t *thread.Thread) {
 		t.Replies++
 		author := thread.Author{Login: login, Maintainer: login == "kim"}
-		t.Comments = append(t.Comments, thread.Comment{ID: int64(t.Replies), Author: author, Body: body, CreatedAt: on(day)})
+		t.Comments = append(t.Comments, thread.Comment{ID: int64(t.Replies), Author: author, Body: body, URL: "https://x.test/c", CreatedAt: on(day)})
 	}
 }
 
@@ -126,7 +126,7 @@ func TestTheCommentsNameTheirEvidence(t *testing.T) {
 	for want, th := range map[string]thread.Thread{
 		"fixed by #9 in v1.2": issue(1, "", pull(10, "Fixes #1")),
 		"ababab":              issue(2, ""),
-		"missed:\n\n> Can you send `@ann` these:\n> - the log\n\n": issue(1, "", labelled("needs-info"), says(1, "kim", "Odd.\n\nCan you send @ann these:\n- the log")),
+		"[this](https://x.test/c) was missed:\n\n> Can you send `@ann` these:\n> - the log\n\n": issue(1, "", labelled("needs-info"), says(1, "kim", "Odd.\n\nCan you send @ann these:\n- the log")),
 		"[REDACTED": issue(1, "", labelled("needs-info"), says(1, "kim", "Is it `DB_PASSWORD=hunter2x` that you set?")),
 	} {
 		p, err := r.Of(th)

@@ -44,7 +44,7 @@ func (r Rules) waiting(t thread.Thread, talk *conversation.State) (Proposal, err
 			Kind: card.FoundRemind, Evidence: fmt.Sprint("question ", q.Comment),
 			Why: fmt.Sprintf("%s asked %s ago, with no answer: “%s”", q.By, card.Count(r.daysSince(q.Since), "day"), inBrief(question)),
 		}
-		body, err := compose.Reminder(t.Issue, asked, question)
+		body, err := compose.Reminder(t.Issue, asked, question, t.Comments[i].URL)
 		return Proposal{t, f, card.Proposal{Body: body, Purpose: card.ToRemind}}, err
 	// The silence of somebody who only joined in is no reason to close the author's issue.
 	case !q.Reminded.IsZero() && r.daysSince(q.Reminded, q.Promised) >= r.Pack.CloseAfter && t.Author.Is(asked) && !mayBeReopenedSince(t, q.Reminded):
