@@ -14,6 +14,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -73,12 +74,15 @@ func Run(ctx context.Context, w *desk.Workspace, opts Options) (summary string, 
 	if err == nil && neverStarted {
 		return "", errors.New(status.Problem)
 	}
-	unsent, edited := 0, 0
+	unsent, edited, guests := 0, 0, ""
 	for _, d := range w.OpenDesks() {
 		approvals, unsentErr := d.Outbox.Unsent(context.WithoutCancel(ctx))
 		n, draftsErr := d.Drafts.CountEdited(context.WithoutCancel(ctx))
 		unsent, edited = unsent+len(approvals), edited+n
 		err = errors.Join(err, unsentErr, draftsErr)
+		if len(approvals)+n > 0 && !slices.Contains(w.Desks(), d) { // the next console will not show them
+			guests += fmt.Sprintf(" For those of %[1]s, pass -R %[1]s.", d.Repo())
+		}
 	}
-	return m.review.tally.summary(unsent, edited), err
+	return m.review.tally.summary(unsent, edited) + guests, err
 }

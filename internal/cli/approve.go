@@ -243,7 +243,7 @@ func (a *app) reportApproval(issue approving, several bool) error {
 	default:
 		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("Sent to %s: %s. %s", issue.Issue, approval.Summary(), link)))
 	}
-	return nil
+	return nil //nolint:nilerr // the issue's failure has been reported
 }
 
 func (a *app) warnOf(issue desk.Issue, approval desk.Approval) {

@@ -15,7 +15,6 @@ import (
 	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/event"
 	"github.com/docket/docket/triage/compose"
-	"github.com/docket/docket/triage/thread"
 )
 
 type botOptions struct {
@@ -63,7 +62,7 @@ func (a *app) bot(ctx context.Context, opts botOptions) error {
 	if len(a.source.repos) == 0 && e.Repo != "" && os.Getenv("GH_REPO")+os.Getenv("GITHUB_REPOSITORY") == "" {
 		a.source.repos = []string{e.Repo}
 	}
-	options, err := a.options(ctx, thread.Repo{})
+	options, err := a.options(ctx)
 	if err != nil {
 		return err
 	}

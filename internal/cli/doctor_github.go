@@ -70,7 +70,7 @@ func counting[T any](noun string, list func(context.Context) ([]T, error)) func(
 }
 
 func (p *gitHubProbe) connect(ctx context.Context) (detail string, err error) {
-	p.opts, err = p.options(ctx, thread.Repo{})
+	p.opts, err = p.options(ctx)
 	switch {
 	case errors.Is(err, locate.ErrNoRepo):
 		return "", skipped("no repository to test the token on: run this in a clone, or pass -R")

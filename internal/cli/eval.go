@@ -21,7 +21,6 @@ import (
 	"github.com/docket/docket/internal/eval/truth"
 	"github.com/docket/docket/triage"
 	"github.com/docket/docket/triage/card"
-	"github.com/docket/docket/triage/thread"
 )
 
 const (
@@ -96,7 +95,7 @@ func (o *evalOptions) check() (err error) {
 
 // withEvalDesk opens the desk, with no model unless one was asked for.
 func (a *app) withEvalDesk(ctx context.Context, opts evalOptions, use func(context.Context, *desk.Desk, evalOptions) error) error {
-	deskOpts, err := a.options(ctx, thread.Repo{})
+	deskOpts, err := a.options(ctx)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/redact"
-	"github.com/docket/docket/triage/thread"
 )
 
 type exportOptions struct {
@@ -35,7 +34,7 @@ evaluations.`,
 		Example: "  docket export -R cli/cli snapshot\n  docket --fixtures snapshot\n  docket eval --fixtures snapshot",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts, err := a.options(cmd.Context(), thread.Repo{})
+			opts, err := a.options(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -70,7 +70,7 @@ func workTree(ctx context.Context) string { return cmp.Or(locate.New(ctx, os.Get
 // withPackSources lends use what a pack is made from. A pack can be written
 // and checked with no repository or network; only the labels are then unknown.
 func (a *app) withPackSources(ctx context.Context, use func(specpack.Sources) error) error {
-	opts, err := a.options(ctx, thread.Repo{})
+	opts, err := a.options(ctx)
 	if errors.Is(err, locate.ErrNoRepo) {
 		return desk.WithLocalPackSources(opts.Env.SpecDir, workTree(ctx), use)
 	}

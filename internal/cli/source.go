@@ -52,7 +52,7 @@ func (a *app) optionsIn(here *locate.Place) desk.Options {
 }
 
 // options is for a command that works on one repository, to which the config's list does not apply.
-func (a *app) options(ctx context.Context, _ thread.Repo) (desk.Options, error) {
+func (a *app) options(ctx context.Context) (desk.Options, error) {
 	here := locate.New(ctx, os.Getenv)
 	opts := a.optionsIn(here)
 	if a.source.offline() {
