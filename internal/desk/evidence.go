@@ -34,7 +34,7 @@ const reindexEvery = 15 * time.Second
 // evidence holds the indexes, which are built in the background on first use.
 type evidence struct {
 	desk    *Desk
-	learner learner
+	learner *learner
 	code    atomic.Pointer[indexedCode]
 
 	// life ends when the desk closes, and with it the work that no one caller owns.
@@ -201,6 +201,25 @@ func (e *evidence) openIssues() {
 	}
 }
 
+// preload reads the index files, for a caller that has to wait for GitHub anyway.
+func (e *evidence) preload() {
+	e.workers.Go(func() {
+		e.learner.learned()
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.openIssues()
+	})
+}
+
+// catchUp brings all the evidence up to the mirror, for the work that nobody is waiting on.
+func (e *evidence) catchUp(ctx context.Context) error {
+	_, err := e.pipeline(ctx, forever, asHeld)
+	if err == nil {
+		_ = e.learner.update(ctx) // a run that needs it tries again, and warns
+	}
+	return err
+}
+
 // issuesAlone returns the index of issues, up to date, and loads nothing else.
 func (e *evidence) issuesAlone(ctx context.Context) (*history.Index, error) {
 	e.mu.Lock()
@@ -248,7 +267,7 @@ func (e *evidence) index(ctx context.Context, code source.Code, cache string) (*
 func (e *evidence) updateHistory(ctx context.Context) error {
 	var group errgroup.Group
 	group.Go(func() error { return e.updateIssues(ctx) })
-	group.Go(func() error { return e.learner.update(ctx) })
+	group.Go(func() error { return e.learner.updateIfFarBehind(ctx) })
 	return group.Wait()
 }
 

@@ -31,15 +31,16 @@ var buildStamp = sync.OnceValue(func() string {
 // nil when results are not to be kept.
 type inputs []byte
 
-// inputsOf returns nil while the indexes lag behind the mirror, or if anything cannot be read.
+// inputsOf returns nil while the index of issues is behind the mirror, or if anything cannot be read.
 func (d *Desk) inputsOf(ctx context.Context, p triage.Pipeline) inputs {
 	revision, revisionErr := d.mirror.Revision(ctx)
 	memos, memosErr := d.mirror.MemoCount(ctx) // they say which release holds a fix
 	learned := d.evidence.learner.learned()
-	if d.evidence.issues.Revision() != revision || learned.Revision() != revision || learned.Model() != p.Learned {
+	learnedAt := learned.Revision()
+	if d.evidence.issues.Revision() != revision || learned.Model() != p.Learned {
 		return nil
 	}
-	all := []any{buildStamp(), revision, memos, d.source.Roles(), d.current().facts.Complete}
+	all := []any{buildStamp(), revision, learnedAt, memos, d.source.Roles(), d.current().facts.Complete}
 	code := d.evidence.code.Load()
 	if p.Code != nil && code != nil {
 		all = append(all, code.index.ID, p.Code.Tags(ctx))

@@ -1,6 +1,9 @@
 package desk_test
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"testing/fstest"
@@ -92,6 +95,42 @@ func TestAKeptAssessmentIsNeverStale(t *testing.T) {
 		change(k)
 		if third := assess(); second != first || third == first {
 			t.Errorf("%+v, then %+v, and after %s changed %+v", first, second, name, third)
+		}
+	}
+}
+
+func TestARunDoesNotWaitToLearnAFewChanges(t *testing.T) {
+	t.Parallel()
+	var seed fakegithub.Seed
+	for n := 1; n <= 150; n++ {
+		seed.Threads = append(seed.Threads, crash(n))
+		seed.Threads[n-1].Labels = []string{"bug"}
+	}
+	server, ctx := fakegithub.Start(t, seed), t.Context()
+	k := kept{server, t, options(t, server, fakegithub.Token)}
+	d := k.synced()
+	files := must(filepath.Glob(filepath.Join(k.opts.Paths.Cache, "*", "history", "learned")))
+	relabel := func(numbers ...int) {
+		for _, n := range numbers {
+			k.Edit(n, func(issue *thread.Issue) { issue.Labels = []string{"docs"} })
+		}
+	}
+	for _, step := range []struct {
+		name   string
+		change func()
+		learns bool
+	}{
+		{"one label", func() { relabel(141) }, false},
+		{"a sync", func() { must(0, d.Sync(ctx, desk.Everything)) }, true},
+		{"several labels", func() { relabel(142, 143, 144) }, true},
+		{"a deletion", func() { k.Delete(149) }, true},
+	} {
+		before := must(os.ReadFile(files[0]))
+		step.change()
+		must(0, d.Refresh(ctx))
+		must(d.Triage(ctx, 150, desk.RunOptions{FromMirror: true}))
+		if learned := !bytes.Equal(before, must(os.ReadFile(files[0]))); learned != step.learns {
+			t.Errorf("after %s, learned is %v", step.name, learned)
 		}
 	}
 }

@@ -68,6 +68,7 @@ func (d *Desk) FetchContext(ctx context.Context, number int) error {
 }
 
 func (d *Desk) syncRecent(ctx context.Context) error {
+	d.evidence.preload()
 	pages := recentPages
 	if d.opts.FewRequests && d.source.Info().Checkout == "" {
 		pages = 1 // the rest of its requests go on the pack and the code

@@ -48,7 +48,10 @@ func (d *Desk) Sync(ctx context.Context, scope mirror.Scope) error {
 		return err
 	}
 	defer d.workspace.builds.Release(1)
-	_, err := d.evidence.pipeline(ctx, forever, asHeld)
+	if err := d.evidence.catchUp(ctx); err != nil {
+		return err
+	}
+	_, err := d.Rows(ctx, 0) // so that the next list finds whose turn each is
 	return err
 }
 
@@ -132,7 +135,7 @@ func (d *Desk) Watch(ctx context.Context) {
 			d.status.update(func(s *Status) { s.Problem = unsent.Error() })
 		}
 		if alone && err == nil {
-			_, _ = d.evidence.pipeline(ctx, forever, asHeld) // a card says what it lacks
+			_ = d.evidence.catchUp(ctx) // a card says what it lacks
 		}
 		if alone {
 			_ = d.withSearchIndex(ctx, func(search.Index) error { return nil }) // a search reports any failure

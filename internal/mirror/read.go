@@ -130,6 +130,7 @@ type Changes struct {
 	// Threads streams the changed threads in order of number. They may be newer than Revision.
 	Threads iter.Seq2[thread.Thread, error]
 	Pulls   iter.Seq2[thread.Pull, error] // likewise, without their bodies
+	Count   int                           // of the changed threads and pull requests; 0 after a Reset
 	Removed []int
 	// Reset says that the revision asked about is not from this mirror. Threads
 	// then holds every thread: forget the rest and start again.
@@ -148,8 +149,12 @@ func (m *Mirror) Changes(ctx context.Context, since int64) (changes Changes, err
 			since = 0
 			return nil
 		}
+		if since == changes.Revision {
+			return nil
+		}
 		changes.Removed, err = t.numbers("SELECT number FROM removed WHERE revision > ? ORDER BY number", since)
-		return err
+		return cmp.Or(err, t.get([]any{&changes.Count},
+			"SELECT (SELECT count(*) FROM issues WHERE revision > ?1) + (SELECT count(*) FROM pulls WHERE revision > ?1)", since))
 	})
 	changes.Threads = stream(ctx, m, func(t *txn, yield func(thread.Thread) bool) error {
 		return t.threads("number IN (SELECT number FROM issues WHERE revision > ?)", since, func(th thread.Thread, _ bool) bool { return yield(th) })

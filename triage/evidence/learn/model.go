@@ -50,6 +50,9 @@ type Model struct {
 	referrals []referral // in order of time
 }
 
+// Size is how many labelled issues and pull requests the model has learned from.
+func (m *Model) Size() int { return len(m.examples) }
+
 // labelID is a position in Model.labels.
 type labelID int32
 
