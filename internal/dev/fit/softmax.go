@@ -54,6 +54,7 @@ func fit(choices []choice, start []float64) []float64 {
 		penalty = 1 // on the squares of the weights
 		steps   = 15
 		damping = 0.6
+		settled = 0.01
 	)
 	weights, n := slices.Clone(start), len(start)
 	for range steps {
@@ -74,8 +75,12 @@ func fit(choices []choice, start []float64) []float64 {
 			row[s] += penalty
 			row[n] -= penalty * weights[s]
 		}
-		for s, move := range solve(rows) {
+		moves := solve(rows)
+		for s, move := range moves {
 			weights[s] += damping * move
+		}
+		if max(slices.Max(moves), -slices.Min(moves)) < settled {
+			break
 		}
 	}
 	return weights
@@ -93,6 +98,9 @@ func (c choice) addDerivatives(rows [][]float64, weights []float64) {
 		}
 	}
 	for i, signals := range c.signals {
+		if chances[i] < 1e-5 && !c.right[i] {
+			continue // it would change nothing, and most are so
+		}
 		for s, row := range rows {
 			deviation := c.weight * chances[i] * (signals[s] - mean[s])
 			if c.right[i] {

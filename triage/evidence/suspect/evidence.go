@@ -103,10 +103,8 @@ func (e *evidence) describeFiles() {
 		if slices.ContainsFunc(e.signals[:hadKind], func(values []float32) bool { return values[i] > 0 }) {
 			e.scores[i] = far
 		}
-		switch {
-		case f.role == source:
-			e.signals[size][i] = log1p(float32(f.chunks))
-		case f.role != doc || !e.aboutDocs:
+		e.signals[size][i] = log1p(float32(f.lines) / 25)
+		if f.role != source && (f.role != doc || !e.aboutDocs) {
 			e.signals[byRole[f.role]][i] = 1
 		}
 	}

@@ -27,7 +27,7 @@ const (
 	// The rest make no file a suspect by themselves.
 	hadKind     // the commits of hadCommit changed files of its role and extension
 	nearSimilar // the fixes for similar issues went to its folder
-	size        // the log of its number of chunks, if it is source
+	size        // the log of its length
 	isSupport
 	isTest
 	isExample
@@ -47,27 +47,27 @@ type Weight struct {
 
 // Weights are fitted by internal/dev/fit, which leaves each 0 as it is.
 var Weights = [signalCount]Weight{
-	hasWords:      {"hasWords", 2.1, 3.4},
-	hasPairs:      {"hasPairs", 0.4, 0.9},
-	hasPassage:    {"hasPassage", 1.4, 1.9},
-	hasDefinition: {"hasDefinition", 0.4, 1},
-	hasPath:       {"hasPath", 0.7, 1.3},
-	hasName:       {"hasName", 0.3, 0.8},
-	isNamed:       {"isNamed", 2.2, 2.2},
-	isInTrace:     {"isInTrace", 2.4, 3.5},
-	hasSymbol:     {"hasSymbol", 1, 1.3},
-	isCited:       {"isCited", 2.4, 2.6},
-	isTested:      {"isTested", 0, 0.5},
-	hadWords:      {"hadWords", 2.6, 0},
-	hadCommit:     {"hadCommit", 1.4, 0},
-	fixedSimilar:  {"fixedSimilar", 2.2, 0},
-	hadKind:       {"hadKind", 1.5, 0},
-	nearSimilar:   {"nearSimilar", 1.2, 0},
-	size:          {"size", 0.3, 0.3},
-	isSupport:     {"isSupport", 0.9, -0.8},
-	isTest:        {"isTest", -2.5, -2.4},
-	isExample:     {"isExample", -0.2, -1},
-	isDoc:         {"isDoc", -0.6, -2.2},
+	hasWords:      {"hasWords", 2.33, 3.11},
+	hasPairs:      {"hasPairs", 0.38, 0.51},
+	hasPassage:    {"hasPassage", 1.38, 2.22},
+	hasDefinition: {"hasDefinition", 0.43, 0.93},
+	hasPath:       {"hasPath", 0.62, 1.26},
+	hasName:       {"hasName", 0.18, 0.62},
+	isNamed:       {"isNamed", 2.31, 2.43},
+	isInTrace:     {"isInTrace", 1.82, 2.47},
+	hasSymbol:     {"hasSymbol", 1.01, 0.91},
+	isCited:       {"isCited", 2.34, 3.12},
+	isTested:      {"isTested", 0, 0.80},
+	hadWords:      {"hadWords", 2.53, 0},
+	hadCommit:     {"hadCommit", 1.29, 0},
+	fixedSimilar:  {"fixedSimilar", 2.21, 0},
+	hadKind:       {"hadKind", 1.68, 0},
+	nearSimilar:   {"nearSimilar", 1.21, 0},
+	size:          {"size", 0.36, 0.38},
+	isSupport:     {"isSupport", 0.94, 1.07},
+	isTest:        {"isTest", -2.37, -2.68},
+	isExample:     {"isExample", -0.38, -0.83},
+	isDoc:         {"isDoc", -1.26, -1.41},
 }
 
 // minHistory is the fewest commits from which to learn which words go with which files.
