@@ -18,6 +18,9 @@ import (
 func Accept(f specpack.Field, found card.Field, pack *specpack.Pack) (card.Field, bool) {
 	found.Value = strings.Trim(found.Value, "\r\n")
 	kind, bare := KindOf(f), unfenced(found.Value)
+	if kind == field.Other && field.AsksForLink(strings.ReplaceAll(f.Name, "_", " ")) {
+		kind = field.Sample
+	}
 	// To a question of the pack's own, "no, it does not" is an answer.
 	isOwnQuestion := kind == field.Other && slices.ContainsFunc(f.Aliases, func(label string) bool { return strings.Contains(label, "?") })
 	isCode := strings.Count(found.Value, "`") == 2 && unspan(found.Value) != found.Value
@@ -108,13 +111,16 @@ func saysNothing(value string, kind field.Kind) bool {
 	switch {
 	case cues.Has(denies | erratic):
 		return false
+	case kind == field.Sample && value == "":
+		return true
 	case cues.Has(evades|promises) && len(words) <= fewWords && !cues.Has(fails|conditional) && !slices.ContainsFunc(words, isFact):
 		return true
 	case kind == field.Steps && yesOrNo.Has(wordAt(words, 0)) && wordAt(words, 1) == "," && len(words) <= fewWords/2 && !cues.Has(action):
 		return true
-	case kind == field.Steps: // one word, or a list's numbers, are no way to do anything
-		distinct := substanceOf(slices.DeleteFunc(words, func(w phrase.Word) bool { return isMajor(w.Text) }))
-		return len(distinct) == 0 || len(distinct) == 1 && !strings.ContainsFunc(value, func(r rune) bool { return !isLower(r | 0x20) })
+	case kind == field.Steps: // a list's numbers are no way to do anything, nor is one word, unless it is a verb with an object
+		own := len(substanceOf(slices.DeleteFunc(slices.Clone(words), func(w phrase.Word) bool { return isMajor(w.Text) })))
+		onlyLetters := !strings.ContainsFunc(value, func(r rune) bool { return r != ' ' && (isDigit(r) || !phrase.InWord(r)) })
+		return own == 0 || own == 1 && onlyLetters && (len(words) == 1 || len(words) == 2 && !verbs.In(words))
 	case kind.Told():
 		return len(words) > 0 && len(substanceOf(words)) == 0
 	case len(words) == 1 && yesOrNo.Has(words[0].Text):
@@ -203,7 +209,7 @@ func isWritten(l line) bool {
 	text := strings.TrimSpace(l.text)
 	imports := snip.HasPrefix(text, "import ", "#include", "package ", "using ", "use ") || strings.HasPrefix(text, "from ") && strings.Contains(text, " import ")
 	s := sentence{Sentence: phrase.Span(text, 0, len(text)), cues: book.Says(text)}
-	return !imports && len(substanceOf(s.Words)) > 0 && (!s.cues.Has(requests) || !s.isRequest())
+	return !imports && len(substanceOf(s.Words)) > 0 && !s.cues.Has(placeholder) && (!s.cues.Has(requests) || !s.isRequest())
 }
 
 // isRequest reports whether a sentence tells the reporter what to write, and says little else.

@@ -14,7 +14,7 @@ import (
 )
 
 // leadingFact is a version or a system, and the comma or dash that parts it from the next answer.
-var leadingFact = lazy.Regexp(`^((?:[^\s\x60,]+ ){0,4}?(?:v?\d+\.\d[\w.-]*|win\d+))(?:,| -) `)
+var leadingFact = lazy.Regexp(`^((?:[^\s\x60,]+ ){0,4}?(?:v?\d+\.\d[\w.-]*|win\d+))(?:[,;]| -| —| and) `)
 
 // splitRunOn makes a line of each answer in "1) this 2) that" and in "2.4.1, just export".
 func splitRunOn(lines []line) (out []line) {

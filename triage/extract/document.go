@@ -155,7 +155,7 @@ func findLabels(lines []line) (passages []passage) {
 func isFiller(l line) bool {
 	text := l.item().text
 	switch {
-	case checkbox(l.text) == "[ ]" && !l.mayBeTask:
+	case checkbox(l.text) == "[ ]" && !l.mayBeTask, snip.HasSuffix(text, "...'", "…'"):
 		return true
 	case strings.HasPrefix(text, "<"):
 		return withoutTags(text) == "" && !snip.Contains(text, "<img", "<video", "<http", "=")

@@ -72,6 +72,7 @@ func TestAnAnswerMustSaySomething(t *testing.T) {
 		"无", "见标题", "暂时没有", "特にありません", "上記の通りです", "없음", "siehe oben", "keine Ahnung", "voir le titre", "no sé", "não sei", "см. заголовок",
 		"http://localhost:3000/sync", "localhost:8080", "https://example.org/repro", "https://github.com/", "https://stackblitz.com", "https://github.com/your-name/your-repo",
 		"https://github.com/acme/widget", "[repro](http://127.0.0.1:5173)", "Describe how we can make it happen, step by step.", "```js\n// your code here\n```",
+		"kommt noch", "никак", "Just try it", "file:///C:/a.html", "http://10.0.0.5:3000", "https://github.com/acme/widget/issues/new",
 		"sdfsdf dfg", "Ja, immer.", "private repo, can't share", "https://snack.expo.dev/", "> Give us enough detail that we can see it.",
 	} {
 		if got := plainForm.missing(t, symptom, filler, "They are sent.", "2.4.1"); !slices.Equal(got, []string{steps}) {
@@ -92,11 +93,15 @@ func TestAnAnswerMustSaySomething(t *testing.T) {
 }
 
 func TestALinkMustLeadSomewhere(t *testing.T) {
-	for _, label := range []string{"Link to repo", "Live demo", "Reproducible example URL", "CodePen", "Link to the code that reproduces this issue"} {
+	for _, label := range []string{"Link to repo", "Sandbox", "Example project", "Live demo", "Reproducible example URL", "CodePen", "Link to the code that reproduces this issue"} {
 		f := form{labels: []string{"What happened?", label}}
 		if len(f.missing(t, symptom, "http://localhost:3000")) == 0 || len(f.missing(t, symptom, "https://gitlab.com/ann/dots")) > 0 {
 			t.Errorf("%q does not tell a link to a project from one to nowhere", label)
 		}
+	}
+	server := form{labels: []string{"What happened?", "Server URL"}}
+	if got := server.missing(t, symptom, "http://localhost:3000"); len(got) > 0 {
+		t.Errorf("with a server on the reporter's own machine, %q are missing", got)
 	}
 	const recording = "See https://asciinema.org/a/invented"
 	if got := plainForm.missing(t, symptom, recording, recording, "2.4.1"); len(got) > 0 {
@@ -160,6 +165,7 @@ func TestAnUnseenTemplatesWordsAreNoAnswer(t *testing.T) {
 		"A minimal list of actions that lead to the problem", "1. Do this\n2. Do that\n3. ...", "```python\nimport widget\n# Add your code here\n```",
 		"Include a link to a repository, or the commands you ran.", "How can we make it happen on our machines?", "请描述复现步骤",
 		"If possible, provide a recipe for reproducing the error.", "(Write your steps here:)\n1.\n2.", "Detailed steps to reproduce the issue. Screenshots help too.",
+		"1. Run '...'", "Add a link to a repo so that we can reproduce it.", "```\npaste your commands here\n```",
 		"Please provide a recipe. A runnable program is best.", "Paste the output of `widget sync` here", "Bitte beschreibe, was du getan hast.",
 	} {
 		bodies{"**Steps to reproduce**\n" + hint + "\n\n**Version**\n2.4.1": ""}.check(t, steps)

@@ -48,10 +48,10 @@ func isDiscussion(url string) bool {
 // nowhere matches an address that only its writer can open, one that is reserved for
 // examples, a site's front page, a blank playground, and a path that is a placeholder.
 var nowhere = lazy.Regexp(`(?i)^[<(\[]?(?:https?://)?(?:www\.)?(?:` +
-	`(?:localhost|127\.0\.0\.1|0\.0\.0\.0|192\.168\.[\d.]+|(?:[\w.-]+\.)?example\.(?:com|org|net))(?:[:/]\S*)?` +
+	`(?:localhost|(?:127|0|10|192\.168|172\.\d+)(?:\.\d+){2,3}|(?:[\w.-]+\.)?example\.(?:com|org|net))(?:[:/]\S*)?` +
 	`|(?:snack\.|play\.)?[\w-]+\.(?:com|org|net|io|dev|new|it|app|cn)(?:/|/new/?|/s/new|/s/|/edit/?|/pen/?)?|git(?:hub|lab)\.com/[\w-]+/?` +
-	`|[\w.-]+\.\w+/(?:\S*/)?(?:your[\w-]*|user(?:name)?|owner|x{3,}|\.\.\.|todo|none)(?:/[\w.-]*)?` +
-	`)[>)\].,]?$|^https?://(?:[\w-]*|[\w.-]+\.(?:test|invalid|local|localhost|internal))(?:[:/]\S*)?$`)
+	`|[\w.-]+\.\w+/(?:\S*/)?(?:your[\w-]*|user(?:name)?|owner|x{3,}|\.\.\.|todo|none|issues/new)(?:/[\w.-]*)?` +
+	`)[>)\].,]?$|^file:|^https?://(?:[\w-]*|[\w.-]+\.(?:test|invalid|local|localhost|internal))(?:[:/]\S*)?$`)
 
 func leadsNowhere(address string) bool {
 	return snip.Contains(address, ".", "/", "localhost") && nowhere().MatchString(address)

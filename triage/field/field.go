@@ -57,10 +57,11 @@ func (k Kind) Pasted() bool {
 var source string
 
 var (
-	book      = phrase.NewBook("field/labels.txt", source)
-	filler    = book.Class("$filler")
-	linkWords = book.Class("$link")
-	other     = book.Group("other")
+	book         = phrase.NewBook("field/labels.txt", source)
+	filler       = book.Class("$filler")
+	linkWords    = book.Class("$link")
+	settingWords = book.Class("$setting")
+	other        = book.Group("other")
 )
 
 // byPrecedence is the kinds that labels.txt has. Of two in one label, the earlier wins.
@@ -91,8 +92,10 @@ func kindsOf(matches []phrase.Match) (kinds []Kind) {
 	return kinds
 }
 
-// AsksForLink reports whether a label asks for an address or for files, and not for words.
-func AsksForLink(label string) bool { return linkWords.In(wordsOf(label)) }
+// AsksForLink reports whether a label asks for a link to open or for files, and not for words or a setting.
+func AsksForLink(label string) bool {
+	return linkWords.In(wordsOf(label)) && !settingWords.In(wordsOf(label))
+}
 
 // Meaning is what a label says.
 type Meaning struct {
