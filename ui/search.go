@@ -65,7 +65,7 @@ func (s *searcher) behind(l *list) bool {
 // load searches again when the words or the issues have changed. Only new words cut a search short.
 func (s *searcher) load(b *backend, l *list, revision int) tea.Cmd {
 	wanted := s.wanted(l)
-	if wanted == s.asked && (!s.answered || s.revision == revision) {
+	if wanted == s.asked && (!s.answered || s.revision == revision && l.hitsFor == wanted.text) {
 		return nil
 	}
 	if s.cancel != nil {

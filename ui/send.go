@@ -73,7 +73,7 @@ func (p *sheetPart) describe(err error) {
 	}
 	p.add(warn, "why", p.draft.Finding.Why)
 	p.addOrigin()
-	p.addChanges(v.Proposal.Changes())
+	p.addChanges(v.Changes())
 	if len(v.NewLabels) > 0 {
 		p.add(warn, "note", "The repository lacks, and would gain: "+strings.Join(v.NewLabels, ", "))
 	}

@@ -24,9 +24,9 @@ func askedLongAgo(number int, title string) thread.Thread {
 	return t
 }
 
-// age moves all that happened on an issue into the past, but for a last change that makes a sync read it again.
-func age(server *fakegithub.Server, number, days int) {
-	t := server.Thread(number)
+// age moves all that happened on #1 into the past, but for a last change that makes a sync read it again.
+func age(server *fakegithub.Server, days int) {
+	t := server.Thread(1)
 	t.CreatedAt, t.UpdatedAt = t.CreatedAt.AddDate(0, 0, -days), time.Now()
 	for i := range t.Comments {
 		t.Comments[i].CreatedAt, t.Comments[i].UpdatedAt = t.Comments[i].CreatedAt.AddDate(0, 0, -days), time.Now()
@@ -52,7 +52,7 @@ func TestDocketsQuestionIsRepeatedOnceAndThenClosed(t *testing.T) {
 	t.Parallel()
 	server, ctx := fakegithub.Start(t, fakegithub.Seed{Threads: []thread.Thread{crash(1)}, Labels: stockLabels}), t.Context()
 	later := func(days int) *desk.Desk { // on another machine, since GitHub holds the conversation
-		age(server, 1, days)
+		age(server, days)
 		return open(t, options(t, server, fakegithub.Token))
 	}
 	attend(t, open(t, options(t, server, fakegithub.BotToken)), 1)
@@ -82,7 +82,7 @@ func TestTheBotGoesOnAfterAReminder(t *testing.T) {
 	t.Parallel()
 	server := fakegithub.Start(t, fakegithub.Seed{Threads: []thread.Thread{crash(1)}, Labels: stockLabels})
 	attend(t, open(t, options(t, server, fakegithub.BotToken)), 1)
-	age(server, 1, 14)
+	age(server, 14)
 	d := open(t, options(t, server, fakegithub.Token))
 	wantSwept(t, d, "1 remind")
 	send(t, d, must(d.Drafts.Saved(t.Context(), 1)))
@@ -140,11 +140,11 @@ func TestTheBotRemindsOnlyIfAskedToAndNeverCloses(t *testing.T) {
 	run(true, 0, 0)
 	server.Push(fstest.MapFS{".supportbot/routing.yaml": {Data: []byte("bot_reminders: true\nremind_after_days: 21")}})
 	run(true, 0, 0)
-	age(server, 1, 1)
+	age(server, 1)
 	run(false, 1, 0)
 	run(true, 1, 1)
 	run(true, 0, 0)
-	age(server, 1, 99)
+	age(server, 99)
 	run(true, 0, 0)
 	wantSwept(t, open(t, options(t, server, fakegithub.Token)), "1 unanswered, 2 fixed")
 }

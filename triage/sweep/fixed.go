@@ -93,7 +93,7 @@ func (r Rules) solved(t thread.Thread, talk *conversation.State) (Proposal, erro
 	return r.closing(t, f, card.ToClose, body, thread.Completed), err
 }
 
-// maxSolved is the most bytes of prose in which to say so. A longer comment has more to say.
+// maxSolved is the most bytes of prose in a comment that only says so. The news must be in the first half of that.
 const maxSolved = 400
 
 var stopgap = lazy.Regexp(`(?i)\b(work.?around|temporar|for now|hack|downgrad|revert|patch|fork|branch)|\?(\s|$)`)
@@ -101,7 +101,7 @@ var stopgap = lazy.Regexp(`(?i)\b(work.?around|temporar|for now|hack|downgrad|re
 // isPlainlySolved reports whether a comment says that the problem is solved, with no stopgap and no new question.
 func isPlainlySolved(comment string) bool {
 	prose := markdown.Only(markdown.Newest(comment), markdown.Prose)
-	return len(prose) <= maxSolved && conversation.SaysSolved(comment) && !stopgap().MatchString(prose)
+	return len(prose) <= maxSolved && conversation.SaysSolved(snip.Words(prose, maxSolved/2)) && !stopgap().MatchString(prose)
 }
 
 // triedAPatch reports whether the last two comments name something that is not known to be merged.

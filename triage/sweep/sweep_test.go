@@ -96,6 +96,7 @@ func TestWhatAThreadSupports(t *testing.T) {
 		"solved":                {[]step{says(3, "ann", "Never mind, I figured it out.")}, card.FoundFixed},
 		"solved for another":    {[]step{says(3, "bob", "Never mind, I figured it out.")}, ""},
 		"solved by a stopgap":   {[]step{says(3, "ann", "A temporary solution. I have resolved the issue with a hook.")}, ""},
+		"solved, by the way":    {[]step{says(3, "ann", strings.Repeat("The real cause lies deeper. ", 8)+"My issue is resolved.")}, ""},
 		"solved by a patch":     {[]step{says(2, "bob", "Try #9."), says(3, "ann", "That fixed it.")}, ""},
 		"solved by a merge":     {[]step{pull(2, "See #1"), says(2, "bob", "Try #9."), says(3, "ann", "That fixed it.")}, card.FoundFixed},
 		"solved, but not for b": {[]step{says(3, "ann", "That fixed it."), says(4, "bob", "I get this on Windows too.")}, ""},
