@@ -64,7 +64,7 @@ func pullLines(c canvas, th *thread.Thread) []string {
 			naming = append(naming, line(" names it: "))
 		}
 	}
-	lines := append(fixing, naming...)
+	lines := slices.Concat(fixing, naming)
 	if len(lines) > most {
 		lines = append(lines[:most], t.Muted.Render("and "+card.Count(len(lines)-most, "more pull request")))
 	}

@@ -42,13 +42,13 @@ func (v issueView) section(p pane) section {
 
 // scroll moves the cursor in the pane that has the focus, and the text in any other.
 func (v issueView) scroll(p pane, by int) {
-	switch {
-	case p == issuePane:
+	switch p {
+	case issuePane:
 		v.scrolled = true
 		v.report.scroll(by)
-	case p == draftPane:
+	case draftPane:
 		v.comment.scroll(by)
-	case p == v.focus:
+	case v.focus:
 		v.menuOf(p).move(by, len(v.entries(p)))
 	default:
 		v.menuOf(p).scroll(by)
