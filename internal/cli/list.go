@@ -90,13 +90,17 @@ func (a *app) listed(ctx context.Context, w *desk.Workspace, opts listOptions) (
 	if err := a.goOnWithout(ctx, w, failed); err != nil {
 		return nil, err
 	}
-	if len(a.leftOut) == 0 && !w.Status().AllOpen || slices.ContainsFunc(rows, func(row queue.Row) bool { return row.Unread }) {
+	partial := len(a.leftOut) == 0 && !w.Status().AllOpen || slices.ContainsFunc(rows, func(row queue.Row) bool { return row.Unread && row.Recent() })
+	if partial {
 		a.out.note("warning: the mirror is partial, so an issue may be missing or in the wrong queue; `docket sync` fetches the rest")
 	}
 	rows = slices.DeleteFunc(rows, func(row queue.Row) bool { return !filter.Matches(&row) })
 	queue.Sort(rows, order)
 	if opts.limit > 0 {
 		rows = rows[:min(opts.limit, len(rows))]
+	}
+	if !partial && slices.ContainsFunc(rows, func(row queue.Row) bool { return row.Unread }) {
+		a.out.note("warning: some old issues' comments are not fetched, so their queue may be wrong; `docket triage --all` fetches them")
 	}
 	if opts.scores {
 		err = a.goOnWithout(ctx, w, w.Assess(ctx, rows))

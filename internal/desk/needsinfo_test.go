@@ -38,7 +38,8 @@ func TestTheNextRunAddsNeedsInfoToAQuestionThatLacksIt(t *testing.T) {
 		}
 		return f
 	})
-	for range open(t, options(t, server, fakegithub.BotToken)).Bot.Attend(t.Context(), desk.Call{Number: 1, Now: time.Now(), Write: true}) {
+	for _, err := range open(t, options(t, server, fakegithub.BotToken)).Bot.Attend(t.Context(), desk.Call{Number: 1, Now: time.Now(), Write: true}) {
+		failsWith[*desk.UnsentError](t, err, "token")
 	}
 	if server.Thread(1).HasLabel("needs-info") || len(posts(server, 1)) != 1 {
 		t.Fatal("the first run did not end between its question and the label")

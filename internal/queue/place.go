@@ -18,6 +18,9 @@ const (
 	ClosedWindow = 30 * day
 )
 
+// Recent reports whether the issue was active lately enough to count as new work.
+func (r Row) Recent() bool { return r.Now.Sub(r.UpdatedAt) <= recent }
+
 // Standing is all that a row takes from the whole thread. It does not depend on the time, so it can be cached.
 type Standing struct {
 	turn.Turn
