@@ -23,8 +23,18 @@ import (
 // invented is how many new, thin reports join the real issues, to be answered.
 const invented = 100
 
-// besideGh serves the issues to both programs with 100 ms added to each request.
-func (b *bench) besideGh() (err error) {
+// users are those of one served repository.
+type users struct {
+	gh, warm user
+	cold     func() user
+	fresh    int // the first of the invented reports
+}
+
+// besideGh prints a table, with the issues served to both programs and 100 ms added to each request.
+func (b *bench) besideGh(table func(users) error) (err error) {
+	if b.server == "" {
+		return errors.New("a comparison with gh needs -server")
+	}
 	first := b.issues[len(b.issues)-1].Number + 1
 	issues := slices.Clone(b.issues)
 	for i := range invented {
@@ -48,13 +58,7 @@ func (b *bench) besideGh() (err error) {
 	if _, err := u.run("sync"); err != nil {
 		return err
 	}
-	if err := b.searches(gh, u); err != nil || b.onlySearch {
-		return err
-	}
-	if err := b.commands(gh, u, cold, first); err != nil {
-		return err
-	}
-	return latencies(u, cold())
+	return table(users{gh, u, cold, first})
 }
 
 func threadsOf(issues []thread.Issue) iter.Seq2[thread.Thread, error] {
@@ -92,7 +96,8 @@ func (b *bench) serve(issues []thread.Issue) (url string, stop func() error, err
 }
 
 // commands times each way in, turn about with `gh issue list`.
-func (b *bench) commands(gh, u user, cold func() user, fresh int) error {
+func (b *bench) commands(all users) error {
+	gh, u, cold, fresh := all.gh, all.warm, all.cold, all.fresh
 	warm, top := func() user { return u }, strconv.Itoa(newest(b.issues).Number)
 	offline, _ := filepath.Abs(b.issuesFile)
 	next := func() string { fresh++; return strconv.Itoa(fresh - 1) }
@@ -105,7 +110,7 @@ func (b *bench) commands(gh, u user, cold func() user, fresh int) error {
 	}
 	bot := func() (time.Duration, error) {
 		event := filepath.Join(u.home, "event.json")
-		if err := os.WriteFile(event, []byte(`{"action":"opened","issue":{"number":`+next()+`}}`), 0o600); err != nil {
+		if err := os.WriteFile(event, []byte(`{"action":"opened","issue":{"number":`+next()+`,"user":{"login":"reporter"}}}`), 0o600); err != nil {
 			return 0, err
 		}
 		return u.timer("bot", "--event-file", event)()
@@ -143,7 +148,8 @@ func (b *bench) commands(gh, u user, cold func() user, fresh int) error {
 }
 
 // latencies times keys in the console.
-func latencies(warm, cold user) error {
+func latencies(all users) error {
+	warm, cold := all.warm, all.cold()
 	model := slowModel()
 	defer model.Close()
 	withModel := warm

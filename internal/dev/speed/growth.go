@@ -21,21 +21,20 @@ var growthRows = []string{
 	"Console to a usable list, warm",
 	"Console: peak memory, CPU when idle",
 	"`triage N`, live",
-	"`triage --all`: rate, peak memory",
 }
 
 // growth compares the issues with several copies of them. They are served from
 // this process with no added delay, so only docket's own work shows.
-func (b *bench) growth(scale int) error {
+func (b *bench) growth() error {
 	var columns [][]string
-	for _, copies := range []int{1, scale} {
+	for _, copies := range []int{1, b.scale} {
 		column, err := b.atScale(copies)
 		if err != nil {
 			return err
 		}
 		columns = append(columns, column)
 	}
-	fmt.Printf("\n| Growth | %d issues | %d issues |\n|---|---|---|\n", len(b.issues), len(b.issues)*scale)
+	fmt.Printf("\n| Growth | %d issues | %d issues |\n|---|---|---|\n", len(b.issues), len(b.issues)*b.scale)
 	for i, name := range growthRows {
 		fmt.Printf("| %s | %s | %s |\n", name, columns[0][i], columns[1][i])
 	}
@@ -78,16 +77,14 @@ func (b *bench) atScale(copies int) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	one, oneErr := u.run("triage", strconv.Itoa(newest(b.issues).Number))
-	all, allErr := u.run("triage", "--all", "--json")
+	one, err := u.run("triage", strconv.Itoa(newest(b.issues).Number))
 	return []string{
 		fmt.Sprintf("%s, %d MB", ms(sync.cpu), sync.megabytes),
 		fmt.Sprintf("%d requests, %d of them 304", len(refresh), unchanged),
 		ms(took[0]),
 		atRest,
 		ms(one.cpu) + " of CPU",
-		fmt.Sprintf("%.0f a second over %d, %d MB", float64(all.lines)/all.wall.Seconds(), all.lines, all.megabytes),
-	}, errors.Join(oneErr, allErr)
+	}, err
 }
 
 // resting uses a console a little, and then leaves it alone.

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/docket/docket/fixtures"
@@ -20,35 +21,34 @@ import (
 
 // bench is one run of the benchmark.
 type bench struct {
-	docket, gh  string
-	issuesFile  string
-	server      string // the command that serves issues to both programs
-	runs, repos int
-	onlySearch  bool
-	dir         string
-	issues      []thread.Issue
+	docket, gh         string
+	issuesFile         string
+	server             string // the command that serves issues to both programs
+	runs, scale, repos int
+	dir                string
+	issues             []thread.Issue
 }
 
 func main() {
 	var b bench
 	flag.StringVar(&b.issuesFile, "issues", "", "a fixture `file` of real issues")
-	flag.StringVar(&b.server, "server", "", "a `command` that, given ISSUES --latency S --port N, serves them as acme/widget; none skips the comparison with gh")
+	flag.StringVar(&b.server, "server", "", "a `command` that, given ISSUES --latency S --port N, serves them as acme/widget")
 	flag.StringVar(&b.gh, "gh", "gh", "the gh `program`")
 	flag.IntVar(&b.runs, "runs", 15, "how often to time each command")
-	scale := flag.Int("scale", 10, "how many copies of the issues make the large repository; 0 skips it")
-	flag.IntVar(&b.repos, "repos", 20, "among how many repositories to deal the issues out; 0 skips it")
-	flag.BoolVar(&b.onlySearch, "search", false, "beside gh, time only the searches")
+	flag.IntVar(&b.scale, "scale", 10, "how many times larger the large repository is")
+	flag.IntVar(&b.repos, "repos", 20, "among how many repositories to deal the issues out")
+	tables := flag.String("tables", "commands,keys,search,scoring,growth,workspace", "the `names` of the tables to print; the first three need -server")
 	flag.Parse()
 	if b.issuesFile == "" {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := b.run(*scale); err != nil {
+	if err := b.run(strings.Split(*tables, ",")); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func (b *bench) run(scale int) (err error) {
+func (b *bench) run(tables []string) (err error) {
 	b.dir, err = os.MkdirTemp("", "docket-speed")
 	if err != nil {
 		return err
@@ -70,16 +70,23 @@ func (b *bench) run(scale int) (err error) {
 		return err
 	}
 	b.issues = set.Issues
-	if b.server != "" {
-		err = b.besideGh()
+	printers := map[string]func() error{
+		"commands":  func() error { return b.besideGh(b.commands) },
+		"keys":      func() error { return b.besideGh(latencies) },
+		"search":    func() error { return b.besideGh(func(u users) error { return b.searches(u.gh, u.warm) }) },
+		"scoring":   b.scoring,
+		"growth":    b.growth,
+		"workspace": func() error { return b.workspace(b.repos) },
 	}
-	if err == nil && scale > 0 {
-		err = b.growth(scale)
+	for _, name := range tables {
+		if printers[name] == nil {
+			return fmt.Errorf("there is no table %q", name)
+		}
+		if err := printers[name](); err != nil {
+			return err
+		}
 	}
-	if err == nil && b.repos > 0 {
-		err = b.workspace(b.repos)
-	}
-	return err
+	return nil
 }
 
 // newest is the open issue that a list shows first.

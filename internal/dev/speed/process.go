@@ -37,7 +37,6 @@ func (u user) command(args ...string) *exec.Cmd {
 type cost struct {
 	wall, cpu time.Duration
 	megabytes int
-	lines     int // of its output
 }
 
 func (u user) run(args ...string) (cost, error) {
@@ -60,7 +59,6 @@ func (u user) run(args ...string) (cost, error) {
 				return c, fmt.Errorf("%s: %w: %s", cmd, err, stderr.String())
 			}
 			c.wall, c.cpu = time.Since(started), cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()
-			c.lines = bytes.Count(stdout.Bytes(), []byte("\n"))
 			return c, nil
 		}
 	}
