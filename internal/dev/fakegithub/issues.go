@@ -94,7 +94,7 @@ func (s *Server) listIssues(c *call) (int, any) {
 	})
 }
 
-// listComments always has the newest first.
+// listComments goes by rising id. As on GitHub, a direction counts only beside a sort.
 func (s *Server) listComments(c *call) (int, any) {
 	since, _ := time.Parse(time.RFC3339, c.URL.Query().Get("since"))
 	var all []thread.Comment
@@ -106,13 +106,18 @@ func (s *Server) listComments(c *call) (int, any) {
 	if c.URL.Query().Get("sort") == "updated" {
 		slices.SortStableFunc(all, func(a, b thread.Comment) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	}
+	if query := c.URL.Query(); !query.Has("sort") || query.Get("direction") != "desc" {
+		slices.Reverse(all)
+	}
 	return paged(c, all, s.wireComment, nil)
 }
 
 // search matches all of the quoted words, or with OR any of them.
 func (s *Server) search(c *call) (int, any) {
 	terms := strings.Fields(strings.NewReplacer("(", "", ")", "").Replace(c.URL.Query().Get("q")))
-	if !slices.Contains(terms, "is:issue") || !slices.Contains(terms, "repo:"+s.seed.Repo.String()) {
+	const maxOperators = 5
+	tooMany := strings.Count(c.URL.Query().Get("q"), " OR ") > maxOperators
+	if tooMany || !slices.Contains(terms, "is:issue") || !slices.Contains(terms, "repo:"+s.seed.Repo.String()) {
 		return refuse(http.StatusUnprocessableEntity)
 	}
 	var strays []rest.Issue
@@ -167,7 +172,7 @@ func (s *Server) patchIssue(c *call, th *thread.Thread, asked change) (int, any)
 
 func (s *Server) postComment(c *call, th *thread.Thread, asked change) (int, any) {
 	switch {
-	case th.Locked && !s.mayTriage(c.login):
+	case th.Locked && (!s.mayTriage(c.login) || s.role(c.login) == "triage"):
 		return http.StatusForbidden, message{"Unable to create comment because issue is locked."}
 	case strings.TrimSpace(asked.Body) == "" || len(asked.Body) > 256<<10:
 		return refuse(http.StatusUnprocessableEntity)
