@@ -148,8 +148,10 @@ func (q *queueModel) load(revision int) tea.Cmd {
 		return assess
 	}
 	q.reading, q.stale, q.assessor.ahead, q.revision = true, false, false, revision
-	b, filters, order, started := q.backend, q.filters, q.order, time.Now()
+	b, filters, order := q.backend, q.filters, q.order
 	return tea.Batch(assess, b.start(func(ctx context.Context) tea.Msg {
+		b.workspace.Desks() // opening them is no reason to rest afterwards
+		started := time.Now()
 		rows, err := readRows(ctx, b.workspace)
 		return rowsMsg{newListing(rows, filters, order, true), order, time.Since(started), err}
 	}))

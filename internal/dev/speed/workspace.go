@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"time"
@@ -25,10 +26,15 @@ func (b *bench) workspace(size int) error {
 		flags = append(flags, "--repo="+seeds[i].Repo.String())
 	}
 	server := httptest.NewUnstartedServer(nil)
-	server.Config.Handler = fakegithub.NewHost("http://"+server.Listener.Addr().String(), seeds...)
+	host := fakegithub.NewHost("http://"+server.Listener.Addr().String(), seeds...)
+	server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(100 * time.Millisecond) // as in the comparison with gh
+		host.ServeHTTP(w, r)
+	})
 	server.Start()
 	defer server.Close()
-	u := b.newUser(b.docket, "GITHUB_API_URL="+server.URL, "GH_TOKEN="+fakegithub.Token)
+	newcomer := func() user { return b.newUser(b.docket, "GITHUB_API_URL="+server.URL, "GH_TOKEN="+fakegithub.Token) }
+	u := newcomer()
 	if _, err := u.run(append(flags, "sync")...); err != nil {
 		return err
 	}
@@ -39,7 +45,8 @@ func (b *bench) workspace(size int) error {
 		timer func(flags ...string) timer
 	}{
 		{"Console to a usable list, warm", func(flags ...string) timer { return starter(func() user { return u }, flags...) }},
-		{"Console until every row is listed", u.untilWhole},
+		{"Console to a usable list, nothing cached", func(flags ...string) timer { return starter(newcomer, flags...) }},
+		{"Console until every row is listed, warm", u.untilWhole},
 		{"`list`, within a minute of a sync", func(flags ...string) timer { return u.timer(append([]string{"list"}, flags...)...) }},
 	} {
 		if _, err := u.run(append(flags, "list", "--refresh")...); err != nil {
