@@ -15,6 +15,10 @@ linters:
     - unconvert
     - unparam
     - usestdlibvars
+  settings:
+    misspell:
+      ignore-rules:
+        - mosquitto # a program
   exclusions:
     presets:
       - std-error-handling

@@ -145,8 +145,8 @@ func TestABatchLeavesADraftThatWasAskedFor(t *testing.T) {
 	}
 }
 
-func (p *posting) request(r desk.Request) desk.Approval {
-	return must(p.desk.Outbox.Approve(p.t.Context(), must(p.desk.Outbox.PreviewRequest(p.t.Context(), 2, r))))
+func (p *posting) request(r desk.Request) {
+	must(p.desk.Outbox.Approve(p.t.Context(), must(p.desk.Outbox.PreviewRequest(p.t.Context(), 2, r))))
 }
 
 func attributes(i thread.Issue) string {

@@ -311,7 +311,7 @@ func (w *world) judge(s story) {
 		fail("an approval is lost")
 	case s.closing && s == story{closing: true, twice: s.twice} && !final.Closed:
 		fail("the issue was left open")
-	case final.HasLabel("needs-info") && len(posts) == 0 && !(s.undo && s.rival):
+	case final.HasLabel("needs-info") && len(posts) == 0 && (!s.undo || !s.rival):
 		fail("needs-info stands without a question")
 	case !final.HasLabel("theirs"):
 		fail("somebody else's label is gone")

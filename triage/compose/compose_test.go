@@ -52,9 +52,9 @@ func (c *Case) reported(name, value string) {
 	c.Latest = c.Issue.Body
 }
 
-func (c *Case) pasted(name, value string) {
+func (c *Case) pastedError(name string) {
 	c.Issue.Body += "```\n"
-	c.reported(name, value)
+	c.reported(name, "sync: lock is held")
 	c.Issue.Body += "```\n"
 }
 
@@ -79,7 +79,7 @@ func TestComments(t *testing.T) {
 		"ask_one":  func(c *Case) { c.lacks(version) },
 		"ask_bare": func(c *Case) { c.lacks(steps, version, "actual_behavior") },
 		"ask_after_error": func(c *Case) {
-			c.pasted(message, "sync: lock is held")
+			c.pastedError(message)
 			c.lacks(steps, version)
 		},
 		"ask_after_paste": func(c *Case) {
@@ -103,7 +103,7 @@ func TestComments(t *testing.T) {
 		},
 		"brief_regression": func(c *Case) {
 			c.reported(version, "v2.4.1")
-			c.pasted(message, "sync: lock is held")
+			c.pastedError(message)
 			tags := []release.Tag{{Name: "v2.3.0"}, {Name: "v2.4.1"}, {Name: "v2.4.2"}, {Name: "v2.5.0"}}
 			c.Versions = release.Versions{Releases: release.Of(tags, time.Time{}), Working: "2.3.0", Broken: "v2.4.1", Between: []card.Commit{holdLock}}
 			c.Card.PullRequests = []card.PullRequest{{Number: 12, State: "open", Closes: true}}
@@ -127,8 +127,8 @@ func TestComments(t *testing.T) {
 		"brief_with_leads": func(c *Case) {
 			c.reported(steps, "1. Open [the demo](https://demo.example/a) as @root\n2. Run ``widget sync``\n**Result:** ![rows](https://demo.example/a.png)")
 			c.reported(version, "2.4.1")
-			c.pasted("actual_behavior", "sync: lock is held")
-			c.pasted(message, "sync: lock is held")
+			c.pastedError("actual_behavior")
+			c.pastedError(message)
 			c.repeats("closed", thread.Completed)
 			c.Card.Commit = strings.Repeat("a", 40)
 			c.Card.Files = []card.SuspectedFile{

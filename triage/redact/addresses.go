@@ -111,7 +111,7 @@ func readBareLogin(lead, host string) (span, bool) {
 	looksPrivate := len(secret) >= 8 && !strings.ContainsAny(secret, "/.:(") && isGenerated(secret) &&
 		strings.ContainsAny(host, ".:/") && !strings.HasSuffix(lead[:separator], "mailto:")
 	switch {
-	case !hasUser || secret == "" || isPlaceholder(secret) || !(isDSN || looksPrivate):
+	case !hasUser || secret == "" || isPlaceholder(secret) || !isDSN && !looksPrivate:
 		return span{}, false
 	case isDSN && isRealPassword(secret):
 		return span{separator, len(lead), password}, true

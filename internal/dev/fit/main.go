@@ -28,5 +28,5 @@ func run(args []string) error {
 	if len(args) > 1 && len(args)%2 == 1 && args[0] == "files" {
 		return fitFiles(context.Background(), os.Stdout, args[1:])
 	}
-	return errors.New("usage: fit duplicates DIR... | fit files DIR GIT_DIR...")
+	return errors.New("usage: fit duplicates DIR [DIR...] | fit files DIR GIT_DIR [DIR GIT_DIR...]")
 }

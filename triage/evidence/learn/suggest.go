@@ -107,7 +107,7 @@ var suggesters sync.Pool
 func (m *Model) suggesterFor(q Question) *suggester {
 	end := horizon(q.Issue, q.Replay)
 	s, _ := suggesters.Get().(*suggester)
-	if s == nil || s.source != m || s.end != end || s.Policy.Precision != q.Policy.Precision || !slices.Equal(s.Question.Labels, q.Labels) {
+	if s == nil || s.source != m || s.end != end || s.Policy.Precision != q.Policy.Precision || !slices.Equal(s.Labels, q.Labels) {
 		p := m.withLabels(q.Labels).predictorAt(end)
 		s = &suggester{predictor: p, source: m, end: end, ids: p.ids(), companies: map[labelID]company{}, thresholds: map[labelID]float32{}}
 		for _, l := range q.Labels {
@@ -152,7 +152,7 @@ func (s *suggester) suggest(g group) (found []card.Suggestion) {
 
 func (s *suggester) allowed(id labelID) bool {
 	l, use := s.labels[id], s.tally.labels[id]
-	if use.issues+use.pulls == 0 && (l.isType || s.Question.Labels == nil) {
+	if use.issues+use.pulls == 0 && (l.isType || s.Labels == nil) {
 		return false // a replay does not know it yet
 	}
 	if l.isType {
