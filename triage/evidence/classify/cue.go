@@ -36,6 +36,7 @@ var (
 	blocking   = book.Group("blocking")
 	slight     = book.Group("slight")
 	kindLabel  = book.Group("kindLabel")
+	eitherKind = book.Group("eitherKind")
 	attests    = book.Group("attests")
 
 	afterNoun = book.Class("$after_noun")

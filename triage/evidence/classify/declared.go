@@ -106,7 +106,9 @@ func statedKind(sections []extract.Section) string {
 	answer := func(label, text string) string {
 		text, _, _ = strings.Cut(text, "\n\n")
 		text = strings.TrimSpace(tag().ReplaceAllString(text, " "))
-		if len(text) > longest || strings.ContainsAny(text, "\n/|") || strings.Contains(text, "[ ]") || !book.Cues(words(label)).Has(kindLabel) {
+		cues := book.Cues(words(label))
+		namesKind := cues.Has(kindLabel) || cues.Has(eitherKind) && !purposeOf(text).Has(problems)
+		if !namesKind || len(text) > longest || strings.ContainsAny(text, "\n/|") || strings.Contains(text, "[ ]") {
 			return ""
 		}
 		return text
