@@ -84,6 +84,9 @@ func start(t *testing.T, s setup) *user {
 	if s.getenv != nil {
 		getenv = s.getenv
 	}
+	if s.look == (screenshot.Look{}) {
+		getenv = withDarkTheme(getenv)
+	}
 	ctx, interrupt := context.WithCancel(t.Context())
 	u := &user{t: t, desk: w.Home(), paths: s.desk.Paths, term: term, interrupt: interrupt}
 	u.ended = sync.OnceValues(func() (string, error) {
@@ -99,6 +102,16 @@ func start(t *testing.T, s setup) *user {
 	})
 	u.sees("docket")
 	return u
+}
+
+// withDarkTheme keeps the console from asking for the terminal's colours, whose answer would race with the test's keys.
+func withDarkTheme(getenv func(string) string) func(string) string {
+	return func(name string) string {
+		if name == "DOCKET_THEME" {
+			return "dark"
+		}
+		return getenv(name)
+	}
 }
 
 // fixtures writes issues, given as JSON, to a file.

@@ -28,7 +28,8 @@ type answerReader struct {
 func (a *answerReader) read(msg tea.KeyMsg) (taken bool, palette *paint.Palette) {
 	runes := string(msg.Runes)
 	switch {
-	case msg.Alt && runes == "]":
+	case msg.Alt && runes == "]",
+		!msg.Paste && strings.HasPrefix(runes, "]11;rgb"): // esc was pressed just before, and has taken the answer's own
 		a.text = runes
 		return true, nil
 	case a.text == "":
