@@ -76,10 +76,7 @@ func newQueueModel(b *backend, keys *keymap) (queueModel, error) {
 // readRows returns those of the repositories that can be read, and why the others cannot.
 func readRows(ctx context.Context, w *desk.Workspace) ([]*row, error) {
 	rows, failed := w.Rows(ctx)
-	repos := map[string]thread.Repo{}
-	for _, d := range w.OpenDesks() {
-		repos[d.Repo().String()] = repoOf(d)
-	}
+	repos := reposByName(w.OpenDesks())
 	all := make([]*row, len(rows))
 	for i, r := range rows {
 		all[i] = &row{r, repos[r.Repo]}

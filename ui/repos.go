@@ -18,6 +18,15 @@ type narrowMsg thread.Repo
 // repoOf is the repository as the refs of a desk's issues have it: zero for an only one.
 func repoOf(d *desk.Desk) thread.Repo { return desk.Issue{Desk: d}.Ref().Repo }
 
+// reposByName gives repoOf each desk, under the name that its rows carry.
+func reposByName(desks []*desk.Desk) map[string]thread.Repo {
+	repos := map[string]thread.Repo{}
+	for _, d := range desks {
+		repos[d.Repo().String()] = repoOf(d)
+	}
+	return repos
+}
+
 // pickRepo offers each repository, with what waits in it.
 func (q *queueModel) pickRepo() tea.Msg {
 	w := q.backend.workspace

@@ -87,13 +87,11 @@ func (s *searcher) load(b *backend, l *list, revision int) tea.Cmd {
 }
 
 func findHits(ctx context.Context, w *desk.Workspace, q query) (hits, error) {
-	desks, repos := w.Desks(), map[string]thread.Repo{}
+	desks := w.Desks()
 	if !q.only.IsZero() {
 		desks = []*desk.Desk{w.Desk(q.only)}
 	}
-	for _, d := range desks {
-		repos[d.Repo().String()] = repoOf(d)
-	}
+	repos := reposByName(desks)
 	all, failed := desk.Search(ctx, desks, q.text, q.limit)
 	found := hits{snippets: map[thread.Ref]desk.Hit{}, more: len(all) == q.limit}
 	for _, hit := range all {

@@ -123,7 +123,7 @@ func send(ctx context.Context, b *backend, p *sheetPart) writtenMsg {
 		return writtenMsg{part: p, err: err}
 	}
 	a, err := b.desk(p.ref).Outbox.Approve(ctx, p.preview)
-	if a.Status == "void" {
+	if a.Status == desk.Void {
 		return writtenMsg{p, alreadySent, a.Warnings, err}
 	}
 	return writtenMsg{p, sent, a.Warnings, err}

@@ -11,6 +11,8 @@ import (
 	"github.com/docket/docket/ui/internal/paint"
 )
 
+var stepTones = map[card.Status]tone{card.Done: good, card.Warned: warn, card.Failed: bad}
+
 // stepEntries lists the steps of an issue's run and then its jobs, each with its time at the right.
 func stepEntries(t *paint.Theme, it *item, spinner string, width int) []entry {
 	r := cmp.Or(it.run, &run{})
@@ -27,7 +29,10 @@ func stepEntries(t *paint.Theme, it *item, spinner string, width int) []entry {
 				status, elapsed = card.Skipped, 0
 			}
 		}
-		mark, style := stepMark(t, status, spinner)
+		mark, style := status.Mark(), stepTones[status].style(t)
+		if status == card.Running {
+			mark, style = spinner, t.Accent
+		}
 		text := style.Render(mark) + " " + paint.Fit(paint.Line(step.Name), max(paint.Width(step.Name), labelWidth+1))
 		if step.Parent != 0 {
 			text = "  " + text
@@ -45,20 +50,6 @@ func stepEntries(t *paint.Theme, it *item, spinner string, width int) []entry {
 		entries = append(entries, entry{text: t.Bad.Render("✗ " + paint.Line(r.err.Error()))})
 	}
 	return entries
-}
-
-func stepMark(t *paint.Theme, status card.Status, spinner string) (string, paint.Ink) {
-	switch status {
-	case card.Running:
-		return spinner, t.Accent
-	case card.Done:
-		return "✓", t.Good
-	case card.Warned:
-		return "!", t.Warn
-	case card.Failed:
-		return "✗", t.Bad
-	}
-	return "-", t.Muted
 }
 
 // note sums up a run for the edge of its pane.

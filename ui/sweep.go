@@ -10,7 +10,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/ui/internal/paint"
@@ -85,11 +84,8 @@ func (q *queueModel) startSweep() tea.Cmd {
 		if err := b.flush(ctx); err != nil {
 			return sweptMsg{err: err}
 		}
-		warnings, failed := desk.Gather(ctx, b.workspace.Desks(), func(ctx context.Context, d *desk.Desk) ([]string, error) {
-			result, err := d.Sweep(ctx)
-			return result.Warnings, err
-		})
-		return sweptMsg{warnings, b.workspace.Join(failed)}
+		result, failed := b.workspace.Sweep(ctx)
+		return sweptMsg{result.Warnings, b.workspace.Join(failed)}
 	})
 }
 

@@ -55,7 +55,7 @@ func undoContent(plain, skipping []*sheetPart) sheetContent {
 
 func describeUndo(ref thread.Ref, plan desk.UndoPlan, skipBot bool) *sheetPart {
 	p, effect := &sheetPart{ref: ref, title: plan.Draft.Card.Title, included: true}, plan.Effect
-	if plan.Status != "sent" {
+	if plan.Status != desk.Sent {
 		p.add(warn, "withdraw", "the approval, and revert whatever has gone out")
 	}
 	var inverses []card.Change

@@ -71,12 +71,10 @@ func usage(u card.Usage) string {
 	return fmt.Sprintf("%s, %d tokens in, %d out, %s", card.Count(u.ModelCalls, "call"), u.InputTokens, u.OutputTokens, u.Price())
 }
 
-var stepMarks = map[card.Status]string{card.Running: "…", card.Done: "✓", card.Warned: "!", card.Failed: "✗", card.Skipped: "-"}
-
 func stepLine(s card.Step) string {
 	name := strings.TrimSpace(s.Name + " " + s.Args)
 	if s.Parent != 0 {
 		name = "  " + name
 	}
-	return termsafe.Line(fmt.Sprintf("%s %-10s %s (%s)", stepMarks[s.Status], name, s.Result, s.Took.Round(100*time.Microsecond)))
+	return termsafe.Line(fmt.Sprintf("%s %-10s %s (%s)", s.Status.Mark(), name, s.Result, s.Took.Round(100*time.Microsecond)))
 }

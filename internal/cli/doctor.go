@@ -93,7 +93,7 @@ func (d *doctor) run(ctx context.Context, checks ...check) (passed bool) {
 		if d.out.structured() {
 			d.lost = errors.Join(d.lost, emit(d.out, f))
 		} else {
-			d.out.print("%s %-10s %s", stepMarks[f.Status], f.Check, f.Detail)
+			d.out.print("%s %-10s %s", f.Status.Mark(), f.Check, f.Detail)
 		}
 	}
 	return passed

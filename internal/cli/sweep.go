@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -29,19 +28,14 @@ discard does not return until its evidence changes.`,
 }
 
 func (a *app) sweep(ctx context.Context, w *desk.Workspace) error {
-	swept := make([][]desk.SweepProposal, len(w.Desks()))
-	failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error {
-		s, err := d.Sweep(ctx)
-		for _, warning := range s.Warnings {
-			a.warn(d, "%s", warning)
-		}
-		swept[slices.Index(w.Desks(), d)] = s.Proposals
-		return err
-	})
+	swept, failed := w.Sweep(ctx)
+	for _, warning := range swept.Warnings {
+		a.out.note("warning: %s", warning)
+	}
 	if err := a.goOnWithout(ctx, w, failed); err != nil {
 		return err
 	}
-	proposals := slices.Concat(swept...)
+	proposals := swept.Proposals
 	if len(proposals) == 0 {
 		a.out.note("There is nothing to sweep in %s.", w.Status().Name)
 	} else if !a.out.structured() {

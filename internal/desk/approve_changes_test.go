@@ -298,7 +298,7 @@ func TestReviewsSayWhatBecameOfEachDraft(t *testing.T) {
 	if got := fmt.Sprint(verdicts); got != "[unedited edited dropped dropped]" {
 		t.Errorf("got %s", got)
 	}
-	unreviewed := must(d.Outbox.UnreviewedLabels(ctx))
+	unreviewed := must(d.Past().Bot(ctx)).Labels
 	if len(unreviewed) != 1 || !slices.Contains(unreviewed[5], "needs-info") || slices.Contains(unreviewed[5], "question") {
 		t.Errorf("unreviewed: %v", unreviewed)
 	}

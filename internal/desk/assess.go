@@ -37,12 +37,12 @@ func versionOf(s *setup, row queue.Row) version {
 }
 
 func (d *Desk) assessed(s *setup, row queue.Row) queue.Assessment {
-	if value, ok := d.assessments.Load(row.Number); ok {
-		if g := value.(assessment); g.version == versionOf(s, row) {
-			return g.Assessment
-		}
+	value, _ := d.assessments.Load(row.Number)
+	last, ok := value.(assessment)
+	if !ok || last.version != versionOf(s, row) {
+		return queue.Assessment{}
 	}
-	return queue.Assessment{}
+	return last.Assessment
 }
 
 // Assess returns a copy of rows with each Assessment filled in. That takes a few milliseconds
@@ -64,7 +64,9 @@ func (d *Desk) Assess(ctx context.Context, rows []queue.Row) ([]queue.Row, error
 	if len(due) == 0 {
 		return rows, nil
 	}
-	a, err := d.newAssessor(ctx)
+	p := d.evidence.withoutCode(ctx)
+	a := &assessor{desk: d, pipeline: p, inputs: d.evidence.inputsOf(ctx, p)}
+	a.notes, err = d.store.Notes(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -90,20 +92,10 @@ type assessor struct {
 	notes    map[int]store.Note
 }
 
-func (d *Desk) newAssessor(ctx context.Context) (*assessor, error) {
-	a := &assessor{desk: d, pipeline: d.evidence.withoutCode(ctx), notes: map[int]store.Note{}}
-	a.inputs = d.inputsOf(ctx, a.pipeline)
-	notes, err := d.store.Notes(ctx)
-	for _, note := range notes {
-		a.notes[note.Number] = note
-	}
-	return a, err
-}
-
 func (a *assessor) assessAll(ctx context.Context, rows []*queue.Row) error {
-	numbers := make([]int64, len(rows))
+	numbers := make([]int, len(rows))
 	for i, row := range rows {
-		numbers[i] = int64(row.Number)
+		numbers[i] = row.Number
 	}
 	kept, err := a.desk.mirror.Derived(ctx, mirror.Assessments, numbers)
 	if err != nil {

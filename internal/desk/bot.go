@@ -120,14 +120,19 @@ func (b Bot) attendOnce(ctx context.Context, call Call, first bool) (Turn, error
 	}
 	made := draft.New(c, o.draft.Basis, s.pack.NeedsInfoLabel)
 	made.NeedsInfoChosen = unfinished // its question is out already
-	preview, err := d.Outbox.Preview(ctx, made)
+	return b.send(ctx, c, made)
+}
+
+// send approves a draft in no person's name. The card is what the turn reports.
+func (b Bot) send(ctx context.Context, c card.Card, d Draft) (Turn, error) {
+	preview, err := b.desk.Outbox.Preview(ctx, d)
 	if err != nil {
 		return Turn{}, err
 	}
 	preview.approval.Unattended = true
-	a, err := d.Outbox.Approve(ctx, preview)
+	a, err := b.desk.Outbox.Approve(ctx, preview)
 	if a.Status == store.Replaced {
-		err = &StaleError{Number: number, Changes: []string{"another run drafted a newer answer"}}
+		err = &StaleError{Number: c.Number, Changes: []string{"another run drafted a newer answer"}}
 	}
 	c.Warnings = append(c.Warnings, a.Warnings...)
 	return Turn{c, a.Status == store.Sent, a.Effect}, err

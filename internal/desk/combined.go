@@ -134,3 +134,11 @@ func (w *Workspace) Update(ctx context.Context, sync func(context.Context, *Desk
 		return err
 	})
 }
+
+// About puts the repository's name before a message, if the workspace has several.
+func (d *Desk) About(message string) string {
+	if d.workspace.Several() {
+		return d.Repo().String() + ": " + message
+	}
+	return message
+}

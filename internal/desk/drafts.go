@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/docket/docket/internal/outbox"
+	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/compose"
@@ -79,8 +82,40 @@ func (ds Drafts) Saved(ctx context.Context, number int) (Draft, error) {
 	return d, err
 }
 
-// All returns every saved draft.
-func (ds Drafts) All(ctx context.Context) ([]Draft, error) { return ds.desk.store.Drafts(ctx) }
+// SavedDraft is a saved draft or an unsent approval, as a list shows it.
+type SavedDraft struct {
+	Repo     string           `json:"repo"`
+	Number   int              `json:"number"`
+	Title    string           `json:"title"`
+	State    queue.DraftState `json:"state"`
+	Decision card.Decision    `json:"decision"`
+	Draft    card.Proposal    `json:"draft"`
+	SavedAt  time.Time        `json:"saved_at"`
+	Problem  string           `json:"problem,omitempty"` // why an approval is unsent
+	Origin   draft.Origin     `json:"origin,omitzero"`
+}
+
+var draftStates = map[store.Editor]queue.DraftState{store.Nobody: queue.Drafted, store.Person: queue.Edited, store.Agent: queue.Proposed}
+
+// List returns the unsent approvals, and then the saved drafts that differ from those.
+func (ds Drafts) List(ctx context.Context) (list []SavedDraft, err error) {
+	unsent, unsentErr := ds.desk.store.Unsent(ctx)
+	drafts, err := ds.desk.store.Drafts(ctx)
+	add := func(d Draft, state queue.DraftState, at time.Time, problem string) {
+		c := d.Card
+		list = append(list, SavedDraft{ds.desk.Repo().String(), c.Number, c.Title, state, c.Decision, d.Outgoing(), at, problem, d.Origin})
+	}
+	for _, a := range unsent {
+		add(a.Draft, queue.Unsent, a.ApprovedAt, a.Problem)
+	}
+	for _, d := range drafts {
+		approved := slices.ContainsFunc(unsent, func(a Approval) bool { return a.Number() == d.Card.Number && a.Draft.SendsSameAs(d) })
+		if !approved {
+			add(d, draftStates[store.EditorOf(d)], d.SavedAt, "")
+		}
+	}
+	return list, cmp.Or(unsentErr, err)
+}
 
 // CountEdited counts the edited drafts, without reading any.
 func (ds Drafts) CountEdited(ctx context.Context) (edited int, err error) {

@@ -3,7 +3,6 @@ package desk
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/docket/docket/specpack"
@@ -30,33 +29,19 @@ func (d *Desk) Elsewhere(ctx context.Context, c card.Card) ([]card.SimilarIssue,
 	mask := d.current().redactor().WithContext(ctx)
 	t.Title, t.Body = mask.Text(t.Title), mask.Text(t.Body)
 	found, failed := Gather(ctx, others, func(ctx context.Context, other *Desk) ([]card.SimilarIssue, error) {
-		return other.relatedTo(ctx, t.Issue)
+		return other.evidence.relatedTo(ctx, t.Issue)
 	})
 	slices.SortStableFunc(found, func(a, b card.SimilarIssue) int { return cmp.Compare(b.Chance, a.Chance) })
 	return found[:min(len(found), maxElsewhere)], d.workspace.Join(failed)
 }
 
-// privateNamedIn returns another repository whose issue a text names, if that one is private or may be.
-func (d *Desk) privateNamedIn(text string) *Desk {
-	for _, other := range d.workspace.Desks() {
-		facts := other.Facts()
-		if other == d || facts.Known() && !facts.Private {
-			continue
-		}
-		owner, name := regexp.QuoteMeta(other.id.Owner), regexp.QuoteMeta(other.id.Name)
-		if regexp.MustCompile(`(?i)(^|[^\w./-]|` + owner + `/)` + name + `(#|/issues/)\d`).MatchString(text) {
-			return other
-		}
-	}
-	return nil
-}
-
-func (d *Desk) relatedTo(ctx context.Context, foreign thread.Issue) ([]card.SimilarIssue, error) {
+func (e *evidence) relatedTo(ctx context.Context, foreign thread.Issue) ([]card.SimilarIssue, error) {
+	d := e.desk
 	if err := d.workspace.builds.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer d.workspace.builds.Release(1)
-	issues, err := d.evidence.issuesAlone(ctx)
+	issues, err := e.issuesAlone(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -37,9 +37,9 @@ type evidence struct {
 	learner *learner
 	code    atomic.Pointer[indexedCode]
 
-	// life ends when the desk closes, and with it the work that no one caller owns.
-	life    context.Context
-	end     context.CancelFunc
+	// ctx ends when the desk closes, and with it the work that no one caller owns.
+	ctx     context.Context
+	cancel  context.CancelFunc
 	workers sync.WaitGroup
 
 	updating sync.Mutex // held while issues takes in changes
@@ -55,7 +55,7 @@ type evidence struct {
 
 func newEvidence(ctx context.Context, d *Desk) *evidence {
 	e := &evidence{desk: d, learner: newLearner(d)}
-	e.life, e.end = context.WithCancel(context.WithoutCancel(ctx))
+	e.ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	return e
 }
 
@@ -85,7 +85,7 @@ func (e *evidence) start(work func(context.Context) error) *task {
 	t := &task{done: make(chan struct{})}
 	e.workers.Go(func() {
 		started := time.Now()
-		t.err = work(e.life)
+		t.err = work(e.ctx)
 		close(t.done)
 		if time.Since(started) >= briefly { // somebody may have gone on without it
 			e.desk.status.touch()
@@ -105,7 +105,7 @@ func (e *evidence) failure() error {
 }
 
 func (e *evidence) close() error {
-	e.end()
+	e.cancel()
 	e.workers.Wait()
 	if e.issues != nil {
 		_ = e.issues.Close() // it only unmaps

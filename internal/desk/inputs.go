@@ -32,16 +32,17 @@ var buildStamp = sync.OnceValue(func() string {
 type inputs []byte
 
 // inputsOf returns nil while the index of issues is behind the mirror, or if anything cannot be read.
-func (d *Desk) inputsOf(ctx context.Context, p triage.Pipeline) inputs {
+func (e *evidence) inputsOf(ctx context.Context, p triage.Pipeline) inputs {
+	d := e.desk
 	revision, revisionErr := d.mirror.Revision(ctx)
 	memos, memosErr := d.mirror.MemoCount(ctx) // they say which release holds a fix
-	learned := d.evidence.learner.learned()
+	learned := e.learner.learned()
 	learnedAt := learned.Revision()
-	if d.evidence.issues.Revision() != revision || learned.Model() != p.Learned {
+	if e.issues.Revision() != revision || learned.Model() != p.Learned {
 		return nil
 	}
 	all := []any{buildStamp(), revision, learnedAt, memos, d.source.Roles(), d.current().facts.Complete}
-	code := d.evidence.code.Load()
+	code := e.code.Load()
 	if p.Code != nil && code != nil {
 		all = append(all, code.index.ID, p.Code.Tags(ctx))
 	}
@@ -68,7 +69,7 @@ func (r runner) madeFrom(ctx context.Context, in inputs, number int) (Draft, boo
 	note, noteErr := r.desk.store.Note(ctx, number)
 	made, err := r.desk.store.Draft(ctx, number)
 	if errors.Is(err, store.ErrNotFound) {
-		idle, _ := r.desk.mirror.Derived(ctx, mirror.IdleCards, []int64{int64(number)}) // without it, the rules run again
+		idle, _ := r.desk.mirror.Derived(ctx, mirror.IdleCards, []int{number}) // without it, the rules run again
 		err = json.Unmarshal(idle[number].Data, &made)
 	}
 	return made, cmp.Or(noteErr, err) == nil && !made.Edited && !made.Single && made.Inputs == in.key(note)

@@ -47,11 +47,11 @@ func (l *learner) update(ctx context.Context) error {
 	if err != nil || changes.Revision == learned.Revision() {
 		return err
 	}
-	unreviewed, err := d.Outbox.UnreviewedLabels(ctx)
+	bot, err := d.Past().Bot(ctx)
 	if err != nil {
 		return err
 	}
-	if err := learned.Apply(ctx, changes, learn.Bot{Login: d.opts.Env.Bot, Labels: unreviewed}); err != nil {
+	if err := learned.Apply(ctx, changes, bot); err != nil {
 		return err
 	}
 	label := learned.Model().NeedsInfoLabel()
@@ -66,6 +66,6 @@ func (l *learner) update(ctx context.Context) error {
 
 // Bot tells the labels that docket gave with no review from those that people chose.
 func (p Past) Bot(ctx context.Context) (learn.Bot, error) {
-	unreviewed, err := p.Outbox.UnreviewedLabels(ctx)
+	unreviewed, err := p.store.UnreviewedLabels(ctx)
 	return learn.Bot{Login: p.opts.Env.Bot, Labels: unreviewed}, err
 }

@@ -29,6 +29,12 @@ type (
 	UnsentError = outbox.UnsentError
 )
 
+// The statuses of an Approval that has gone out, and of one that only repeated it.
+const (
+	Sent = store.Sent
+	Void = store.Void
+)
+
 var (
 	// ErrDryRun reports a write that SUPPORTBOT_DRY_RUN prevented.
 	ErrDryRun = errors.New("this is a dry run, so nothing was written")
@@ -60,7 +66,7 @@ func (o Outbox) Queue(ctx context.Context, p Preview) (Approval, error) {
 
 // Send carries out an approval that the user has just given. The error is a
 // *StaleError or an *UnsentError where those apply. An approval that only
-// repeats one already posted comes back with status "void".
+// repeats one already posted comes back as Void.
 func (o Outbox) Send(ctx context.Context, a Approval) (Approval, error) {
 	return o.write(ctx, a.Number(), func(sender *outbox.Outbox) (Approval, error) {
 		sender.Attended = true
@@ -161,10 +167,4 @@ func (o Outbox) sender(number int) *outbox.Outbox {
 		Settle: cmp.Or(d.opts.Settle, defaultSettle),
 		Fresh:  cmp.Or(d.opts.GitHub.Timeout*3/2, defaultFresh),
 	}
-}
-
-// UnreviewedLabels returns, by issue, the labels of its own choosing that docket
-// applied from this machine with nobody looking. They are nothing to learn from.
-func (o Outbox) UnreviewedLabels(ctx context.Context) (map[int][]string, error) {
-	return o.desk.store.UnreviewedLabels(ctx)
 }

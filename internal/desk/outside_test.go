@@ -119,7 +119,7 @@ func TestBadProposalsAreRefused(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if drafts := must(d.Drafts.All(ctx)); len(drafts) > 0 {
+	if drafts := must(d.Drafts.List(ctx)); len(drafts) > 0 {
 		t.Errorf("it saved %+v", drafts)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/docket/docket/triage/card"
+	"github.com/docket/docket/triage/draft"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -71,3 +72,6 @@ func spelling(ctx context.Context, kind, name string, list func(context.Context)
 	const shown = 12
 	return "", fmt.Errorf("the repository has no %s %q; it has %s", kind, name, strings.Join(known[:min(shown, len(known))], ", "))
 }
+
+// Origin is the outside agent that proposed the previewed draft, if one did.
+func (p Preview) Origin() draft.Origin { return p.approval.Draft.Origin }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/docket/docket/ghclient"
-	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/sweep"
 )
@@ -61,12 +60,5 @@ func (b Bot) remind(ctx context.Context, s *sweeper, p sweep.Proposal, write boo
 	if err != nil || !write {
 		return turn, err
 	}
-	preview, err := b.desk.Outbox.Preview(ctx, draft)
-	if err != nil {
-		return turn, err
-	}
-	preview.approval.Unattended = true
-	a, err := b.desk.Outbox.Approve(ctx, preview)
-	turn.Posted, turn.Effect = a.Status == store.Sent, a.Effect
-	return turn, err
+	return b.send(ctx, turn.Card, draft)
 }

@@ -51,7 +51,7 @@ func (d *Desk) newLister(ctx context.Context) (lister, error) {
 	s := d.current()
 	l := lister{
 		desk: d, setup: s, placer: queue.Placer{Reader: s.turnReader(), Repo: s.repo.String(), Now: time.Now()},
-		notes: map[int]store.Note{}, drafts: map[int]queue.DraftState{}, findings: map[int]card.Finding{},
+		drafts: map[int]queue.DraftState{}, findings: map[int]card.Finding{},
 	}
 	var clockErr error
 	if d.source.Info().Local {
@@ -60,18 +60,11 @@ func (d *Desk) newLister(ctx context.Context) (lister, error) {
 	notes, notesErr := d.store.Notes(ctx)
 	listed, listedErr := d.store.ListedDrafts(ctx)
 	unsent, unsentErr := d.store.Unsent(ctx)
-	for _, note := range notes {
-		l.notes[note.Number] = note
-	}
+	l.notes = notes
 	for _, draft := range listed {
 		l.findings[draft.Number] = draft.Finding
-		switch {
-		case draft.Edited == store.Person:
-			l.drafts[draft.Number] = queue.Edited
-		case draft.Edited == store.Agent:
-			l.drafts[draft.Number] = queue.Proposed
-		case draft.Finding.Kind == "":
-			l.drafts[draft.Number] = queue.Drafted
+		if draft.Edited != store.Nobody || draft.Finding.Kind == "" { // an untouched proposal has the Sweep queue
+			l.drafts[draft.Number] = draftStates[draft.Edited]
 		}
 	}
 	for _, approval := range unsent {
@@ -85,9 +78,7 @@ func (l lister) closedSince() time.Time { return l.placer.Now.Add(-queue.ClosedW
 // rows returns those that keep accepts. It is told whether a queue holds the row.
 func (l lister) rows(ctx context.Context, summaries []mirror.Summary, keep func(row *queue.Row, listed bool) bool) ([]queue.Row, error) {
 	d, now := l.desk, time.Now()
-	standings, err := d.standings(ctx, l.placer, summaries, func(s *mirror.Summary) bool {
-		return l.readsClosed || !s.Closed || s.Replies > 0 && !s.UpdatedAt.Before(l.closedSince())
-	})
+	standings, err := l.standings(ctx, summaries)
 	if err != nil {
 		return nil, err
 	}

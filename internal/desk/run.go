@@ -7,7 +7,8 @@ import (
 	"iter"
 	"runtime"
 	"slices"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/docket/docket/internal/store"
 	"github.com/docket/docket/triage"
@@ -83,22 +84,20 @@ func (d *Desk) TriageEach(ctx context.Context, numbers []int, opts RunOptions) i
 		if p.Model != nil {
 			size, workers = modelBatch, modelBatch
 		} else if opts.Batch && len(numbers) > 1 && !opts.Replay && opts.Form == "" {
-			opts.inputs = d.inputsOf(ctx, p)
+			opts.inputs = d.evidence.inputsOf(ctx, p)
 		}
 		spent := opts.Spent
 		for batch := range slices.Chunk(numbers, size) {
 			runs := make([]finishedRun, len(batch))
-			var wg sync.WaitGroup
-			slots := make(chan struct{}, workers)
+			var group errgroup.Group
+			group.SetLimit(workers)
 			for i, number := range batch {
-				slots <- struct{}{}
-				wg.Go(func() {
+				group.Go(func() error {
 					runs[i] = d.runner.runFrugally(ctx, p, number, opts, spent)
-					<-slots
+					return nil // a run's failure is yielded with it
 				})
 			}
-			wg.Wait()
-			if err := cmp.Or(d.runner.save(ctx, opts, runs...), ctx.Err()); err != nil {
+			if err := cmp.Or(group.Wait(), d.runner.save(ctx, opts, runs...), ctx.Err()); err != nil {
 				yield(Draft{}, err)
 				return
 			}

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/internal/search"
+	"github.com/docket/docket/triage/thread"
 )
 
 // Hit is an issue that a search found, with the matching line. Any secret in that line is masked.
@@ -161,20 +159,11 @@ func (s *searcher) candidates(ctx context.Context, numbers []int) ([]queue.Row, 
 }
 
 func (s *searcher) addSnippets(ctx context.Context, query search.Query) error {
-	numbers, position := make([]int64, len(s.hits)), map[int]int{}
+	numbers, position := make([]int, len(s.hits)), map[int]int{}
 	for i, hit := range s.hits {
-		numbers[i], position[hit.Number] = int64(hit.Number), i
+		numbers[i], position[hit.Number] = hit.Number, i
 	}
 	mask := s.setup.redactor().WithContext(ctx).Text
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for t, err := range s.desk.mirror.SomeThreads(ctx, numbers) {
-		group.Go(func() error {
-			if err == nil {
-				s.hits[position[t.Number]].Snippet = query.Snippet(t, mask)
-			}
-			return err
-		})
-	}
-	return cmp.Or(group.Wait(), ctx.Err())
+	err := eachMirrored(ctx, s.desk.mirror, numbers, func(t thread.Thread) { s.hits[position[t.Number]].Snippet = query.Snippet(t, mask) })
+	return cmp.Or(err, ctx.Err())
 }

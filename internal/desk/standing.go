@@ -6,46 +6,37 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
-	"runtime"
 	"strconv"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/docket/docket/internal/mirror"
 	"github.com/docket/docket/internal/queue"
 	"github.com/docket/docket/internal/source"
+	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/triage/turn"
 )
 
 // standings returns the standing of each summary's issue, where it is needed. It reads only the
 // threads that have changed since the last call, by any process.
-func (d *Desk) standings(ctx context.Context, placer queue.Placer, summaries []mirror.Summary, needed func(*mirror.Summary) bool) ([]queue.Standing, error) {
+func (l lister) standings(ctx context.Context, summaries []mirror.Summary) ([]queue.Standing, error) {
 	var (
+		d, placer = l.desk, l.placer
 		roles     = d.source.Roles()
 		rules     = fmt.Append(nil, turn.Version, buildStamp(), placer.Pack.Hash, placer.Trust, placer.Teams)
 		standings = make([]queue.Standing, len(summaries))
 		position  = map[int]int{} // of each stale one, by number
-		stale     []int64
+		stale     []int
 	)
 	for i, s := range summaries {
-		if needed(&summaries[i]) && (s.Derived.Key != standingKey(rules, s, roles) || json.Unmarshal(s.Derived.Data, &standings[i]) != nil) {
-			position[s.Number], stale = i, append(stale, int64(s.Number))
+		needed := l.readsClosed || !s.Closed || s.Replies > 0 && !s.UpdatedAt.Before(l.closedSince())
+		if needed && (s.Derived.Key != standingKey(rules, s, roles) || json.Unmarshal(s.Derived.Data, &standings[i]) != nil) {
+			position[s.Number], stale = i, append(stale, s.Number)
 		}
 	}
 	if len(stale) == 0 {
 		return standings, nil
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for t, err := range d.mirror.SomeThreads(ctx, stale) {
-		group.Go(func() error {
-			if err == nil {
-				standings[position[t.Number]] = placer.Standing(roles.Thread(t))
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := eachMirrored(ctx, d.mirror, stale, func(t thread.Thread) { standings[position[t.Number]] = placer.Standing(roles.Thread(t)) })
+	if err != nil {
 		return nil, err
 	}
 	derived := make(map[int]mirror.Derived, len(stale))

@@ -35,6 +35,23 @@ type Swept struct {
 	Warnings  []string
 }
 
+// Sweep sweeps every repository. Among several, each warning names its own.
+func (w *Workspace) Sweep(ctx context.Context) (all Swept, failed []Failure) {
+	desks := w.Desks()
+	each := make([]Swept, len(desks))
+	failed = w.Update(ctx, func(ctx context.Context, d *Desk) (err error) {
+		each[slices.Index(desks, d)], err = d.Sweep(ctx)
+		return err
+	})
+	for i, swept := range each {
+		all.Proposals = append(all.Proposals, swept.Proposals...)
+		for _, warning := range swept.Warnings {
+			all.Warnings = append(all.Warnings, desks[i].About(warning))
+		}
+	}
+	return all, failed
+}
+
 // Sweep syncs, works out what can be cleared from the backlog, and saves a
 // draft for each proposal in place of the last sweep's. It writes nothing to
 // GitHub, and makes do with the mirror if GitHub is out of reach.

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/docket/docket/ghclient"
 	"github.com/docket/docket/internal/mirror"
@@ -66,4 +69,19 @@ func (d *Desk) fetchForPerson(ctx context.Context, number int, detail source.Det
 		return d.source.Fetch(ctx, number, source.WithRoles)
 	}
 	return t, err
+}
+
+// eachMirrored calls use, side by side, for those of the issues that the mirror holds.
+func eachMirrored(ctx context.Context, m *mirror.Mirror, numbers []int, use func(thread.Thread)) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for t, err := range m.SomeThreads(ctx, numbers) {
+		group.Go(func() error {
+			if err == nil {
+				use(t)
+			}
+			return err
+		})
+	}
+	return group.Wait()
 }

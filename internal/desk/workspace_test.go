@@ -174,3 +174,16 @@ func TestAGuestAddsOnlyItsDraftsToTheQueue(t *testing.T) {
 		t.Errorf("#1 is of %s, and %s are listed", bare.Desk.Repo(), listed(t, w))
 	}
 }
+
+func TestASweepsWarningNamesItsRepository(t *testing.T) {
+	t.Parallel()
+	host, ctx := fakegithub.StartHost(t, seed("app", askedLongAgo(1, "It hangs")), seed("lib", askedLongAgo(1, "No sound"))), t.Context()
+	w := openAll(t, options(t, host[0], fakegithub.Token), "app", "lib")
+	lib := w.Desks()[1]
+	must(0, lib.Drafts.Save(ctx, must(lib.Triage(ctx, 1, desk.RunOptions{})).WithText("My own words.")))
+	swept, failed := w.Sweep(ctx)
+	must(0, w.Join(failed))
+	if len(swept.Proposals) != 1 || len(swept.Warnings) != 1 || !strings.HasPrefix(swept.Warnings[0], "acme/lib: #1 is left out") {
+		t.Errorf("got %+v", swept)
+	}
+}

@@ -3,7 +3,6 @@ package mirror
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"iter"
 	"time"
 
@@ -50,9 +49,8 @@ func (m *Mirror) Summaries(ctx context.Context, limit int, closedSince time.Time
 
 // SomeSummaries returns those of the issues that are held, in the order given.
 func (m *Mirror) SomeSummaries(ctx context.Context, numbers []int) (all []Summary, err error) {
-	list, _ := json.Marshal(numbers) // it cannot fail on this type
 	err = m.view(ctx, func(t *txn) error {
-		return t.summaries(&all, "JOIN (SELECT key AS position, value AS number FROM json_each(?)) USING (number) ORDER BY position", string(list))
+		return t.summaries(&all, "JOIN (SELECT key AS position, value AS number FROM json_each(?)) USING (number) ORDER BY position", jsonList(numbers))
 	})
 	return all, err
 }
@@ -91,14 +89,14 @@ func (m *Mirror) Numbers(ctx context.Context) (numbers []int, err error) {
 }
 
 // SomeThreads streams those of the issues that are held, in order of number.
-func (m *Mirror) SomeThreads(ctx context.Context, numbers []int64) iter.Seq2[thread.Thread, error] {
+func (m *Mirror) SomeThreads(ctx context.Context, numbers []int) iter.Seq2[thread.Thread, error] {
 	return stream(ctx, m, func(t *txn, yield func(thread.Thread) bool) error {
 		return t.threads("number IN (SELECT value FROM json_each(?))", jsonList(numbers), func(th thread.Thread, _ bool) bool { return yield(th) })
 	})
 }
 
 // Derived returns what is stored for any of the issues.
-func (m *Mirror) Derived(ctx context.Context, kind DerivedKind, numbers []int64) (map[int]Derived, error) {
+func (m *Mirror) Derived(ctx context.Context, kind DerivedKind, numbers []int) (map[int]Derived, error) {
 	byNumber := make(map[int]Derived, len(numbers))
 	err := m.view(ctx, func(t *txn) error {
 		var (

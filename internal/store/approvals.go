@@ -29,7 +29,7 @@ func (s *Store) Approve(ctx context.Context, a Approval) (Approval, error) {
 			return nil
 		}
 		for _, old := range earlier {
-			if err := s.succeed(ctx, tx, old, &a); err != nil {
+			if err := s.supersede(ctx, tx, old, &a); err != nil {
 				return err
 			}
 		}
@@ -46,8 +46,8 @@ func (a Approval) alreadyWaitsAs(old Approval) bool {
 	return old.Status == Pending && old.Unattended == a.Unattended && old.SameAs(a) && reflect.DeepEqual(old.Draft.Basis, a.Draft.Basis)
 }
 
-// succeed puts a new approval in the place of an old one, as far as that has not had its way.
-func (s *Store) succeed(ctx context.Context, tx *sql.Tx, old Approval, a *Approval) error {
+// supersede replaces an old approval whose comment is not known to be out, and hands its doubts to the new one.
+func (s *Store) supersede(ctx context.Context, tx *sql.Tx, old Approval, a *Approval) error {
 	if old.Status == Pending && old.Effect.CommentID == 0 && (old.Unattended || !a.Unattended) {
 		old.stop(Replaced)
 	} else if old.Status == Pending || old.Status == Sent || !old.Doubtful {

@@ -33,7 +33,8 @@ const (
 	Agent // an outside one, and nobody since
 )
 
-func editorOf(d draft.Draft) Editor {
+// EditorOf tells whose work a draft holds.
+func EditorOf(d draft.Draft) Editor {
 	switch {
 	case d.EditedByPerson():
 		return Person
@@ -102,7 +103,7 @@ func (s *Store) putDraft(ctx context.Context, tx *sql.Tx, d draft.Draft, replace
 		INSERT INTO drafts VALUES (?, ?, ?, ?, ?, iif(?, ?, NULL))
 		ON CONFLICT DO UPDATE SET edited = excluded.edited, single = excluded.single, data = excluded.data, finding = excluded.finding
 		WHERE ? OR (NOT edited AND excluded.single >= single) OR (edited, excluded.edited) = (?, ?)`,
-		s.source, d.Card.Number, editorOf(d), d.Single, asJSON[draft.Draft]{d}, d.Finding.Kind != "", asJSON[card.Finding]{d.Finding},
+		s.source, d.Card.Number, EditorOf(d), d.Single, asJSON[draft.Draft]{d}, d.Finding.Kind != "", asJSON[card.Finding]{d.Finding},
 		replace, Agent, Person)
 	return err
 }

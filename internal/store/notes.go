@@ -41,10 +41,14 @@ type Local struct {
 	At       time.Time      `json:"at,omitzero"` // of the last change; zero if there was none
 }
 
-// Notes returns all the source's notes.
-func (s *Store) Notes(ctx context.Context) ([]Note, error) {
+// Notes returns all the source's notes, by issue.
+func (s *Store) Notes(ctx context.Context) (map[int]Note, error) {
 	notes, err := all[Note](ctx, s.db, "SELECT data FROM notes WHERE source = ?", s.source)
-	return notes, s.explain(err)
+	byIssue := make(map[int]Note, len(notes))
+	for _, note := range notes {
+		byIssue[note.Number] = note
+	}
+	return byIssue, s.explain(err)
 }
 
 // Note returns an issue's note, which is blank if none was made.

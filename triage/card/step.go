@@ -29,6 +29,11 @@ const (
 	Skipped Status = "skipped"
 )
 
+// Mark is the sign that stands for the status in a list of steps.
+func (s Status) Mark() string {
+	return map[Status]string{Running: "…", Done: "✓", Warned: "!", Failed: "✗", Skipped: "-"}[s]
+}
+
 // Step is one stage or tool call of a run. All its text is already redacted.
 type Step struct {
 	ID     int           `json:"id"`               // from 1, in order of starting
