@@ -72,7 +72,10 @@ func threadsOf(issues []thread.Issue) iter.Seq2[thread.Thread, error] {
 }
 
 func (b *bench) serve(issues []thread.Issue) (url string, stop func() error, err error) {
-	dir := filepath.Join(b.dir, "served")
+	dir, err := os.MkdirTemp(b.dir, "served")
+	if err != nil {
+		return "", nil, err
+	}
 	if err := fixtures.Write(dir, fixtures.Export{Threads: threadsOf(issues)}); err != nil {
 		return "", nil, err
 	}
@@ -100,7 +103,11 @@ func (b *bench) commands(all users) error {
 	gh, u, cold, fresh := all.gh, all.warm, all.cold, all.fresh
 	warm, top := func() user { return u }, strconv.Itoa(newest(b.issues).Number)
 	offline, _ := filepath.Abs(b.issuesFile)
-	next := func() string { fresh++; return strconv.Itoa(fresh - 1) }
+	next := func() string {
+		time.Sleep(3 * time.Second) // or the pace of writes, one a second, would be timed
+		fresh++
+		return strconv.Itoa(fresh - 1)
+	}
 	approve := func() (time.Duration, error) {
 		number := next()
 		if _, err := u.run("triage", number); err != nil {
