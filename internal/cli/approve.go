@@ -15,6 +15,13 @@ import (
 	"github.com/docket/docket/triage/card"
 )
 
+// approveRun is one run of `docket approve`.
+type approveRun struct {
+	*app
+	request desk.Request
+	yes     bool
+}
+
 func (a *app) approveCommand() *cobra.Command {
 	var flags approveFlags
 	cmd := &cobra.Command{
@@ -50,7 +57,7 @@ from standard input: as words, or as the JSON rows of another command.`,
 				if err != nil {
 					return err
 				}
-				return a.approve(cmd.Context(), issues, request, flags.yes)
+				return approveRun{a, request, flags.yes}.run(cmd.Context(), issues)
 			})
 		},
 	}
@@ -67,21 +74,21 @@ type approving struct {
 	err      error
 }
 
-// approve previews all the issues, asks once, and stores every approval before
+// run previews all the issues, asks once, and stores every approval before
 // it sends the first, so that the outbox holds the rest if it is killed.
-func (a *app) approve(ctx context.Context, issues []desk.Issue, request desk.Request, yes bool) error {
+func (r approveRun) run(ctx context.Context, issues []desk.Issue) error {
 	all := make([]approving, len(issues))
 	for i, issue := range issues {
 		all[i].Issue = issue
 	}
-	preview := func(issue *approving, stopped error) error { return issue.prepare(ctx, request, stopped) }
+	preview := func(issue *approving, stopped error) error { return issue.prepare(ctx, r.request, stopped) }
 	for issue := range byRepository(all, preview) {
 		if mustStartAgain(issue.err) || ctx.Err() != nil {
 			return errors.Join(ctx.Err(), issue.err)
 		}
 	}
-	if !a.env.DryRun {
-		if err := a.confirmApprovals(ctx, all, request, yes); err != nil {
+	if !r.env.DryRun {
+		if err := r.confirm(ctx, all); err != nil {
 			return err
 		}
 		for i := range all {
@@ -89,13 +96,13 @@ func (a *app) approve(ctx context.Context, issues []desk.Issue, request desk.Req
 		}
 	}
 	send := func(issue *approving, stopped error) error {
-		if a.env.DryRun {
+		if r.env.DryRun {
 			return nil
 		}
 		return issue.send(ctx, stopped)
 	}
 	for issue := range byRepository(all, send) {
-		if err := a.reportApproval(*issue, len(all) > 1); err != nil {
+		if err := r.report(*issue, len(all) > 1); err != nil {
 			return err
 		}
 	}
@@ -169,8 +176,8 @@ func (issue *approving) send(ctx context.Context, stopped error) error {
 	return nil
 }
 
-// confirmApprovals shows what is new, and asks unless --yes has answered already.
-func (a *app) confirmApprovals(ctx context.Context, all []approving, request desk.Request, yes bool) error {
+// confirm shows what is new, and asks unless --yes has answered already.
+func (r approveRun) confirm(ctx context.Context, all []approving) error {
 	shown := 0
 	for _, issue := range all {
 		p := issue.preview
@@ -178,78 +185,64 @@ func (a *app) confirmApprovals(ctx context.Context, all []approving, request des
 			continue
 		}
 		shown++
-		if !yes {
-			a.out.note("%s#%d: %s\n%s", issue.Desk.Status().Name, issue.Number, p.Summary(), quoted(p.Comment))
+		if !r.yes {
+			r.out.note("%s#%d: %s\n%s", issue.Desk.Status().Name, issue.Number, p.Summary(), quoted(p.Comment))
 		}
 		if origin := p.Origin(); origin.Name != "" {
-			a.out.note("%s was proposed by %s.", issue.Issue, origin.Name)
+			r.out.note("%s was proposed by %s.", issue.Issue, origin.Name)
 			for _, flag := range origin.Flagged {
-				a.out.note("warning: %s: its comment was flagged: %s", issue.Issue, flag)
+				r.out.warnOf(issue.Issue, "its comment was flagged: "+flag)
 			}
 		}
 		for _, change := range p.Stale {
-			if request.AcceptChanges {
-				a.out.note("accepted: %s", change)
+			if r.request.AcceptChanges {
+				r.out.note("accepted: %s", change)
 			}
 		}
 		for _, label := range p.NewLabels {
-			a.warn(issue.Desk, "the repository has no label %q, so this creates it", label)
+			r.out.warn(issue.Desk, "the repository has no label %q, so this creates it", label)
 		}
 		for _, login := range p.Unassignable {
-			a.warn(issue.Desk, "%s cannot be assigned, and is left out", login)
+			r.out.warn(issue.Desk, "%s cannot be assigned, and is left out", login)
 		}
 	}
 	switch shown {
 	case 0:
 		return nil
 	case 1:
-		return a.agree(ctx, yes, "Post this?")
+		return r.out.confirm(ctx, r.yes, "Post this?")
 	}
-	return a.agree(ctx, yes, fmt.Sprintf("Post these %d?", shown))
+	return r.out.confirm(ctx, r.yes, fmt.Sprintf("Post these %d?", shown))
 }
 
-// agree asks the user, unless --yes has answered already.
-func (a *app) agree(ctx context.Context, yes bool, question string) error {
-	if yes {
-		return nil
-	}
-	return a.out.confirm(ctx, question)
-}
-
-// reportApproval prints how one issue ended. The failure of an only issue is left to be the command's error.
-func (a *app) reportApproval(issue approving, several bool) error {
+// report prints how one issue ended. The failure of an only issue is left to be the command's error.
+func (r approveRun) report(issue approving, several bool) error {
 	approval := issue.approval
 	if issue.err != nil && !several {
 		return nil
 	}
 	if issue.err != nil {
-		a.out.note("%v", explain(issue))
+		r.out.note("%v", explain(issue))
 	} else {
-		a.warnOf(issue.Issue, approval)
+		r.out.warnOf(issue.Issue, approval.Warnings...)
 	}
 	switch p, link := issue.preview, approval.Effect.CommentURL; {
-	case a.env.DryRun && issue.err != nil:
-	case a.env.DryRun && p.Repeats:
-		a.out.print("[DRY-RUN] Would finish the approval of %s: %s", issue.Issue, p.Summary())
-	case a.env.DryRun:
-		a.out.print("[DRY-RUN] Would send to %s: %s\n%s", issue.Issue, p.Summary(), quoted(p.Comment))
-	case a.out.structured():
-		return emit(a.out, receiptOf(issue.Issue, approval, issue.err))
+	case r.env.DryRun && issue.err != nil:
+	case r.env.DryRun && p.Repeats:
+		r.out.print("[DRY-RUN] Would finish the approval of %s: %s", issue.Issue, p.Summary())
+	case r.env.DryRun:
+		r.out.print("[DRY-RUN] Would send to %s: %s\n%s", issue.Issue, p.Summary(), quoted(p.Comment))
+	case r.out.structured():
+		return emit(r.out, receiptOf(issue.Issue, approval, issue.err))
 	case issue.err != nil:
 	case issue.wasSent || approval.Status == store.Void:
-		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("%s is already posted. %s", issue.Issue, link)))
+		r.out.print("%s", strings.TrimSpace(fmt.Sprintf("%s is already posted. %s", issue.Issue, link)))
 	case !approval.Began:
-		a.out.print("%s is like that already.", issue.Issue)
+		r.out.print("%s is like that already.", issue.Issue)
 	default:
-		a.out.print("%s", strings.TrimSpace(fmt.Sprintf("Sent to %s: %s. %s", issue.Issue, approval.Summary(), link)))
+		r.out.print("%s", strings.TrimSpace(fmt.Sprintf("Sent to %s: %s. %s", issue.Issue, approval.Summary(), link)))
 	}
 	return nil //nolint:nilerr // the issue's failure has been reported
-}
-
-func (a *app) warnOf(issue desk.Issue, approval desk.Approval) {
-	for _, warning := range approval.Warnings {
-		a.out.note("warning: %s: %s", issue, warning)
-	}
 }
 
 // explain names the issue in its error, and adds what to do next.

@@ -17,13 +17,15 @@ import (
 	"github.com/docket/docket/triage/compose"
 )
 
-type botOptions struct {
+// botRun is one run of `docket bot`.
+type botRun struct {
+	*app
 	eventFile, eventName string
 	dryRun               bool
 }
 
 func (a *app) botCommand() *cobra.Command {
-	var opts botOptions
+	b := &botRun{app: a}
 	cmd := &cobra.Command{
 		Use:   "bot",
 		Short: "Handle one GitHub event, unattended",
@@ -33,17 +35,17 @@ says what it would do unless SUPPORTBOT_WRITE_MODE is true.
 A dry run with no token works from the payload alone.`,
 		Example: "  docket bot --event-file event.json --event-name issues --dry-run",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.bot(cmd.Context(), opts) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return b.run(cmd.Context()) },
 	}
-	cmd.Flags().StringVar(&opts.eventFile, "event-file", "", "the payload's `file` (default $GITHUB_EVENT_PATH)")
-	cmd.Flags().StringVar(&opts.eventName, "event-name", "", "the event's `name` (default $GITHUB_EVENT_NAME)")
-	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "write nothing, even in write mode")
+	cmd.Flags().StringVar(&b.eventFile, "event-file", "", "the payload's `file` (default $GITHUB_EVENT_PATH)")
+	cmd.Flags().StringVar(&b.eventName, "event-name", "", "the event's `name` (default $GITHUB_EVENT_NAME)")
+	cmd.Flags().BoolVar(&b.dryRun, "dry-run", false, "write nothing, even in write mode")
 	return cmd
 }
 
-func (a *app) bot(ctx context.Context, opts botOptions) error {
-	a.out.runner = true
-	path := cmp.Or(opts.eventFile, os.Getenv("GITHUB_EVENT_PATH"))
+func (b *botRun) run(ctx context.Context) error {
+	b.out.runner = true
+	path := cmp.Or(b.eventFile, os.Getenv("GITHUB_EVENT_PATH"))
 	if path == "" {
 		return errors.New("there is no event: pass --event-file, or run in GitHub Actions")
 	}
@@ -51,46 +53,47 @@ func (a *app) bot(ctx context.Context, opts botOptions) error {
 	if err != nil {
 		return err
 	}
-	e, err := event.Parse(cmp.Or(opts.eventName, os.Getenv("GITHUB_EVENT_NAME")), config.Text(data), a.env.Bot)
+	e, err := event.Parse(cmp.Or(b.eventName, os.Getenv("GITHUB_EVENT_NAME")), config.Text(data), b.env.Bot)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if e.Ignore != "" {
-		return a.nothingToDo(e.Ignore)
+		return b.nothingToDo(e.Ignore)
 	}
 
-	if len(a.source.repos) == 0 && e.Repo != "" && os.Getenv("GH_REPO")+os.Getenv("GITHUB_REPOSITORY") == "" {
-		a.source.repos = []string{e.Repo}
+	if len(b.source.repos) == 0 && e.Repo != "" && os.Getenv("GH_REPO")+os.Getenv("GITHUB_REPOSITORY") == "" {
+		b.source.repos = []string{e.Repo}
 	}
-	options, err := a.options(ctx)
+	options, err := b.options(ctx)
 	if err != nil {
 		return err
 	}
-	write, now := a.env.WriteMode && !a.env.DryRun && !opts.dryRun, time.Now()
-	options.Env.DryRun, options.RedactMirror, options.FewRequests = !write, true, true
+	write, now := b.writes(), time.Now()
+	options.Env.DryRun = !write
+	options.RedactMirror, options.FewRequests = true, true
 	switch {
-	case a.source.offline():
+	case b.source.offline():
 		now = e.At
 	case options.GitHub.Token == "" && write:
 		return desk.ErrReadOnly
 	case options.GitHub.Token == "" && e.Scheduled:
-		return a.nothingToDo("the event is a schedule, and there is no token to read the issues with")
+		return b.nothingToDo("the event is a schedule, and there is no token to read the issues with")
 	case options.GitHub.Token == "":
 		options.Fixtures, now = path, e.At
 	}
-	return a.open(ctx, options, func(d *desk.Desk) error {
-		defer a.follow(d.Workspace())()
+	return b.open(ctx, options, func(d *desk.Desk) error {
+		defer b.follow(d.Workspace())()
 		if e.Scheduled {
-			return a.remind(ctx, d, write)
+			return b.remind(ctx, d)
 		}
 		for turn, err := range d.Bot.Attend(ctx, desk.Call{Number: e.Number, Comment: e.Comment, People: e.People, Now: now, Write: write}) {
 			if ghclient.Gone(err) {
-				return a.nothingToDo(fmt.Sprintf("#%d was deleted or transferred", e.Number))
+				return b.nothingToDo(fmt.Sprintf("#%d was deleted or transferred", e.Number))
 			}
 			if err != nil {
 				return err
 			}
-			if err := a.reportTurn(turn, write); err != nil {
+			if err := b.reportTurn(turn); err != nil {
 				return err
 			}
 		}
@@ -98,19 +101,21 @@ func (a *app) bot(ctx context.Context, opts botOptions) error {
 	})
 }
 
-func (a *app) nothingToDo(why string) error {
-	a.out.print("Nothing to do: %s.", why)
+func (b *botRun) writes() bool { return b.env.WriteMode && !b.env.DryRun && !b.dryRun }
+
+func (b *botRun) nothingToDo(why string) error {
+	b.out.print("Nothing to do: %s.", why)
 	return summarise("Nothing to do: " + compose.Text(why) + ".\n")
 }
 
-func (a *app) reportTurn(turn desk.Turn, write bool) error {
+func (b *botRun) reportTurn(turn desk.Turn) error {
 	c, outcome, body := turn.Card, "", ""
 	switch {
 	case c.Draft == nil:
 		outcome = fmt.Sprintf("Nothing to do on #%d: %s", c.Number, c.Reasoning)
-	case c.Draft.IsEmpty() || (write && !turn.Posted):
+	case c.Draft.IsEmpty() || (b.writes() && !turn.Posted):
 		outcome = fmt.Sprintf("Nothing to do on #%d: there is nothing new to post or change.", c.Number)
-	case write:
+	case b.writes():
 		outcome, body = fmt.Sprintf("Sent to #%d: %s.", c.Number, c.Draft.Summary()), c.Draft.Body
 	default:
 		outcome, body = fmt.Sprintf("[DRY-RUN] Would send to #%d: %s.", c.Number, c.Draft.Summary()), c.Draft.Body
@@ -118,12 +123,12 @@ func (a *app) reportTurn(turn desk.Turn, write bool) error {
 	summary := fmt.Sprintf("### #%d %s\n\n%s\n\nCategory: %s. Decision: %s. Model: %s. %s\n\n",
 		c.Number, compose.Text(c.Title), compose.Text(outcome), c.Category, c.Decision, compose.Text(cmp.Or(c.Model, "none")), compose.Text(c.Reasoning))
 	for _, warning := range c.Warnings {
-		a.out.note("warning: %s", warning)
+		b.out.note("warning: %s", warning)
 		summary += "- " + compose.Text(warning) + "\n"
 	}
-	a.out.print("%s", outcome)
-	if c.Draft != nil || a.out.structured() {
-		if err := a.printCard(c, false); err != nil {
+	b.out.print("%s", outcome)
+	if c.Draft != nil || b.out.structured() {
+		if err := b.out.printCard(c, false); err != nil {
 			return err
 		}
 	}
@@ -142,4 +147,25 @@ func summarise(markdown string) error {
 	}
 	_, err = file.WriteString(markdown)
 	return errors.Join(err, file.Close())
+}
+
+// remind is the bot's work on a schedule.
+func (b *botRun) remind(ctx context.Context, d *desk.Desk) error {
+	due := 0
+	for turn, err := range d.Bot.Remind(ctx, b.writes()) {
+		if err == nil {
+			err = b.reportTurn(turn)
+		}
+		if err != nil {
+			return err
+		}
+		due++
+	}
+	switch {
+	case !d.Pack().BotReminds:
+		return b.nothingToDo("the event is a schedule, and the pack does not set bot_reminders")
+	case due == 0:
+		return b.nothingToDo("no question is due a reminder")
+	}
+	return nil
 }

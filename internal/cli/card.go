@@ -12,9 +12,9 @@ import (
 )
 
 // printCard prints a card as JSON, or its strong findings and its draft for people.
-func (a *app) printCard(c card.Card, nameRepo bool) error {
-	if a.out.structured() {
-		return emit(a.out, c)
+func (o *output) printCard(c card.Card, nameRepo bool) error {
+	if o.structured() {
+		return emit(o, c)
 	}
 	var b strings.Builder
 	line := func(label, format string, args ...any) {
@@ -53,7 +53,7 @@ func (a *app) printCard(c card.Card, nameRepo bool) error {
 		line("draft", "%s", c.Draft.Summary())
 		b.WriteString(quoted(c.Draft.Body))
 	}
-	a.out.print("%s", b.String())
+	o.print("%s", b.String())
 	return nil
 }
 

@@ -26,7 +26,7 @@ The default is the latest run and the one before it on the same source.`,
   docket eval report --markdown >> "$GITHUB_STEP_SUMMARY"`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if list {
-				return a.listEvals(*dir)
+				return listEvals(a.out, *dir)
 			}
 			runs, err := dir.Load(args...)
 			switch {
@@ -50,12 +50,12 @@ The default is the latest run and the one before it on the same source.`,
 	return cmd
 }
 
-func (a *app) listEvals(dir eval.Dir) error {
+func listEvals(out *output, dir eval.Dir) error {
 	runs, err := dir.History()
 	if err != nil {
 		return err
 	}
-	return table(a.out, runs, []string{"RUN", "SOURCE", "MODEL", "PROMPTS", "CASES", "RESULT"}, func(s eval.Summary) []string {
+	return table(out, runs, []string{"RUN", "SOURCE", "MODEL", "PROMPTS", "CASES", "RESULT"}, func(s eval.Summary) []string {
 		result := "grade " + s.Grade
 		measures := s.Main().Measures
 		if s.Kind == eval.Backtest && len(measures) > 0 {

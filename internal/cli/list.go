@@ -56,7 +56,7 @@ func (a *app) list(ctx context.Context, w *desk.Workspace, opts listOptions) err
 	if len(rows) == 0 {
 		a.out.note("No open issue of %s matches.", w.Status().Name)
 	}
-	return a.printRows(w, rows)
+	return printRows(a.out, w, rows)
 }
 
 // listed syncs if need be, and returns the rows that the options choose.
@@ -123,7 +123,7 @@ func findQueue(queues []queue.Queue, name string) (queue.Queue, error) {
 	return queue.Queue{}, fmt.Errorf("there is no queue %q: choose from %s", name, strings.Join(names, ", "))
 }
 
-func (a *app) printRows(w *desk.Workspace, rows []queue.Row) error {
+func printRows(out *output, w *desk.Workspace, rows []queue.Row) error {
 	header := []string{"ISSUE", "QUEUE", "TITLE", "LABELS", "UPDATED"}
 	explained := slices.ContainsFunc(rows, func(row queue.Row) bool { return row.Why != "" })
 	if explained {
@@ -133,7 +133,7 @@ func (a *app) printRows(w *desk.Workspace, rows []queue.Row) error {
 	if assessed {
 		header = append(header, "CATEGORY", "SCORE", "NEXT")
 	}
-	return table(a.out, rows, header, func(row queue.Row) []string {
+	return table(out, rows, header, func(row queue.Row) []string {
 		cells := []string{issueCell(w, row.Repo, row.Number), string(row.Place), row.Title, strings.Join(row.Labels, ", "), day(row.UpdatedAt)}
 		if explained {
 			cells = append(cells, row.Why)

@@ -19,6 +19,7 @@ import (
 	"github.com/cli/go-gh/v2/pkg/jq"
 	"golang.org/x/term"
 
+	"github.com/docket/docket/internal/desk"
 	"github.com/docket/docket/internal/termsafe"
 )
 
@@ -62,23 +63,40 @@ func (o *output) note(format string, args ...any) {
 	o.write(o.stderr, termsafe.Text(fmt.Sprintf(format, args...))+"\n")
 }
 
+// warn notes a warning about one repository, which it names if there are several.
+func (o *output) warn(d *desk.Desk, format string, args ...any) {
+	o.note("warning: %s", d.About(fmt.Sprintf(format, args...)))
+}
+
+func (o *output) warnOf(issue desk.Issue, warnings ...string) {
+	for _, warning := range warnings {
+		o.note("warning: %s: %s", issue, warning)
+	}
+}
+
 // status shows a line that the next output replaces. It shows only on a terminal.
 func (o *output) status(line string) {
-	if o.interactive {
-		o.write(o.stderr, termsafe.Line(line))
-		o.mu.Lock()
-		defer o.mu.Unlock()
-		o.progress = line != ""
+	if !o.interactive {
+		return
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.clearStatus()
+	fmt.Fprint(o.stderr, termsafe.Line(line))
+	o.progress = line != ""
+}
+
+func (o *output) clearStatus() {
+	if o.progress {
+		fmt.Fprint(o.stderr, "\r\x1b[K")
+		o.progress = false
 	}
 }
 
 func (o *output) write(w io.Writer, text string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.progress {
-		fmt.Fprint(o.stderr, "\r\x1b[K")
-		o.progress = false
-	}
+	o.clearStatus()
 	if o.runner { // which obeys this anywhere in a line; the escape keeps JSON's meaning
 		text = strings.ReplaceAll(text, "##[", `##\u005b`)
 	}
@@ -172,8 +190,11 @@ func (o *output) keyboard() (*os.File, error) {
 	return os.Open("/dev/tty")
 }
 
-// confirm asks a question whose answer must be yes.
-func (o *output) confirm(ctx context.Context, question string) error {
+// confirm asks a question whose answer must be yes, unless --yes has answered already.
+func (o *output) confirm(ctx context.Context, yes bool, question string) error {
+	if yes {
+		return nil
+	}
 	keyboard, err := o.keyboard()
 	if err != nil {
 		return errors.New("there is no terminal to ask on: pass --yes")

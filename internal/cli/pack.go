@@ -92,11 +92,3 @@ func (a *app) withPackSources(ctx context.Context, use func(specpack.Sources) er
 		return d.WithPackSources(ctx, use)
 	})
 }
-
-func (a *app) warnOfPack(d *desk.Desk) {
-	if warnings := d.Pack().Warnings; len(warnings) == 1 {
-		a.warn(d, "%s", warnings[0])
-	} else if len(warnings) > 1 {
-		a.warn(d, "%s (and %d more: see `docket check`)", warnings[0], len(warnings)-1)
-	}
-}

@@ -96,13 +96,13 @@ func (a *app) found(ctx context.Context, w *desk.Workspace, text string, limit i
 func (a *app) searchUnread(ctx context.Context, d *desk.Desk, text string, ask bool) (fetched bool) {
 	switch unread, _ := d.Unread(ctx); { // the search has just read the same mirror
 	case !d.Facts().Complete:
-		a.warn(d, "the history is partial, so an issue may be missing; `docket sync` fetches the rest")
+		a.out.warn(d, "the history is partial, so an issue may be missing; `docket sync` fetches the rest")
 	case unread == 0 || d.Status().Local:
 	case !ask || d.Status().Unreachable:
-		a.warn(d, "the comments of %s are not in the mirror; --refresh has GitHub search those", card.Count(unread, "older issue"))
+		a.out.warn(d, "the comments of %s are not in the mirror; --refresh has GitHub search those", card.Count(unread, "older issue"))
 	default:
 		if err := d.FetchMatches(ctx, text); err != nil {
-			a.warn(d, "a match in an older comment may be missing: %v", err)
+			a.out.warn(d, "a match in an older comment may be missing: %v", err)
 		}
 		return true
 	}

@@ -136,7 +136,7 @@ func (a *app) follow(w *desk.Workspace) (stop func()) {
 func (a *app) orStale(d *desk.Desk, err error) error {
 	s := d.Status()
 	if err != nil && s.Unreachable && !s.SyncedAt.IsZero() {
-		a.warn(d, "GitHub is out of reach; this is the mirror as of %s", s.SyncedAt.Local().Format(time.DateTime))
+		a.out.warn(d, "GitHub is out of reach; this is the mirror as of %s", s.SyncedAt.Local().Format(time.DateTime))
 		return nil
 	}
 	return err

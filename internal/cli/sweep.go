@@ -45,24 +45,3 @@ func (a *app) sweep(ctx context.Context, w *desk.Workspace) error {
 		return []string{issueCell(w, p.Repo, p.Number), string(p.Kind), p.Title, p.Why}
 	})
 }
-
-// remind is the bot's work on a schedule.
-func (a *app) remind(ctx context.Context, d *desk.Desk, write bool) error {
-	due := 0
-	for turn, err := range d.Bot.Remind(ctx, write) {
-		if err == nil {
-			err = a.reportTurn(turn, write)
-		}
-		if err != nil {
-			return err
-		}
-		due++
-	}
-	switch {
-	case !d.Pack().BotReminds:
-		return a.nothingToDo("the event is a schedule, and the pack does not set bot_reminders")
-	case due == 0:
-		return a.nothingToDo("no question is due a reminder")
-	}
-	return nil
-}

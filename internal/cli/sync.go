@@ -41,7 +41,7 @@ func (a *app) syncWithin(ctx context.Context, d *desk.Desk, limit time.Duration)
 	defer cancel()
 	err := a.sync(limited, d)
 	if err != nil && errors.Is(limited.Err(), context.DeadlineExceeded) && !unsent(err) {
-		a.warn(d, "stopped after %s; the next sync goes on from here", limit)
+		a.out.warn(d, "stopped after %s; the next sync goes on from here", limit)
 		return nil
 	}
 	return err
@@ -58,14 +58,14 @@ func (a *app) sync(ctx context.Context, d *desk.Desk) error {
 	for _, approval := range sent {
 		issue := desk.Issue{Desk: d, Number: approval.Number()}
 		a.out.note("Sent to %s from the outbox: %s.", issue, approval.Summary())
-		a.warnOf(issue, approval)
+		a.out.warnOf(issue, approval.Warnings...)
 	}
 	held, err := d.Holdings(ctx)
 	if err != nil {
 		return err
 	}
 	if !held.Complete {
-		a.warn(d, "the history is partial, to spare GitHub's quota; sync again later for the rest")
+		a.out.warn(d, "the history is partial, to spare GitHub's quota; sync again later for the rest")
 	}
 	if a.out.structured() {
 		return errors.Join(emit(a.out, held), flushErr)

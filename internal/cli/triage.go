@@ -13,13 +13,15 @@ import (
 	"github.com/docket/docket/triage/card"
 )
 
-type triageOptions struct {
+// triageRun is one run of `docket triage`.
+type triageRun struct {
+	*app
 	all, replay, force bool
 	maxCost            float64
 }
 
 func (a *app) triageCommand() *cobra.Command {
-	var opts triageOptions
+	t := &triageRun{app: a}
 	cmd := &cobra.Command{
 		Use:   "triage {ISSUE... | --all}",
 		Short: "Work up issues, save the drafts and print the cards",
@@ -27,33 +29,33 @@ func (a *app) triageCommand() *cobra.Command {
 		Example: `  docket triage 128
   docket triage --all --no-model --jq 'select(.decision == "ask") | .number'`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if opts.all == (len(args) > 0) {
+			if t.all == (len(args) > 0) {
 				return errors.New("name the issues to triage, or pass --all")
 			}
-			if !(opts.maxCost > 0) {
+			if !(t.maxCost > 0) {
 				return errors.New("--max-cost must be above 0; to spend nothing, pass --no-model")
 			}
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withWorkspace(cmd.Context(), args, func(w *desk.Workspace, issues []desk.Issue) error {
-				return a.triage(cmd.Context(), w, issues, opts)
+				return t.run(cmd.Context(), w, issues)
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&opts.all, "all", false, "triage every open issue")
-	cmd.Flags().BoolVar(&opts.replay, "replay", false, "triage each issue as it stood when opened, and save no draft")
-	cmd.Flags().BoolVar(&opts.force, "force", false, "replace a draft that you have edited, or with --all one that you asked for singly, or that the model has written already")
-	cmd.Flags().Float64Var(&opts.maxCost, "max-cost", 1, "spend at most this many US `dollars` on a model; with no known price, a dollar is 500,000 tokens")
+	cmd.Flags().BoolVar(&t.all, "all", false, "triage every open issue")
+	cmd.Flags().BoolVar(&t.replay, "replay", false, "triage each issue as it stood when opened, and save no draft")
+	cmd.Flags().BoolVar(&t.force, "force", false, "replace a draft that you have edited, or with --all one that you asked for singly, or that the model has written already")
+	cmd.Flags().Float64Var(&t.maxCost, "max-cost", 1, "spend at most this many US `dollars` on a model; with no known price, a dollar is 500,000 tokens")
 	return cmd
 }
 
-func (a *app) triage(ctx context.Context, w *desk.Workspace, issues []desk.Issue, opts triageOptions) error {
+func (t *triageRun) run(ctx context.Context, w *desk.Workspace, issues []desk.Issue) error {
 	var err error
-	if opts.all {
-		issues, err = a.openIssues(ctx, w)
+	if t.all {
+		issues, err = t.openIssues(ctx, w)
 	} else {
-		err = a.orMirrors(ctx, w, w.Each(ctx, func(ctx context.Context, d *desk.Desk) error {
+		err = t.orMirrors(ctx, w, w.Each(ctx, func(ctx context.Context, d *desk.Desk) error {
 			if numbers := numbersOn(d, issues); len(numbers) > 0 {
 				return d.Prefetch(ctx, numbers)
 			}
@@ -63,59 +65,59 @@ func (a *app) triage(ctx context.Context, w *desk.Workspace, issues []desk.Issue
 	if err != nil {
 		return err
 	}
-	run := desk.RunOptions{Replay: opts.replay, Replace: opts.force, Batch: opts.all, FromMirror: true, MaxCost: opts.maxCost, OnStep: a.showStep(len(issues) == 1)}
+	opts := desk.RunOptions{Replay: t.replay, Replace: t.force, Batch: t.all, FromMirror: true, MaxCost: t.maxCost, OnStep: t.showStep(len(issues) == 1)}
 	done := 0
 	for _, d := range w.Desks() {
 		numbers := numbersOn(d, issues)
-		if len(numbers) == 0 || a.isLeftOut(d.Repo()) {
+		if len(numbers) == 0 || t.isLeftOut(d.Repo()) {
 			continue
 		}
-		a.warnOfPack(d)
-		run.Spent = w.Status().Spent
-		n, err := a.triageOn(ctx, d, numbers, run)
+		t.warnOfPack(d)
+		opts.Spent = w.Status().Spent
+		n, err := t.triageOn(ctx, d, numbers, opts)
 		done += n
 		if err != nil && len(numbers) == len(issues) {
 			return err
 		}
 		if err != nil {
-			if err := a.goOnWithout(ctx, w, []desk.Failure{{Repo: d.Repo(), Err: err}}); err != nil {
+			if err := t.goOnWithout(ctx, w, []desk.Failure{{Repo: d.Repo(), Err: err}}); err != nil {
 				return err
 			}
 		}
 	}
-	if done < len(issues) && len(a.leftOut) == 0 {
+	if done < len(issues) && len(t.leftOut) == 0 {
 		return fmt.Errorf("%d of %d issues could not be triaged", len(issues)-done, len(issues))
 	}
 	return nil
 }
 
 // triageOn prints the cards of one repository's issues, and returns how many there were.
-func (a *app) triageOn(ctx context.Context, d *desk.Desk, numbers []int, run desk.RunOptions) (done int, err error) {
+func (t *triageRun) triageOn(ctx context.Context, d *desk.Desk, numbers []int, opts desk.RunOptions) (done int, err error) {
 	warned := map[string]bool{}
-	for draft, err := range d.TriageEach(ctx, numbers, run) {
+	for draft, err := range d.TriageEach(ctx, numbers, opts) {
 		issue := desk.Issue{Desk: d, Number: draft.Card.Number}
-		if err != nil && (issue.Number == 0 || len(numbers) == 1 || errors.Is(err, desk.ErrRebuilt)) {
+		if err != nil && (issue.Number == 0 || len(numbers) == 1 || mustStartAgain(err)) {
 			return done, err
 		}
 		if err != nil {
-			a.out.note("%v", about(issue, err))
+			t.out.note("%v", about(issue, err))
 			continue
 		}
 		for _, warning := range draft.Card.Warnings {
 			if !warned[warning] {
 				warned[warning] = true
-				a.out.note("warning: %s: %s", issue, warning)
+				t.out.warnOf(issue, warning)
 			}
 		}
 		c := draft.Card
-		if !run.Replay {
+		if !opts.Replay {
 			elsewhere, err := d.Elsewhere(ctx, c)
 			if err != nil {
-				a.warn(d, "a similar issue of another repository may be missing: %v", err)
+				t.out.warn(d, "a similar issue of another repository may be missing: %v", err)
 			}
 			c = c.WithElsewhere(elsewhere)
 		}
-		if err := a.printCard(c, d.Workspace().Several()); err != nil {
+		if err := t.out.printCard(c, d.Workspace().Several()); err != nil {
 			return done, err
 		}
 		done++
@@ -123,14 +125,14 @@ func (a *app) triageOn(ctx context.Context, d *desk.Desk, numbers []int, run des
 	return done, nil
 }
 
-func (a *app) openIssues(ctx context.Context, w *desk.Workspace) ([]desk.Issue, error) {
+func (t *triageRun) openIssues(ctx context.Context, w *desk.Workspace) ([]desk.Issue, error) {
 	failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error { return d.Sync(ctx, desk.OpenThreads) })
-	if err := a.orMirrors(ctx, w, failed); err != nil {
+	if err := t.orMirrors(ctx, w, failed); err != nil {
 		return nil, err
 	}
 	issues, failed := desk.Gather(ctx, w.Desks(), func(ctx context.Context, d *desk.Desk) (issues []desk.Issue, err error) {
-		if !d.Status().AllOpen && !a.isLeftOut(d.Repo()) {
-			a.warn(d, "some open issues are not fetched yet, to spare GitHub's quota")
+		if !d.Status().AllOpen && !t.isLeftOut(d.Repo()) {
+			t.out.warn(d, "some open issues are not fetched yet, to spare GitHub's quota")
 		}
 		rows, err := d.Rows(ctx, 0)
 		for _, row := range rows {
@@ -141,19 +143,27 @@ func (a *app) openIssues(ctx context.Context, w *desk.Workspace) ([]desk.Issue, 
 		return issues, err
 	})
 	slices.SortFunc(issues, func(a, b desk.Issue) int { return a.Number - b.Number })
-	return issues, a.goOnWithout(ctx, w, failed)
+	return issues, t.goOnWithout(ctx, w, failed)
 }
 
 // showStep streams a single run's steps to a terminal, and any run's to the debug log.
-func (a *app) showStep(single bool) func(card.Step) {
+func (t *triageRun) showStep(single bool) func(card.Step) {
 	return func(step card.Step) {
 		slog.Debug("step", "name", step.Name, "args", step.Args, "status", step.Status, "result", step.Result, "took", step.Took)
 		switch {
-		case !single || !a.out.interactive:
+		case !single || !t.out.interactive:
 		case step.Status == card.Running:
-			a.out.status("… " + step.Name)
+			t.out.status("… " + step.Name)
 		default:
-			a.out.note("%s", stepLine(step))
+			t.out.note("%s", stepLine(step))
 		}
+	}
+}
+
+func (t *triageRun) warnOfPack(d *desk.Desk) {
+	if warnings := d.Pack().Warnings; len(warnings) == 1 {
+		t.out.warn(d, "%s", warnings[0])
+	} else if len(warnings) > 1 {
+		t.out.warn(d, "%s (and %d more: see `docket check`)", warnings[0], len(warnings)-1)
 	}
 }

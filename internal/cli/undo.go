@@ -45,11 +45,11 @@ func (a *app) undo(ctx context.Context, issue desk.Issue, opts undoOptions) erro
 	if opts.skipBot && plan.SkipLabel == "" {
 		return errors.New("--skip-bot needs a comment to undo, and a label of this repository under skip_labels in routing.yaml")
 	}
-	if err := a.agree(ctx, opts.yes, fmt.Sprintf("Undo on %s: %s?", issue, what)); err != nil {
+	if err := a.out.confirm(ctx, opts.yes, fmt.Sprintf("Undo on %s: %s?", issue, what)); err != nil {
 		return err
 	}
 	if plan.SkipLabel != "" && !opts.skipBot && !opts.yes {
-		opts.skipBot = a.out.confirm(ctx, fmt.Sprintf("Add the label %q, so that the bot does not answer instead?", plan.SkipLabel)) == nil
+		opts.skipBot = a.out.confirm(ctx, false, fmt.Sprintf("Add the label %q, so that the bot does not answer instead?", plan.SkipLabel)) == nil
 	}
 	if !opts.skipBot {
 		plan.SkipLabel = ""
@@ -58,7 +58,7 @@ func (a *app) undo(ctx context.Context, issue desk.Issue, opts undoOptions) erro
 	if err != nil {
 		return err
 	}
-	a.warnOf(issue, approval)
+	a.out.warnOf(issue, approval.Warnings...)
 	if a.out.structured() {
 		return emit(a.out, receiptOf(issue, approval, nil))
 	}

@@ -127,15 +127,6 @@ func (a *app) orMirrors(ctx context.Context, w *desk.Workspace, failed []desk.Fa
 	return a.goOnWithout(ctx, w, slices.DeleteFunc(failed, func(f desk.Failure) bool { return a.orStale(f.Desk, f.Err) == nil }))
 }
 
-// warn prints a warning about one repository, which it names if there are several.
-func (a *app) warn(d *desk.Desk, format string, args ...any) {
-	name := ""
-	if d.Workspace().Several() {
-		name = d.Repo().String() + ": "
-	}
-	a.out.note("warning: %s%s", name, fmt.Sprintf(format, args...))
-}
-
 // issueCell is an issue in a table, as an argument of another command could name it.
 func issueCell(w *desk.Workspace, repo string, number int) string {
 	if w.Several() {
