@@ -60,6 +60,7 @@ func (v *view) isSibling(q *query, doc int) bool {
 	ours, theirs := q.title, titleTerms(v.title(doc))
 	onlyOurs, onlyTheirs := without(ours, theirs), without(theirs, ours)
 	shared, differing := len(ours)-len(onlyOurs), max(len(onlyOurs), len(onlyTheirs))
+	shared = max(shared, wordsInPlace(q.issue.Title, v.title(doc)))
 	if len(onlyOurs) == 0 || len(onlyTheirs) == 0 || differing > min(shared, 3) {
 		return false
 	}
@@ -76,6 +77,17 @@ func (v *view) isSibling(q *query, doc int) bool {
 	}
 	newInTheirs := func(term terms.Term) bool { return !term.Everyday() && q.clue(term) == nil }
 	return slices.ContainsFunc(onlyOurs, newInOurs) && slices.ContainsFunc(onlyTheirs, newInTheirs)
+}
+
+// wordsInPlace counts the words, however small, that two titles of one length have in the same places.
+func wordsInPlace(ours, theirs string) (count int) {
+	a, b := strings.Fields(ours), strings.Fields(theirs)
+	for i := range a {
+		if len(a) == len(b) && strings.EqualFold(a[i], b[i]) {
+			count++
+		}
+	}
+	return count
 }
 
 func without(list, others []terms.Term) []terms.Term {

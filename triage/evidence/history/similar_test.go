@@ -231,6 +231,7 @@ func TestDifferences(t *testing.T) {
 		{"Scrobbling stops", reset, "Artwork never loads", reset, "no subject"},
 		{"Sync to the phone fails", "```\nError: no space left on device\n```", "Sync to the phone fails", reset, "error is another"},
 		{"Support Android 14", "Please.", "Support Android 15", "Please.", "different things"},
+		{"Bump vorbis from 1.2.0 to 1.3.0", "Routine update.", "Bump flac from 4.1.0 to 4.1.1", "Routine update.", "different things"},
 		{"Lyrics vanish before a pause", "Each time.", "Lyrics vanish after a pause", "Each time.", "different things"},
 		{"Port the vorbis decoder", "It buffers.", "Port the apple lossless decoder", "It buffers.", "different things"},
 		{"Player hangs on gapless albums", "At the second track.", "Player freezes on gapless albums", "At the second track.", ""},
