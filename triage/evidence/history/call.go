@@ -119,11 +119,11 @@ func (ix *Index) Candidates(issue thread.Issue) []Candidate {
 	defer ix.mu.RUnlock()
 	v := ix.view(issue, true)
 	q := v.query(issue)
-	ranked := v.rank(q, 0)
+	ranked := q.rank(0)
 	original := v.judge(ranked)
 	found := make([]Candidate, len(ranked))
 	for i, c := range ranked {
-		found[i] = Candidate{int(v.record(c.doc).number), c.signals[:], i == original && v.difference(q, c) == ""}
+		found[i] = Candidate{int(v.record(c.doc).number), c.signals[:], i == original && q.difference(c) == ""}
 	}
 	return found
 }

@@ -16,25 +16,25 @@ const fewTerms = 20
 
 // difference says why a candidate is not the original however alike the two
 // are, or is empty if nothing says so.
-func (v *view) difference(q *query, c candidate) string {
-	doc, matched := c.match.doc, v.record(c.match.doc)
+func (q *query) difference(c candidate) string {
+	doc, matched := c.match.doc, q.record(c.match.doc)
 	sameCall := q.calls.overlaps(matched.calls)
 	// One error of the program's own can come by many calls.
 	recurs := c.sameTitle && !slices.ContainsFunc(q.errors, func(e *clue) bool { return e.kind == stockError })
 	switch {
-	case q.setsApart(matched.number) || q.setsApart(v.record(c.doc).number):
+	case q.setsApart(matched.number) || q.setsApart(q.record(c.doc).number):
 		return "the reporter has seen it"
-	case v.refiles(q, c):
+	case q.refiles(c):
 		return "it is the reporter's own"
 	case q.calls.known() && matched.calls.known() && !sameCall && !recurs:
 		return "it fails in another function"
-	case !sameCall && v.isSibling(q, doc):
+	case !sameCall && q.isSibling(doc):
 		return "the titles name different things"
-	case sameCall || c.isCopy() && len(q.clues) > fewTerms && len(q.title) > 0:
+	case sameCall || c.isCopy() && len(q.clues) > fewTerms && len(q.titleTerms) > 0:
 		return ""
-	case v.failsOtherwise(q, doc):
+	case q.failsOtherwise(doc):
 		return "its error is another"
-	case !v.sharesSubject(q, doc):
+	case !q.sharesSubject(doc):
 		return "the titles have no subject in common"
 	}
 	return ""
@@ -75,15 +75,15 @@ func (q *query) setsApart(number int32) bool {
 // refiles reports whether the reporter filed or lost a document only days ago.
 // They know of it, and this is their second try or their next task. Only a copy
 // of one that is still open was sent twice by mistake.
-func (v *view) refiles(q *query, c candidate) bool {
-	r := v.record(c.doc)
-	if r.author != v.author || !v.knowsAuthors() {
+func (q *query) refiles(c candidate) bool {
+	r := q.record(c.doc)
+	if r.author != q.author || !q.knowsAuthors() {
 		return false
 	}
-	if v.closedFirst(c.doc) {
-		return v.since(r.ending.closed) < 3*day
+	if q.closedFirst(c.doc) {
+		return q.since(r.ending.closed) < 3*day
 	}
-	return v.since(r.created) < 3*day && !c.repeats() && !strings.EqualFold(v.title(c.doc), q.issue.Title)
+	return q.since(r.created) < 3*day && !c.repeats() && !strings.EqualFold(q.title(c.doc), q.issue.Title)
 }
 
 // knowsAuthors is false for a deleted account, and for one that has filed all
@@ -102,29 +102,29 @@ func (v *view) knowsAuthors() bool {
 
 // failsOtherwise reports whether both have error messages, and the document has
 // none of the query's, nor most of the words of any.
-func (v *view) failsOtherwise(q *query, doc int) bool {
-	return len(q.errors) > 0 && v.record(doc).failed && !slices.ContainsFunc(q.errors, func(e *clue) bool {
+func (q *query) failsOtherwise(doc int) bool {
+	return len(q.errors) > 0 && q.record(doc).failed && !slices.ContainsFunc(q.errors, func(e *clue) bool {
 		words, found := 0, 0
 		for token := range terms.Tokens(e.text) {
 			c := q.clue(token.Term)
 			if c != nil && c.kind == word {
 				words++
-				found += int(oneIf(v.has(c, doc)))
+				found += int(oneIf(q.has(c, doc)))
 			}
 		}
-		return v.has(e, doc) || 4*found >= 3*words
+		return q.has(e, doc) || 4*found >= 3*words
 	})
 }
 
 // sharesSubject reports whether either title names something that the other
 // issue has. The words of stock errors name nothing.
-func (v *view) sharesSubject(q *query, doc int) bool {
+func (q *query) sharesSubject(doc int) bool {
 	for c := range q.titleWords() {
-		if !isStock(c.term) && v.has(c, doc) {
+		if !isStock(c.term) && q.has(c, doc) {
 			return true
 		}
 	}
-	for token := range terms.Tokens(v.title(doc)) {
+	for token := range terms.Tokens(q.title(doc)) {
 		if !isStock(token.Term) && q.clue(token.Term) != nil {
 			return true
 		}

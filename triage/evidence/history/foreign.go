@@ -16,9 +16,9 @@ func (ix *Index) Related(foreign thread.Issue) (related []card.SimilarIssue) {
 	v := ix.view(foreign, false)
 	q := v.query(foreign)
 	q.cited = nil
-	ranked := v.rank(q, card.MaxRanked)
+	ranked := q.rank(card.MaxRanked)
 	v.judge(ranked)
-	for i, s := range v.describe(q, ranked, maxRelated) {
+	for i, s := range q.describe(ranked, maxRelated) {
 		if v.isRelated(ranked[i]) {
 			s.Relevance, s.Chance = card.Related, math.Round(100*ranked[i].chance())/100
 			related = append(related, s)

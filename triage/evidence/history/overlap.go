@@ -27,9 +27,9 @@ type overlap struct {
 var overlaps = sync.Pool{New: func() any { return &overlap{measured: map[int]match{}} }}
 
 // overlap reads the query's most telling terms. The caller releases the result.
-func (v *view) overlap(q *query) *overlap {
+func (q *query) overlap() *overlap {
 	o := overlaps.Get().(*overlap)
-	if docs := v.parts[1].first + v.parts[1].end; len(o.sums) < docs {
+	if docs := q.parts[1].first + q.parts[1].end; len(o.sums) < docs {
 		o.sums = make([]shared, docs)
 	}
 	clues := make([]*clue, len(q.clues))
@@ -48,10 +48,10 @@ func (v *view) overlap(q *query) *overlap {
 		read += c.usage.issues
 		for i, list := range c.matches {
 			for _, p := range list {
-				o.at(v.parts[i].first + p.Doc()).report += float32(c.value * stored(p.Value()).weight())
+				o.at(q.parts[i].first + p.Doc()).report += float32(c.value * stored(p.Value()).weight())
 			}
 		}
-		read += v.addDiscussions(o, c)
+		read += q.addDiscussions(o, c)
 	}
 	return o
 }
@@ -104,26 +104,26 @@ type match struct {
 func (m match) text() float64 { return m.report + m.discussion }
 
 // estimate measures a document by the terms that were read.
-func (v *view) estimate(q *query, o *overlap, doc int) match {
-	sum, scale := o.sums[doc], float64(v.record(doc).scale)
+func (q *query) estimate(o *overlap, doc int) match {
+	sum, scale := o.sums[doc], float64(q.record(doc).scale)
 	m := match{doc: doc, report: float64(sum.report) * scale / q.self}
 	if sum.discussion > 0 {
-		comments := v.comments(doc)
+		comments := q.comments(doc)
 		m.discussion = float64(sum.discussion*comments[len(comments)-1].scale) * scale / q.self
 	}
 	return m
 }
 
 // measure is estimate, with the terms that were not read.
-func (v *view) measure(q *query, o *overlap, doc int) match {
+func (q *query) measure(o *overlap, doc int) match {
 	m, known := o.measured[doc]
 	if known {
 		return m
 	}
-	m = v.estimate(q, o, doc)
+	m = q.estimate(o, doc)
 	for _, c := range o.unread {
-		if value, ok := v.value(c.matches, doc); ok {
-			m.report += c.value * stored(value).weight() * float64(v.record(doc).scale) / q.self
+		if value, ok := q.value(c.matches, doc); ok {
+			m.report += c.value * stored(value).weight() * float64(q.record(doc).scale) / q.self
 		}
 	}
 	o.measured[doc] = m
@@ -132,7 +132,7 @@ func (v *view) measure(q *query, o *overlap, doc int) match {
 
 // nearest returns the visible documents whose estimates are highest, best first.
 // Each is multiplied by a factor from 0 to 1.
-func (v *view) nearest(q *query, o *overlap, limit int, factor func(doc int) float64) []match {
+func (q *query) nearest(o *overlap, limit int, factor func(doc int) float64) []match {
 	type entry struct {
 		doc   int
 		score float64
@@ -140,18 +140,18 @@ func (v *view) nearest(q *query, o *overlap, limit int, factor func(doc int) flo
 	// Of equals, the latest comes first.
 	order := func(a, b entry) int {
 		if a.score == b.score {
-			return cmp.Compare(v.record(b.doc).number, v.record(a.doc).number)
+			return cmp.Compare(q.record(b.doc).number, q.record(a.doc).number)
 		}
 		return cmp.Compare(b.score, a.score)
 	}
 	for _, doc := range o.docs[len(o.estimates):] {
-		o.estimates = append(o.estimates, v.estimate(q, o, int(doc)).text())
+		o.estimates = append(o.estimates, q.estimate(o, int(doc)).text())
 	}
 	var best []entry
 	floor := math.SmallestNonzeroFloat64
 	for i, doc := range o.docs {
 		e := entry{int(doc), o.estimates[i]}
-		if e.score < floor || !v.visible(e.doc) {
+		if e.score < floor || !q.visible(e.doc) {
 			continue
 		}
 		e.score *= factor(e.doc)
@@ -166,7 +166,7 @@ func (v *view) nearest(q *query, o *overlap, limit int, factor func(doc int) flo
 	}
 	found := make([]match, len(best))
 	for i, e := range best {
-		found[i] = v.measure(q, o, e.doc)
+		found[i] = q.measure(o, e.doc)
 	}
 	return found
 }

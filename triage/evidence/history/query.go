@@ -10,16 +10,17 @@ import (
 
 // query is a report, weighed against the issues in view.
 type query struct {
-	issue    thread.Issue
-	text     string             // as much of the title and body as is read
-	title    []terms.Term       // see titleTerms
-	opening  []uint32           // the spelling of the start of text
-	clues    []clue             // in the order of the text
-	position map[terms.Term]int // in clues
-	errors   []*clue
-	calls    calls
-	cited    []int   // the issues that it refers to
-	self     float64 // what a copy of the report would score
+	*view
+	issue      thread.Issue
+	text       string // as much of the title and body as is read
+	titleTerms []terms.Term
+	opening    []uint32           // the spelling of the start of text
+	clues      []clue             // in the order of the text
+	position   map[terms.Term]int // in clues
+	errors     []*clue
+	calls      calls
+	cited      []int   // the issues that it refers to
+	self       float64 // what a copy of the report would score
 }
 
 // clue is one feature of a query.
@@ -37,10 +38,10 @@ func (v *view) query(issue thread.Issue) *query {
 	}
 	reader := reader{boilerplate: v.boilerplate}
 	features := reader.read(issue.Title, issue.Body)
-	q := &query{issue: issue, clues: make([]clue, len(features)), position: reader.position, calls: reader.calls}
+	q := &query{view: v, issue: issue, clues: make([]clue, len(features)), position: reader.position, calls: reader.calls}
 	q.text = snip.Head(issue.Title+"\n\n"+issue.Body, 2*maxBody) // with room for the replies after a long body
 	q.opening = spelling(snip.Head(q.text, 700))
-	q.title, q.cited = titleTerms(snip.Head(issue.Title, maxComment)), citations(q.text, issue)
+	q.titleTerms, q.cited = titleTerms(snip.Head(issue.Title, maxComment)), citations(q.text, issue)
 	for i, f := range features {
 		c := &q.clues[i]
 		*c = clue{feature: f, matches: v.lookup(reportField, f.term)}

@@ -22,17 +22,17 @@ type candidate struct {
 }
 
 // rank returns the best candidates, best first.
-func (v *view) rank(q *query, limit int) []candidate {
-	o := v.overlap(q)
+func (q *query) rank(limit int) []candidate {
+	o := q.overlap()
 	defer o.release()
-	return v.rankBy(q, o, limit)
+	return q.rankBy(o, limit)
 }
 
-func (v *view) rankBy(q *query, o *overlap, limit int) []candidate {
-	nearest := v.nearest(q, o, max(limit, shortlist), v.timeliness)
+func (q *query) rankBy(o *overlap, limit int) []candidate {
+	nearest := q.nearest(o, max(limit, shortlist), q.timeliness)
 	var found []candidate
-	for _, m := range slices.Concat(nearest, v.referredTo(q, o, nearest)) {
-		head := v.canonical(m.doc)
+	for _, m := range slices.Concat(nearest, q.referredTo(o, nearest)) {
+		head := q.canonical(m.doc)
 		i := slices.IndexFunc(found, func(c candidate) bool { return c.doc == head })
 		if i < 0 {
 			found = append(found, candidate{doc: head, match: m})
@@ -41,10 +41,10 @@ func (v *view) rankBy(q *query, o *overlap, limit int) []candidate {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.match.text(), a.match.text()) })
-	links := v.linkShares(nearest)
+	links := q.linkShares(nearest)
 	for i := range found {
 		c := &found[i]
-		v.setSignals(q, c)
+		q.setSignals(c)
 		c.signals[place], c.signals[linked] = math.Log1p(float64(i)), math.Sqrt(links[c.doc])
 		for s, w := range Weights {
 			c.score += w.Rank * c.signals[s]
@@ -56,18 +56,18 @@ func (v *view) rankBy(q *query, o *overlap, limit int) []candidate {
 
 // referredTo returns the issues that the report or its best matches refer to,
 // if they have anything in common with it.
-func (v *view) referredTo(q *query, o *overlap, nearest []match) (found []match) {
+func (q *query) referredTo(o *overlap, nearest []match) (found []match) {
 	var docs []int
 	for _, number := range q.cited[:min(len(q.cited), maxLinks)] {
-		if doc, ok := v.find(int32(number)); ok {
+		if doc, ok := q.find(int32(number)); ok {
 			docs = append(docs, doc)
 		}
 	}
 	for _, m := range nearest[:min(len(nearest), linksTakenOf)] {
-		docs = slices.AppendSeq(docs, v.linksFrom(m.doc))
+		docs = slices.AppendSeq(docs, q.linksFrom(m.doc))
 	}
 	for _, doc := range docs {
-		m := v.measure(q, o, doc)
+		m := q.measure(o, doc)
 		if m.text() > 0 {
 			found = append(found, m)
 		}

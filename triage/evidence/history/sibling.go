@@ -50,17 +50,17 @@ func titleTerms(title string) (list []terms.Term) {
 // hasLongTitle reports whether the query has this title, but for values that
 // vary, and it says too much for two people to choose it for different problems.
 func (q *query) hasLongTitle(title string) bool {
-	subjects := slices.DeleteFunc(slices.Clone(q.title), isStock)
-	return len(q.title) >= 5 && len(subjects) >= 2 && slices.Equal(q.title, titleTerms(title))
+	subjects := slices.DeleteFunc(slices.Clone(q.titleTerms), isStock)
+	return len(q.titleTerms) >= 5 && len(subjects) >= 2 && slices.Equal(q.titleTerms, titleTerms(title))
 }
 
 // isSibling reports whether two titles follow one pattern and fill it
 // differently, as "Support Go 1.24" and "Support Go 1.25" do.
-func (v *view) isSibling(q *query, doc int) bool {
-	ours, theirs := q.title, titleTerms(v.title(doc))
+func (q *query) isSibling(doc int) bool {
+	ours, theirs := q.titleTerms, titleTerms(q.title(doc))
 	onlyOurs, onlyTheirs := without(ours, theirs), without(theirs, ours)
 	shared, differing := len(ours)-len(onlyOurs), max(len(onlyOurs), len(onlyTheirs))
-	shared = max(shared, wordsInPlace(q.issue.Title, v.title(doc)))
+	shared = max(shared, wordsInPlace(q.issue.Title, q.title(doc)))
 	if len(onlyOurs) == 0 || len(onlyTheirs) == 0 || differing > min(shared, 3) {
 		return false
 	}
@@ -73,7 +73,7 @@ func (v *view) isSibling(q *query, doc int) bool {
 	// So is any other difference, unless each names something that the other's report lacks.
 	newInOurs := func(term terms.Term) bool {
 		c := q.clue(term)
-		return !term.Everyday() && (c == nil || !v.has(c, doc))
+		return !term.Everyday() && (c == nil || !q.has(c, doc))
 	}
 	newInTheirs := func(term terms.Term) bool { return !term.Everyday() && q.clue(term) == nil }
 	return slices.ContainsFunc(onlyOurs, newInOurs) && slices.ContainsFunc(onlyTheirs, newInTheirs)

@@ -70,41 +70,41 @@ var Weights = [signalCount]Weight{
 }
 
 // setSignals sets all but place, linked and lead, which depend on the other candidates.
-func (v *view) setSignals(q *query, c *candidate) {
-	s, matched := &c.signals, v.record(c.match.doc)
+func (q *query) setSignals(c *candidate) {
+	s, matched := &c.signals, q.record(c.match.doc)
 	s[text] = math.Log(c.match.text() + 0.005)
-	s[titleFound] = v.titleFound(q, c)
-	s[titleRepeated] = v.titleRepeated(q, c.match.doc)
-	s[titleSpelled] = q.spells(v.title(c.match.doc))
-	s[sameErrors] = v.sameErrors(q, c.match.doc)
-	c.sameTitle = s[titleRepeated] > 0.4 && q.hasLongTitle(v.title(c.match.doc))
+	s[titleFound] = q.titleFound(c)
+	s[titleRepeated] = q.titleRepeated(c.match.doc)
+	s[titleSpelled] = q.spells(q.title(c.match.doc))
+	s[sameErrors] = q.sameErrors(c.match.doc)
+	c.sameTitle = s[titleRepeated] > 0.4 && q.hasLongTitle(q.title(c.match.doc))
 	if c.sameTitle {
 		// The more often an error is reported, the commoner its words, and yet it is one error.
 		s[text], s[titleFound], s[titleRepeated] = max(s[text], math.Log(0.6)), 1, 1
 	}
 
-	for label := range bytes.Lines(v.labels(c.doc)) {
+	for label := range bytes.Lines(q.labels(c.doc)) {
 		s[labelNamed] = max(s[labelNamed], q.dwellsOn(string(label)))
 	}
 
-	head := v.record(c.doc)
+	head := q.record(c.doc)
 	lastWord := head.created
-	if comments := v.comments(c.doc); len(comments) > 0 {
+	if comments := q.comments(c.doc); len(comments) > 0 {
 		lastWord = comments[len(comments)-1].at
 	}
-	for from, at := range v.linksTo(c.doc) {
+	for from, at := range q.linksTo(c.doc) {
 		lastWord = max(lastWord, at)
-		s[duplicates] += oneIf(v.status(from).original == head.number)
+		s[duplicates] += oneIf(q.status(from).original == head.number)
 	}
 	s[duplicates] = math.Log1p(s[duplicates])
-	s[age] = v.logDays(matched.created)
-	s[revived] = max(0, v.logDays(head.created)-v.logDays(min(lastWord, v.filed)))
-	if v.closedFirst(c.doc) {
-		s[closedFor] = v.logDays(head.ending.closed)
+	s[age] = q.logDays(matched.created)
+	s[revived] = max(0, q.logDays(head.created)-q.logDays(min(lastWord, q.filed)))
+	if q.closedFirst(c.doc) {
+		s[closedFor] = q.logDays(head.ending.closed)
 	}
-	s[sameAuthor] = oneIf(matched.author == v.author)
-	if matched.author == v.author && matched.created != v.filed && !c.sameTitle {
-		s[series] = 1 / (1 + v.since(matched.created).Hours()/3)
+	s[sameAuthor] = oneIf(matched.author == q.author)
+	if matched.author == q.author && matched.created != q.filed && !c.sameTitle {
+		s[series] = 1 / (1 + q.since(matched.created).Hours()/3)
 	}
 	s[always] = 1
 }
@@ -131,35 +131,35 @@ func (q *query) dwellsOn(label string) (weight float64) {
 }
 
 // titleFound weighs words by their rarity, as titleRepeated and sameErrors do.
-func (v *view) titleFound(q *query, c *candidate) float64 {
+func (q *query) titleFound(c *candidate) float64 {
 	found, whole := 0.0, 1.0
 	for word := range q.titleWords() {
 		whole += word.rarity
-		if v.has(word, c.match.doc) || c.doc != c.match.doc && v.has(word, c.doc) {
+		if q.has(word, c.match.doc) || c.doc != c.match.doc && q.has(word, c.doc) {
 			found += word.rarity
 		}
 	}
 	return found / whole
 }
 
-func (v *view) titleRepeated(q *query, doc int) float64 {
+func (q *query) titleRepeated(doc int) float64 {
 	repeated, whole := 0.0, 1.0
-	for token := range terms.Tokens(v.title(doc)) {
+	for token := range terms.Tokens(q.title(doc)) {
 		if c := q.clue(token.Term); c != nil {
 			repeated += c.rarity
 			whole += c.rarity
 		} else {
-			whole += usage{issues: v.count(v.lookup(reportField, token.Term)), of: v.size}.rarity()
+			whole += usage{issues: q.count(q.lookup(reportField, token.Term)), of: q.size}.rarity()
 		}
 	}
 	return repeated / whole
 }
 
-func (v *view) sameErrors(q *query, doc int) float64 {
+func (q *query) sameErrors(doc int) float64 {
 	shared, whole := 0.0, tiny
 	for _, c := range q.errors {
 		whole += c.rarity
-		if c.kind == errorLine && v.has(c, doc) {
+		if c.kind == errorLine && q.has(c, doc) {
 			shared += c.rarity
 		}
 	}

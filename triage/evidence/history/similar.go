@@ -34,23 +34,23 @@ func (ix *Index) Compare(issue thread.Issue, replay bool, limit int) (similar []
 	defer ix.mu.RUnlock()
 	v := ix.view(issue, replay)
 	q := v.query(issue)
-	o := v.overlap(q)
+	o := q.overlap()
 	defer o.release()
 	if limit > 0 {
-		for _, m := range v.nearest(q, o, limit, func(int) float64 { return 1 }) {
+		for _, m := range q.nearest(o, limit, func(int) float64 { return 1 }) {
 			nearest = append(nearest, Neighbour{int(v.record(m.doc).number), m.text(), v.fix(m.doc)})
 		}
 	}
 	slices.SortStableFunc(nearest, func(a, b Neighbour) int { return cmp.Compare(b.Likeness, a.Likeness) })
-	return v.call(q, v.rankBy(q, o, card.MaxRanked)), nearest
+	return q.call(q.rankBy(o, card.MaxRanked)), nearest
 }
 
 // call describes the best candidates, and says which are related and which is the original.
-func (v *view) call(q *query, ranked []candidate) []card.SimilarIssue {
-	i := v.judge(ranked)
-	found := v.describe(q, ranked, card.MaxRanked)
+func (q *query) call(ranked []candidate) []card.SimilarIssue {
+	i := q.judge(ranked)
+	found := q.describe(ranked, card.MaxRanked)
 	for i := range min(maxRelated, len(found)) {
-		if v.isRelated(ranked[i]) {
+		if q.isRelated(ranked[i]) {
 			found[i].Relevance = card.Related
 		}
 	}
@@ -58,7 +58,7 @@ func (v *view) call(q *query, ranked []candidate) []card.SimilarIssue {
 		return found
 	}
 	original := &found[i]
-	original.Differs = v.difference(q, ranked[i])
+	original.Differs = q.difference(ranked[i])
 	if original.Differs != "" {
 		return found
 	}
@@ -79,17 +79,17 @@ func (ix *Index) Search(words string, limit int, asOf *thread.Issue) []card.Simi
 	defer ix.mu.RUnlock()
 	v := ix.view(*cmp.Or(asOf, &thread.Issue{}), asOf != nil)
 	q := v.query(thread.Issue{Title: words})
-	return v.describe(q, v.rank(q, limit), limit)
+	return q.describe(q.rank(limit), limit)
 }
 
-func (v *view) describe(q *query, ranked []candidate, limit int) []card.SimilarIssue {
+func (q *query) describe(ranked []candidate, limit int) []card.SimilarIssue {
 	found := make([]card.SimilarIssue, max(0, min(limit, len(ranked))))
 	for i := range found {
 		c, s := ranked[i], &found[i]
-		s.Number, s.Title, s.Relevance = int(v.record(c.doc).number), v.title(c.doc), card.Weak
-		s.Why, s.SharedWords = v.why(q, c)
+		s.Number, s.Title, s.Relevance = int(q.record(c.doc).number), q.title(c.doc), card.Weak
+		s.Why, s.SharedWords = q.why(c)
 		s.Cited = slices.Contains(q.cited, s.Number)
-		v.setEnding(s, c.doc)
+		q.setEnding(s, c.doc)
 	}
 	return found
 }

@@ -18,23 +18,23 @@ const maxPlain = 28
 
 // why says what a candidate has in common with the query, and gives the words
 // if that is no more than a few of them.
-func (v *view) why(q *query, c candidate) (reason string, words []string) {
-	reason, words = v.common(q, c.match.doc)
+func (q *query) why(c candidate) (reason string, words []string) {
+	reason, words = q.common(c.match.doc)
 	if c.match.doc != c.doc {
-		reason += fmt.Sprintf(", through its duplicate #%d", v.record(c.match.doc).number)
+		reason += fmt.Sprintf(", through its duplicate #%d", q.record(c.match.doc).number)
 	}
 	return reason, words
 }
 
 // common names the most telling thing that a document shares with the query.
-func (v *view) common(q *query, doc int) (reason string, words []string) {
-	if s := v.signature(q, doc); s != nil {
-		if !v.inReport(s, doc) {
+func (q *query) common(doc int) (reason string, words []string) {
+	if s := q.signature(doc); s != nil {
+		if !q.inReport(s, doc) {
 			return "same " + s.noun() + " in its comments", nil
 		}
 		return "same " + s.noun(), nil
 	}
-	title := terms.Set(v.title(doc))
+	title := terms.Set(q.title(doc))
 	if q.repeatsTitle(title) {
 		return "nearly the same title", nil
 	}
@@ -42,7 +42,7 @@ func (v *view) common(q *query, doc int) (reason string, words []string) {
 	reason = "only general wording in common"
 	for i := range q.clues {
 		switch c := &q.clues[i]; {
-		case c.kind > numeral || !v.has(c, doc):
+		case c.kind > numeral || !q.has(c, doc):
 		case c.count[inTitle] > 0 || title[c.term] && c.usage.rare():
 			titled = append(titled, c)
 		case c.telling() && c.usage.rare():
@@ -58,7 +58,7 @@ func (v *view) common(q *query, doc int) (reason string, words []string) {
 
 // signature returns the rarest error message or chain of calls that a document
 // shares with the query, or nil if that is not rare.
-func (v *view) signature(q *query, doc int) (best *clue) {
+func (q *query) signature(doc int) (best *clue) {
 	fewest := 10 // issues that have it
 	for i := range q.clues {
 		c := &q.clues[i]
@@ -66,7 +66,7 @@ func (v *view) signature(q *query, doc int) (best *clue) {
 		if c.kind == callChain {
 			issues *= 4 // many failures pass through the same calls
 		}
-		if c.kind.isSignature() && issues < fewest && v.has(c, doc) {
+		if c.kind.isSignature() && issues < fewest && q.has(c, doc) {
 			best, fewest = c, issues
 		}
 	}
