@@ -57,7 +57,7 @@ func TestEveryRequestAndRouteIsAsGitHubDescribes(t *testing.T) {
 		Labels: []string{"old"}, Archived: []string{"old"}, Milestones: []string{"1.0"}, Types: []string{"Bug"}, Teams: []string{"core"},
 		Code: fstest.MapFS{"docs/a.md": {Data: []byte("Text")}},
 	})
-	unreached, check := s.routeTable(), s.observe
+	unreached, check := (api{s}).routeTable(), s.observe
 	delete(unreached, "GET /repositories/43/issues/{n}") // docket must never follow an issue there
 	s.locked(func() {
 		s.observe = func(r *http.Request, body []byte, answer *httptest.ResponseRecorder) {

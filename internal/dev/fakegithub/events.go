@@ -38,7 +38,7 @@ func recording(th *thread.Thread, login string, change func()) {
 	}
 }
 
-func (s *Server) timeline(c *call, th *thread.Thread, _ change) (int, any) {
+func (s api) timeline(c *call, th *thread.Thread, _ change) (int, any) {
 	var events []rest.Event
 	for _, pull := range s.seed.Pulls {
 		if pull.Closes == th.Number {
@@ -58,7 +58,7 @@ func (s *Server) timeline(c *call, th *thread.Thread, _ change) (int, any) {
 }
 
 // listEvents has the newest first.
-func (s *Server) listEvents(c *call) (int, any) {
+func (s api) listEvents(c *call) (int, any) {
 	var all []rest.Event
 	for _, th := range s.newestIssues(func(th *thread.Thread) bool { return len(th.Events) > 0 }) {
 		for _, e := range slices.Backward(th.Events) {
@@ -75,12 +75,12 @@ type Release struct {
 	Pulls []int
 }
 
-func (s *Server) releases(c *call) (int, any) {
+func (s api) releases(c *call) (int, any) {
 	return paged(c, s.seed.Releases, func(r Release) object { return object{"tag_name": r.Tag, "published_at": now()} }, nil)
 }
 
 // compare knows only how a pull request's merge commit stands to a tag.
-func (s *Server) compare(c *call) (int, any) {
+func (s api) compare(c *call) (int, any) {
 	var merged []int
 	for _, r := range s.seed.Releases {
 		merged = append(merged, r.Pulls...)

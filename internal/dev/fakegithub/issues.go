@@ -31,7 +31,7 @@ type change struct {
 
 type issueRoute func(*call, *thread.Thread, change) (int, any)
 
-func (s *Server) onIssue(h issueRoute) route {
+func (s api) onIssue(h issueRoute) route {
 	return func(c *call) (int, any) {
 		th := s.threads[c.number()]
 		if th == nil {
@@ -86,7 +86,7 @@ func (s *Server) newestIssues(keep func(*thread.Thread) bool) (all []*thread.Thr
 	return all
 }
 
-func (s *Server) listIssues(c *call) (int, any) {
+func (s api) listIssues(c *call) (int, any) {
 	state := cmp.Or(c.URL.Query().Get("state"), "open")
 	issues := s.newestIssues(func(th *thread.Thread) bool { return state == "all" || state == th.State() })
 	return paged(c, issues, s.wireIssue, func(th *thread.Thread) string {
@@ -95,7 +95,7 @@ func (s *Server) listIssues(c *call) (int, any) {
 }
 
 // listComments goes by rising id. As on GitHub, a direction counts only beside a sort.
-func (s *Server) listComments(c *call) (int, any) {
+func (s api) listComments(c *call) (int, any) {
 	since, _ := time.Parse(time.RFC3339, c.URL.Query().Get("since"))
 	var all []thread.Comment
 	for _, th := range s.threads {
@@ -113,7 +113,7 @@ func (s *Server) listComments(c *call) (int, any) {
 }
 
 // search matches all of the quoted words, or with OR any of them.
-func (s *Server) search(c *call) (int, any) {
+func (s api) search(c *call) (int, any) {
 	terms := strings.Fields(strings.NewReplacer("(", "", ")", "").Replace(c.URL.Query().Get("q")))
 	const maxOperators = 5
 	tooMany := strings.Count(c.URL.Query().Get("q"), " OR ") > maxOperators
@@ -142,15 +142,15 @@ func (s *Server) search(c *call) (int, any) {
 	return http.StatusOK, map[string][]rest.Issue{"items": append(each(found[:min(len(found), 30)], s.wireIssue), strays...)}
 }
 
-func (s *Server) getIssue(_ *call, th *thread.Thread, _ change) (int, any) {
+func (s api) getIssue(_ *call, th *thread.Thread, _ change) (int, any) {
 	return http.StatusOK, s.wireIssue(th)
 }
 
-func (s *Server) getComments(c *call, th *thread.Thread, _ change) (int, any) {
+func (s api) getComments(c *call, th *thread.Thread, _ change) (int, any) {
 	return paged(c, th.Comments, s.wireComment, nil)
 }
 
-func (s *Server) patchIssue(c *call, th *thread.Thread, asked change) (int, any) {
+func (s api) patchIssue(c *call, th *thread.Thread, asked change) (int, any) {
 	if !s.mayTriage(c.login) && !th.Author.Is(c.login) {
 		return refuse(http.StatusForbidden)
 	}
@@ -170,7 +170,7 @@ func (s *Server) patchIssue(c *call, th *thread.Thread, asked change) (int, any)
 	return http.StatusOK, s.wireIssue(th)
 }
 
-func (s *Server) postComment(c *call, th *thread.Thread, asked change) (int, any) {
+func (s api) postComment(c *call, th *thread.Thread, asked change) (int, any) {
 	switch {
 	case th.Locked && (!s.mayTriage(c.login) || s.role(c.login) == "triage"):
 		return http.StatusForbidden, message{"Unable to create comment because issue is locked."}
@@ -180,7 +180,7 @@ func (s *Server) postComment(c *call, th *thread.Thread, asked change) (int, any
 	return http.StatusCreated, s.wireComment(s.addComment(th, c.login, asked.Body))
 }
 
-func (s *Server) getComment(c *call) (int, any) {
+func (s api) getComment(c *call) (int, any) {
 	id, _ := strconv.ParseInt(c.PathValue("id"), 10, 64)
 	th, i := s.findComment(id)
 	if th == nil {
@@ -189,14 +189,14 @@ func (s *Server) getComment(c *call) (int, any) {
 	return http.StatusOK, s.wireComment(th.Comments[i])
 }
 
-func (s *Server) removeComment(c *call) (int, any) {
+func (s api) removeComment(c *call) (int, any) {
 	if id, _ := strconv.ParseInt(c.PathValue("id"), 10, 64); !s.deleteComment(id) {
 		return refuse(http.StatusNotFound)
 	}
 	return http.StatusNoContent, nil
 }
 
-func (s *Server) addLabels(c *call, th *thread.Thread, asked change) (int, any) {
+func (s api) addLabels(c *call, th *thread.Thread, asked change) (int, any) {
 	switch archived, _ := thread.Split(asked.Labels, s.seed.Archived); {
 	case !s.mayTriage(c.login):
 		return refuse(http.StatusForbidden)
@@ -209,7 +209,7 @@ func (s *Server) addLabels(c *call, th *thread.Thread, asked change) (int, any) 
 	return http.StatusOK, s.wireIssue(th).Labels
 }
 
-func (s *Server) removeLabel(c *call, th *thread.Thread, _ change) (int, any) {
+func (s api) removeLabel(c *call, th *thread.Thread, _ change) (int, any) {
 	switch {
 	case !s.mayTriage(c.login):
 		return refuse(http.StatusForbidden)
@@ -221,7 +221,7 @@ func (s *Server) removeLabel(c *call, th *thread.Thread, _ change) (int, any) {
 	return http.StatusOK, s.wireIssue(th).Labels
 }
 
-func (s *Server) lock(c *call, th *thread.Thread, _ change) (int, any) {
+func (s api) lock(c *call, th *thread.Thread, _ change) (int, any) {
 	if !s.mayTriage(c.login) {
 		return refuse(http.StatusForbidden)
 	}
@@ -230,14 +230,14 @@ func (s *Server) lock(c *call, th *thread.Thread, _ change) (int, any) {
 	return http.StatusNoContent, nil
 }
 
-func (s *Server) unlockOrUnassign(c *call, th *thread.Thread, asked change) (int, any) {
+func (s api) unlockOrUnassign(c *call, th *thread.Thread, asked change) (int, any) {
 	if c.PathValue("part") == "lock" {
 		return s.lock(c, th, asked)
 	}
 	return s.assign(c, th, asked)
 }
 
-func (s *Server) assign(c *call, th *thread.Thread, asked change) (int, any) {
+func (s api) assign(c *call, th *thread.Thread, asked change) (int, any) {
 	switch {
 	case !s.mayTriage(c.login) || c.ignored:
 	case c.Method == http.MethodDelete:

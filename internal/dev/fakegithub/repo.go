@@ -31,7 +31,7 @@ func (s *Server) assignable(login string) bool { return s.role(login) != "read" 
 
 func (s *Server) mayTriage(login string) bool { return isApp(login) || s.assignable(login) }
 
-func (s *Server) viewer(c *call) (int, any) {
+func (s api) viewer(c *call) (int, any) {
 	switch {
 	case c.login == "":
 		return refuse(http.StatusUnauthorized)
@@ -41,7 +41,7 @@ func (s *Server) viewer(c *call) (int, any) {
 	return http.StatusOK, rest.User{Login: c.login}
 }
 
-func (s *Server) teams(c *call) (int, any) {
+func (s api) teams(c *call) (int, any) {
 	if status, refusal := s.viewer(c); status != http.StatusOK {
 		return status, refusal
 	}
@@ -50,7 +50,7 @@ func (s *Server) teams(c *call) (int, any) {
 	}, nil)
 }
 
-func (s *Server) repository(c *call) (int, any) {
+func (s api) repository(c *call) (int, any) {
 	return http.StatusOK, object{
 		"id": s.id, "full_name": s.seed.Repo.String(), "private": s.seed.Private, "default_branch": "main",
 		"permissions":       object{"pull": true, "triage": s.assignable(c.login)},
@@ -58,36 +58,36 @@ func (s *Server) repository(c *call) (int, any) {
 	}
 }
 
-func (s *Server) labels(c *call) (int, any) {
+func (s api) labels(c *call) (int, any) {
 	return paged(c, s.seed.Labels, func(name string) rest.Label {
 		return rest.FromLabel(thread.Label{Name: name, Archived: thread.Has(s.seed.Archived, name)})
 	}, nil)
 }
 
-func (s *Server) milestones(c *call) (int, any) {
+func (s api) milestones(c *call) (int, any) {
 	return paged(c, s.seed.Milestones, func(title string) object {
 		return object{"number": slices.Index(s.seed.Milestones, title) + 1, "title": title, "state": "open"}
 	}, nil)
 }
 
-func (s *Server) issueTypes(*call) (int, any) {
+func (s api) issueTypes(*call) (int, any) {
 	types := each(s.seed.Types, func(name string) object { return object{"name": name, "is_enabled": true} })
 	return http.StatusOK, append(types, object{"name": "Switched off", "is_enabled": false})
 }
 
-func (s *Server) assignees(c *call) (int, any) {
+func (s api) assignees(c *call) (int, any) {
 	logins := slices.DeleteFunc(slices.Sorted(maps.Keys(s.seed.Roles)), func(login string) bool { return !s.assignable(login) })
 	return paged(c, logins, func(login string) rest.User { return rest.User{Login: login} }, nil)
 }
 
-func (s *Server) assignee(c *call) (int, any) {
+func (s api) assignee(c *call) (int, any) {
 	if !s.assignable(c.PathValue("login")) {
 		return refuse(http.StatusNotFound)
 	}
 	return http.StatusNoContent, nil
 }
 
-func (s *Server) permission(c *call) (int, any) {
+func (s api) permission(c *call) (int, any) {
 	if !s.mayTriage(c.login) {
 		return refuse(http.StatusForbidden)
 	}
@@ -97,7 +97,7 @@ func (s *Server) permission(c *call) (int, any) {
 
 func mergeCommit(pull int) string { return fmt.Sprintf("%040d", pull) }
 
-func (s *Server) pull(c *call) (int, any) {
+func (s api) pull(c *call) (int, any) {
 	i := slices.IndexFunc(s.seed.Pulls, func(p Pull) bool { return p.Number == c.number() })
 	switch {
 	case i < 0:
@@ -110,7 +110,7 @@ func (s *Server) pull(c *call) (int, any) {
 	}
 }
 
-func (s *Server) onCode(h route) route {
+func (s api) onCode(h route) route {
 	return func(c *call) (int, any) {
 		if s.seed.Code == nil {
 			return http.StatusConflict, message{"Git Repository is empty."}
@@ -131,7 +131,7 @@ func (s *Server) objectID(name string) string {
 }
 
 // head resolves a ref. There is one commit, on the branch main.
-func (s *Server) head(c *call) (int, any) {
+func (s api) head(c *call) (int, any) {
 	commit := s.objectID(".")
 	ref := c.PathValue("ref")
 	if ref != "HEAD" && ref != "main" && !strings.HasPrefix(commit, ref) {
@@ -144,7 +144,7 @@ func (s *Server) head(c *call) (int, any) {
 }
 
 // commits has one commit, which added every file.
-func (s *Server) commits(*call) (int, any) {
+func (s api) commits(*call) (int, any) {
 	return http.StatusOK, []object{{
 		"sha": s.objectID("."), "author": rest.User{Login: Login},
 		"commit": object{"message": "Add the code\n\nAll of it.", "author": object{"date": "2026-01-02T03:04:05Z"}},
@@ -152,7 +152,7 @@ func (s *Server) commits(*call) (int, any) {
 }
 
 // contents lists a folder, or sends a file raw.
-func (s *Server) contents(c *call) (int, any) {
+func (s api) contents(c *call) (int, any) {
 	name := cmp.Or(c.PathValue("path"), ".")
 	if data, err := fs.ReadFile(s.seed.Code, name); err == nil {
 		return http.StatusOK, data
@@ -167,13 +167,13 @@ func (s *Server) contents(c *call) (int, any) {
 	})
 }
 
-func (s *Server) tarball(c *call) (int, any) {
+func (s api) tarball(c *call) (int, any) {
 	c.header.Set("Location", cmp.Or(s.downloads, "http://"+c.Host)+archivePath)
 	return http.StatusFound, nil
 }
 
 // archive puts the code under one folder, as GitHub does.
-func (s *Server) archive(*call) (int, any) {
+func (s api) archive(*call) (int, any) {
 	var out bytes.Buffer
 	zipped := gzip.NewWriter(&out)
 	files := tar.NewWriter(zipped)

@@ -142,7 +142,7 @@ func (s *Server) admit(r *http.Request, c *call) http.Handler {
 	}
 	switch {
 	case r.URL.Path == archivePath:
-		return route(s.archive)
+		return route(api{s}.archive)
 	case c.login == "" && (r.Header.Get("Authorization") != "" || r.Method != http.MethodGet):
 		return only(http.StatusUnauthorized, "Bad credentials")
 	case s.remaining == 0:
@@ -165,7 +165,7 @@ func (s *Server) admit(r *http.Request, c *call) http.Handler {
 
 func (s *Server) newRoutes() *http.ServeMux {
 	mux := http.NewServeMux()
-	for pattern, handler := range s.routeTable() {
+	for pattern, handler := range (api{s}).routeTable() {
 		mux.Handle(fullPattern(pattern), handler)
 	}
 	return mux
@@ -173,7 +173,10 @@ func (s *Server) newRoutes() *http.ServeMux {
 
 func fullPattern(short string) string { return strings.Replace(short, "~", repoByID, 1) }
 
-func (s *Server) routeTable() map[string]route {
+// api is the server as its clients see it. Its methods are the routes, and run with the lock held.
+type api struct{ *Server }
+
+func (s api) routeTable() map[string]route {
 	return map[string]route{
 		"GET /user/teams":                        s.teams,
 		"GET /user":                              s.viewer,
