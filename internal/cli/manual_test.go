@@ -1,11 +1,14 @@
 package cli_test
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -103,6 +106,14 @@ func TestTheManualAndTheCodeAgreeOnVariables(t *testing.T) {
 	}
 }
 
+// anchors returns the names that GitHub gives a page's headings.
+func anchors(page string) (names []string) {
+	for _, heading := range matches(`(?m)^#+ (.*)`, strings.ToLower(page)) {
+		names = append(names, strings.ReplaceAll(strings.Join(matches(`([\w -]+)`, heading), ""), " ", "-"))
+	}
+	return names
+}
+
 func TestTheManualsLinksAndTestsExist(t *testing.T) {
 	var tests string
 	for _, text := range files(t, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
@@ -113,6 +124,13 @@ func TestTheManualsLinksAndTestsExist(t *testing.T) {
 		for _, link := range matches(`\]\(([\w./-]+)[#)]`, text) {
 			if _, err := os.Stat(filepath.Join(root, filepath.Dir(page), link)); err != nil {
 				t.Errorf("%s links to %s", page, link)
+			}
+		}
+		for _, link := range matches(`\]\(([\w./-]*#[\w-]+)\)`, text) {
+			target, anchor, _ := strings.Cut(link, "#")
+			target = path.Join(path.Dir(page), cmp.Or(target, path.Base(page)))
+			if !slices.Contains(anchors(pages[target]), anchor) {
+				t.Errorf("%s links to %s, which has no such heading", page, link)
 			}
 		}
 		for _, name := range matches("`((?:Test|Fuzz|Benchmark)[A-Z]\\w+)`", text) {
