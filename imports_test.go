@@ -30,7 +30,7 @@ var mayImport = []struct {
 	{"llm", nil},
 	{"ghclient", []string{"triage/thread", "triage/card", "internal/rest", "internal/pause"}},
 	{"fixtures", []string{"triage/thread", "internal/rest"}},
-	{"ui", []string{"ui", "internal/config", "internal/desk", "internal/queue", "internal/termsafe", "triage/card", "triage/lazy", "triage/thread", "triage/markdown", "triage/turn", "specpack"}},
+	{"ui", []string{"ui", "internal/config", "internal/desk", "internal/queue", "internal/termsafe", "triage/card", "triage/conversation", "triage/lazy", "triage/thread", "triage/markdown", "triage/turn", "specpack"}},
 }
 
 // onlyImporter gives the one package, with those under it, that may import each of these.

@@ -48,6 +48,28 @@ func (b *backend) start(work func(context.Context) tea.Msg) tea.Cmd {
 	return func() tea.Msg { return <-result }
 }
 
+// awaitProposals shows what coding agents propose, as they do.
+func (b *backend) awaitProposals() tea.Cmd {
+	return b.start(func(ctx context.Context) tea.Msg {
+		b.workspace.AwaitProposals(ctx)
+		return nil
+	})
+}
+
+// watch starts the background work of each desk that has none yet.
+func (b *backend) watch() tea.Cmd {
+	var cmds []tea.Cmd
+	desks := b.workspace.OpenDesks()
+	for _, d := range desks[b.watched:] {
+		cmds = append(cmds, b.start(func(ctx context.Context) tea.Msg {
+			d.Watch(ctx)
+			return nil
+		}))
+	}
+	b.watched = len(desks)
+	return tea.Batch(cmds...)
+}
+
 // put queues a draft for the next flush.
 func (b *backend) put(ref thread.Ref, draft desk.Draft) {
 	b.mu.Lock()

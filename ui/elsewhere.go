@@ -50,8 +50,7 @@ func (s selection) compareElsewhere(other card.SimilarIssue) tea.Msg {
 			left, leftErr := s.desk.Thread(ctx, s.ref.Number)
 			right, rightErr := s.backend.desk(ref).Thread(ctx, ref.Number)
 			return func(t *paint.Theme, width int) []column {
-				half := canvas{t, width/2 - paint.Margin}
-				columns := []column{threadColumn(half, &left), threadColumn(half, &right)}
+				columns := sideBySide(t, width, &left, &right)
 				columns[0].title = paint.Line(s.ref.Repo.String()) + columns[0].title
 				columns[1].title = paint.Line(other.Repo) + columns[1].title
 				return columns

@@ -27,7 +27,7 @@ type keymap struct {
 	read, nextComment, prevComment, unfold, find, nextMatch, prevMatch, nextPage, prevPage, summarise key.Binding
 
 	// In pickers, where letters are typed.
-	nextChoice, prevChoice, toggle, digit, saveReply key.Binding
+	nextChoice, prevChoice, toggle, digit key.Binding
 	// On the sheet for an undo.
 	skipBot key.Binding
 
@@ -119,7 +119,6 @@ func newKeymap() *keymap {
 		prevChoice: bind("previous", "up", "ctrl+p", "ctrl+k"),
 		toggle:     bind("tick", "tab"),
 		digit:      key.NewBinding(key.WithKeys(strings.Split("123456789", "")...), key.WithHelp("1-9", "")),
-		saveReply:  bind("save it to the pack", "ctrl+s"),
 		skipBot:    bind("keep the bot away", "b"),
 	}
 }

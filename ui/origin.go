@@ -1,22 +1,11 @@
 package ui
 
 import (
-	"context"
 	"slices"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"github.com/docket/docket/internal/desk"
 )
-
-// awaitProposals shows what coding agents propose, as they do.
-func (b *backend) awaitProposals() tea.Cmd {
-	return b.start(func(ctx context.Context) tea.Msg {
-		b.workspace.AwaitProposals(ctx)
-		return nil
-	})
-}
 
 // ownWordsName is what a comment is called that is not docket's.
 func ownWordsName(d *desk.Draft) string {

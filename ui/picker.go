@@ -36,19 +36,12 @@ type picker struct {
 	lookUp func(ctx context.Context, text string) ([]choice, error)
 	// numbered lets a digit take or tick one of the first nine choices, while nothing is typed.
 	numbered bool
-	action   *choiceAction
 
 	search  field
 	found   []choice // by lookUp
 	matches []*choice
 	cursor  int
 	pointed bool // the user has searched or moved since the last tick
-}
-
-// choiceAction is a second thing that a key can do with the current choice.
-type choiceAction struct {
-	hint
-	request func(choice int) tea.Msg
 }
 
 // choicesMsg brings a picker what it looked up.
@@ -134,8 +127,6 @@ func (p *picker) press(keys *keymap, msg tea.KeyMsg) (tea.Msg, bool) {
 			return p.finish()
 		}
 		p.tick()
-	case p.action != nil && key.Matches(msg, p.action.key) && len(p.matches) > 0:
-		return p.action.request(slices.IndexFunc(p.choices, func(c choice) bool { return c.name == p.matches[p.cursor].name })), true
 	case key.Matches(msg, keys.nextChoice):
 		p.move(1)
 	case key.Matches(msg, keys.prevChoice):
@@ -224,13 +215,23 @@ func (p *picker) draw(s screen, behind func() []string) []string {
 	if len(p.matches) > rows {
 		pane.Note = t.Muted.Render(fmt.Sprintf("%d of %d", p.cursor+1, len(p.matches)))
 	}
-	if room := min(s.height-pane.Height-3, 2); room > 0 && p.lookUp != nil {
-		return t.Over(behind(), t.Frame(box, pane, p.detail(box-paint.Margin, room)), s.width)
+	panes := []paint.Pane{pane}
+	room := min(s.height-pane.Height-3, p.detailRows())
+	if room > 0 {
+		panes = append(panes, p.detail(box-paint.Margin, room))
 	}
-	if room := min(s.height-pane.Height-3, 8); room > 0 && slices.ContainsFunc(p.choices, func(c choice) bool { return c.detail != "" }) {
-		return t.Over(behind(), t.Frame(box, pane, p.detail(box-paint.Margin, room)), s.width)
+	return t.Over(behind(), t.Frame(box, panes...), s.width)
+}
+
+// detailRows is the most rows that a choice's detail gets.
+func (p *picker) detailRows() int {
+	switch {
+	case p.lookUp != nil:
+		return 2
+	case slices.ContainsFunc(p.choices, func(c choice) bool { return c.detail != "" }):
+		return 8
 	}
-	return t.Over(behind(), t.Frame(box, pane), s.width)
+	return 0
 }
 
 func (p *picker) detail(width, height int) paint.Pane {
@@ -268,9 +269,6 @@ func (p *picker) hints(k *keymap) []hint {
 	}
 	if p.showsNumbers() {
 		hints = slices.Insert(hints, 0, hint{k.digit, "by number"})
-	}
-	if p.action != nil {
-		hints = append(hints, p.action.hint)
 	}
 	return append(hints, hint{k.nextChoice, "next"}, hint{k.back, "cancel"})
 }

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -100,18 +99,4 @@ func (b *backend) statusOf(all desk.Status, refs ...thread.Ref) desk.Status {
 		all.Name = fmt.Sprintf("%d repositories", len(repos))
 	}
 	return all
-}
-
-// watch starts the background work of each desk that has none yet.
-func (b *backend) watch() tea.Cmd {
-	var cmds []tea.Cmd
-	desks := b.workspace.OpenDesks()
-	for _, d := range desks[b.watched:] {
-		cmds = append(cmds, b.start(func(ctx context.Context) tea.Msg {
-			d.Watch(ctx)
-			return nil
-		}))
-	}
-	b.watched = len(desks)
-	return tea.Batch(cmds...)
 }

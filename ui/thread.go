@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docket/docket/triage/conversation"
 	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/triage/turn"
 	"github.com/docket/docket/ui/internal/paint"
@@ -84,12 +85,9 @@ func agreements(c canvas, th *thread.Thread, comments []thread.Comment) passage 
 
 // splitMarker takes docket's state marker off the end of a comment. In a stranger's comment it is text like any other.
 func splitMarker(c thread.Comment) (body, marker string) {
-	body = strings.TrimSpace(c.Body)
-	i := strings.LastIndexByte(body, '\n') + 1
-	last := body[i:]
-	isMarker := strings.HasPrefix(last, "<!-- SUPPORT_BOT_STATE: ") && strings.Index(last, "-->") == len(last)-3
-	if isMarker && (c.Author.Maintainer || c.Author.Bot) {
-		return body[:i], last
+	body, _, ok := conversation.CutMarker(c.Body)
+	if ok && (c.Author.Maintainer || c.Author.Bot) {
+		return body, strings.TrimSpace(c.Body[len(body):])
 	}
 	return c.Body, ""
 }

@@ -10,8 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -101,27 +99,25 @@ func ensureSchema(db *sql.DB) error {
 	})
 }
 
-// rebuild replaces the files with an empty mirror, unless mended reports that
+// rebuild replaces the files with an empty mirror, unless alreadyRebuilt reports that
 // another process did so while this one waited its turn.
-func (m *Mirror) rebuild(mended func() bool) error {
+func (m *Mirror) rebuild(alreadyRebuilt func() bool) error {
 	lock := flock.New(m.path + ".rebuild")
 	if err := lock.Lock(); err != nil {
 		return err
 	}
 	defer lock.Close()
-	if mended() {
+	if alreadyRebuilt() {
 		return nil
 	}
-	for _, suffix := range []string{"-wal", "-shm", ""} {
-		if err := os.Remove(m.path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	if err := sqlite.Remove(m.path); err != nil {
+		return err
 	}
 	return m.connect()
 }
 
-// heal rebuilds the mirror after a call on db found it damaged.
-func (m *Mirror) heal(db *sql.DB) error {
+// rebuildDamaged rebuilds the mirror after a call on db found it damaged.
+func (m *Mirror) rebuildDamaged(db *sql.DB) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.db == db {
@@ -168,7 +164,7 @@ func (m *Mirror) run(ctx context.Context, within func(context.Context, *sql.DB, 
 	case err == nil || ctx.Err() != nil:
 		return err
 	case sqlite.IsCorrupt(err) || errors.Is(err, errGarbled) || db != m.database():
-		return m.heal(db)
+		return m.rebuildDamaged(db)
 	}
 	return m.explain(err)
 }

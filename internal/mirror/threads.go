@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// ActiveFor is how long after its last activity an open issue's comments are always fetched.
-	ActiveFor = 90 * day
+	// activeFor is how long after its last activity an open issue's comments are always fetched.
+	activeFor = 90 * day
 	// closedFor is how long the same goes for a closed issue that has had activity since it was closed.
 	closedFor = 30 * day
 	// precedentFor is how far back closed issues' comments are fetched while the day's budget lasts.
@@ -71,7 +71,7 @@ type threadTier struct {
 func activeTier(latest time.Time) threadTier {
 	return threadTier{"active", fmt.Sprintf(
 		"NOT whole AND updated_at > %d AND (NOT closed OR updated_at > %d AND (updated_at > closed_at OR held > 0))",
-		latest.Add(-ActiveFor).UnixMicro(), latest.Add(-closedFor).UnixMicro())}
+		latest.Add(-activeFor).UnixMicro(), latest.Add(-closedFor).UnixMicro())}
 }
 
 var openTier = threadTier{"open", "NOT whole AND NOT closed"}

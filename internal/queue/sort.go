@@ -78,9 +78,9 @@ func (r *Row) priority() int {
 	return n
 }
 
-func (g Assessment) rank() int {
-	if !g.Scored {
+func (a Assessment) rank() int {
+	if !a.Scored {
 		return math.MinInt
 	}
-	return g.Score
+	return a.Score
 }

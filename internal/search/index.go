@@ -9,7 +9,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -56,9 +55,7 @@ func With(ctx context.Context, dir string, m *mirror.Mirror, onProgress func(don
 	if err := try(); !sqlite.IsCorrupt(err) && !errors.Is(err, errOtherVersion) {
 		return err
 	}
-	for _, suffix := range []string{"-wal", "-shm", ""} {
-		_ = os.Remove(path + suffix) // if it stays, the second try says so
-	}
+	_ = sqlite.Remove(path) // if it stays, the second try says so
 	return try()
 }
 

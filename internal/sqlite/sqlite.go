@@ -85,6 +85,16 @@ func useWAL(db *sql.DB) error {
 	}
 }
 
+// Remove deletes a database's files, if they are there.
+func Remove(path string) error {
+	for _, suffix := range []string{"-wal", "-shm", ""} {
+		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
 // Transact runs fn under the write lock, and commits unless it fails or panics.
 func Transact(ctx context.Context, db *sql.DB, fn func(*sql.Tx) error) error {
 	return transact(ctx, db, nil, fn)

@@ -86,9 +86,6 @@ type Lists[T any] struct {
 	items []T
 }
 
-// Len is the number of lists.
-func (l *Lists[T]) Len() int { return len(l.ends) }
-
 // Append adds one list at the end.
 func (l *Lists[T]) Append(list []T) {
 	l.items = append(l.items, list...)
