@@ -105,7 +105,8 @@ func (c *Connection) Host() string { return c.api.BaseURL.Host }
 
 // BaseURL is the API's address for a host, as gh derives it. "" means github.com.
 func BaseURL(host string) string {
-	switch host = cmp.Or(strings.ToLower(host), "github.com"); {
+	host = cmp.Or(strings.ToLower(host), "github.com")
+	switch {
 	case host == "github.com" || strings.HasSuffix(host, ".ghe.com"):
 		return "https://api." + host
 	case host == "github.localhost":

@@ -40,7 +40,8 @@ func (c *Client) Thread(ctx context.Context, number int) (thread.Thread, error) 
 // Issue reads an issue without its comments.
 func (c *Client) Issue(ctx context.Context, number int) (thread.Issue, error) {
 	var wire rest.Issue
-	switch err := c.get(ctx, issueRequest(number, ""), &wire); {
+	err := c.get(ctx, issueRequest(number, ""), &wire)
+	switch {
 	case err != nil:
 		return thread.Issue{}, err
 	case wire.PullRequest != nil:

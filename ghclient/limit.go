@@ -82,7 +82,8 @@ func (c *Connection) block(r request, limit *limitError, try int) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if search := isSearch(r.path); b.until.After(c.blocked[search].until) {
+	search := isSearch(r.path)
+	if b.until.After(c.blocked[search].until) {
 		c.blocked[search] = b
 	}
 }

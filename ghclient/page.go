@@ -50,7 +50,8 @@ var nextLink = regexp.MustCompile(`<([^>]*)>[^<]*;\s*rel="?next\b`)
 func page[T any](ctx context.Context, c *Client, r request) (items []T, p Page, err error) {
 	err = c.do(ctx, r, func(resp *http.Response) error {
 		items, p = nil, Page{ETag: resp.Header.Get("ETag"), Unchanged: resp.StatusCode == http.StatusNotModified}
-		if link := nextLink.FindStringSubmatch(strings.Join(resp.Header.Values("Link"), ",")); link != nil {
+		link := nextLink.FindStringSubmatch(strings.Join(resp.Header.Values("Link"), ","))
+		if link != nil {
 			p.Next = cursor(r.path, link[1])
 		}
 		return decode(&items)(resp)

@@ -33,7 +33,8 @@ func (c *Client) Repository(ctx context.Context, etag string) (repo Repository, 
 		wire, resp, err := c.api.Repositories.Get(ctx, owner, name)
 		if resp != nil {
 			repo.ETag, repo.Unchanged = resp.Header.Get("ETag"), r.unchanged(resp)
-			if listed := resp.Header.Values("X-OAuth-Scopes"); listed != nil {
+			listed := resp.Header.Values("X-OAuth-Scopes")
+			if listed != nil {
 				repo.Scopes = strings.Fields(strings.ReplaceAll(listed[0], ",", " "))
 			}
 		}
@@ -59,7 +60,8 @@ func (c *Client) Viewer(ctx context.Context) (login string, err error) {
 	if c.Anonymous() {
 		return "", nil
 	}
-	if known := c.viewer.Load(); known != nil {
+	known := c.viewer.Load()
+	if known != nil {
 		return *known, nil
 	}
 	user, err := read(ctx, c, request{}, func(ctx context.Context, _, _ string) (*github.User, *github.Response, error) {

@@ -58,7 +58,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if t.token != "" && req.URL.Scheme == t.base.Scheme && strings.EqualFold(req.URL.Host, t.base.Host) {
 		req.Header.Set("Authorization", "Bearer "+t.token)
 	}
-	if etag := requestOf(req).etag; etag != "" {
+	etag := requestOf(req).etag
+	if etag != "" {
 		req.Header.Set("If-None-Match", etag)
 	}
 	resp, err := t.next.RoundTrip(req)
@@ -69,7 +70,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	watch.ReadCloser, resp.Body = resp.Body, watch
 	t.noteQuota(req, resp.Header)
-	if limit := limitIn(resp); limit != nil {
+	limit := limitIn(resp)
+	if limit != nil {
 		resp.Body.Close()
 		return nil, limit
 	}

@@ -185,7 +185,8 @@ func (c *Client) IssueTypes(ctx context.Context) ([]string, error) {
 
 // Comment posts a comment, at most once. After ErrUnclear, read the thread before trying again.
 func (c *Client) Comment(ctx context.Context, number int, body string) (thread.Comment, error) {
-	if n := utf8.RuneCountInString(body); n > MaxComment {
+	n := utf8.RuneCountInString(body)
+	if n > MaxComment {
 		return thread.Comment{}, failure(ErrRejected, "the comment has %d characters and GitHub takes %d: shorten it", n, MaxComment)
 	}
 	var wire rest.Comment

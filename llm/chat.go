@@ -133,7 +133,8 @@ type chatReply struct {
 }
 
 func (got *chatReply) add(next chunk, onText func(string)) error {
-	if u := next.Usage; u != nil {
+	u := next.Usage
+	if u != nil {
 		got.tokens = &tokens{u.Input, u.Output, u.Details, u.Cost}
 	}
 	if len(next.Choices) == 0 {

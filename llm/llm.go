@@ -166,7 +166,8 @@ func (c *Client) answerByTool(ctx context.Context, r Request) (Reply, error) {
 	if err != nil {
 		return reply, err
 	}
-	if i := slices.IndexFunc(reply.Calls, func(call ToolCall) bool { return call.Name == answer.name }); i >= 0 {
+	i := slices.IndexFunc(reply.Calls, func(call ToolCall) bool { return call.Name == answer.name })
+	if i >= 0 {
 		reply.Message = Message{Role: Assistant, Text: reply.Calls[i].Arguments}
 	}
 	return reply, reply.check(answer)

@@ -64,7 +64,8 @@ func (c *Client) responsesRequest(r Request) openai.CreateResponseRequest {
 		// Nothing is left with the provider, so the reasoning has to travel with the conversation.
 		Store: new(false), Include: []openai.ResponseInclude{openai.ResponseIncludeReasoningEncryptedContent},
 	}
-	if effort := c.dialect.toolEffort; effort != "" {
+	effort := c.dialect.toolEffort
+	if effort != "" {
 		request.Reasoning = &openai.ResponseReasoning{Effort: effort}
 	}
 	for _, tool := range r.Tools {
@@ -95,7 +96,8 @@ func (got *received) addItem(event openai.ResponseStreamEvent) error {
 
 func responseTokens(u *openai.ResponseUsage) *tokens {
 	counted := &tokens{input: u.InputTokens, output: u.OutputTokens}
-	if d := u.InputTokensDetails; d != nil {
+	d := u.InputTokensDetails
+	if d != nil {
 		counted.inputDetails = inputDetails{d.CachedTokens, d.CacheWriteTokens}
 	}
 	return counted

@@ -127,7 +127,8 @@ func (p prompt) question(standard Checklist) string {
 	label, meaning := withoutAsides(p.label), p.meaning()
 	usual, _ := standard.Field(meaning)
 	var ask string
-	switch subject, isVersion := strings.CutSuffix(label, " version"); {
+	subject, isVersion := strings.CutSuffix(label, " version")
+	switch {
 	case meaning == fieldSteps && p.asksForLink():
 		ask = "Could you share a link to a small project or repository that shows the problem?"
 	case meaning == fieldSteps || meaning == fieldActual && !strings.Contains(strings.ToLower(label), "expect"):

@@ -30,7 +30,8 @@ func ReadLabel(label string) LabelName {
 	n.Family, n.Subject = splitFamily(label)
 	subject := strings.ToLower(strings.Join(words(n.Subject), " ")) + " "
 	opens := func(phrase string) bool { return strings.HasPrefix(subject, phrase) && subject[len(phrase)] == ' ' }
-	switch role := senseOf(label).role; {
+	role := senseOf(label).role
+	switch {
 	case listed("topic_family", n.Family):
 		n.Role = TopicLabel
 	case isKind(role) && !listed("workflow_family", n.Family):

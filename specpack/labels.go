@@ -79,7 +79,8 @@ func newLabelSet(labels []string, templates []template) labelSet {
 			continue
 		}
 		set.spelling[strings.ToLower(label)] = label
-		if role := senseOf(label).role; role != "" {
+		role := senseOf(label).role
+		if role != "" {
 			set.byRole[role] = append(set.byRole[role], label)
 		}
 	}
@@ -104,7 +105,8 @@ func (s labelSet) prefer(role, label string) {
 func (s labelSet) equivalents(labels []string) []string {
 	var own []string
 	for _, label := range labels {
-		if found := s.byRole[senseOf(label).role]; len(found) > 0 {
+		found := s.byRole[senseOf(label).role]
+		if len(found) > 0 {
 			own = append(own, found[0])
 		}
 	}
@@ -116,7 +118,8 @@ func (s labelSet) respell(labels []string) []string {
 	var own []string
 	seen := map[string]bool{}
 	for _, label := range labels {
-		if lower := strings.ToLower(label); !seen[lower] {
+		lower := strings.ToLower(label)
+		if !seen[lower] {
 			seen[lower] = true
 			own = append(own, cmp.Or(s.spelling[lower], label))
 		}

@@ -74,7 +74,8 @@ func Nearest(name string, known []string) string {
 		if max(len(typed)-len(want), len(want)-len(typed)) > limit {
 			continue
 		}
-		if d := distance(typed, want); d <= limit {
+		d := distance(typed, want)
+		if d <= limit {
 			best, limit = candidate, d-1
 		}
 	}

@@ -10,7 +10,8 @@ import (
 // has none, of its first list under a heading such as "Diagnostic steps".
 func (c Category) NextSteps() []string {
 	for _, topic := range []string{"nextstep", "diagnos", "troubleshoot", "steps"} {
-		if items := listUnder(c.Playbook, topic); items != nil {
+		items := listUnder(c.Playbook, topic)
+		if items != nil {
 			return items
 		}
 	}

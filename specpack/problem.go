@@ -59,7 +59,8 @@ func (at place) ignore(format string, args ...any) {
 // unknown reports a name that is not among the known ones. A near miss is
 // fatal: its author relies on it, and a default would silently take its place.
 func (at place) unknown(kind, name string, known []string) {
-	if meant := Nearest(name, known); meant != "" {
+	meant := Nearest(name, known)
+	if meant != "" {
 		at.fail("unknown %s %q; did you mean %q?", kind, name, meant)
 		return
 	}

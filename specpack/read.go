@@ -67,7 +67,8 @@ func readSpec(dir folder) (s spec, found bool) {
 	for _, name := range dir.list(".") {
 		part, ext := splitExt(strings.ToLower(name))
 		_, known := readers[part]
-		if isPart := known && isYAML(ext) || part == playbooksDir && ext == ""; !isPart {
+		isPart := known && isYAML(ext) || part == playbooksDir && ext == ""
+		if !isPart {
 			strays = append(strays, name)
 			continue
 		}

@@ -54,7 +54,8 @@ func (s *spec) readLabels(v value) []string {
 func (s *spec) noteLabels(items []value) []string {
 	labels := []string{}
 	for _, item := range items {
-		if label := item.word(); label != "" {
+		label := item.word()
+		if label != "" {
 			labels = append(labels, label)
 			s.labels = append(s.labels, placed[struct{}]{at: item.place, name: label})
 		}
@@ -76,7 +77,8 @@ var loginOrTeam = lazy.Regexp(`^\w[\w-]*(\[bot\]|/\w[\w.-]*)?$`)
 func (v value) logins() []string {
 	var logins []string
 	for _, item := range v.texts() {
-		switch login := strings.TrimPrefix(item.word(), "@"); {
+		login := strings.TrimPrefix(item.word(), "@")
+		switch {
 		case login == "" || slices.Contains(logins, login):
 		case loginOrTeam().MatchString(login):
 			logins = append(logins, login)

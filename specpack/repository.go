@@ -154,7 +154,8 @@ func reportingAddress(policy string) string {
 		func(a string) bool { return holds(a, "hackerone.com/", "bugcrowd.com/", "tidelift.com/security") },
 		func(a string) bool { return isMail(a) && len(found) == 1 },
 	} {
-		if i := slices.IndexFunc(found, fits); i >= 0 {
+		i := slices.IndexFunc(found, fits)
+		if i >= 0 {
 			return strings.TrimRight(found[i], ".,;:!")
 		}
 	}

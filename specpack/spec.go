@@ -63,7 +63,8 @@ func unique[T any](kind string, list []placed[T]) []placed[T] {
 	}
 	seen := map[string]place{}
 	for _, entry := range list {
-		switch first, repeated := seen[Key(entry.name)]; {
+		first, repeated := seen[Key(entry.name)]
+		switch {
 		case Key(entry.name) == "":
 			entry.at.fail("the %s's name is missing", kind)
 		case len(entry.name) > maxNameLength:

@@ -30,7 +30,8 @@ type prompt struct {
 // pick is decode for GitHub's own files, whose other keys are GitHub's to check.
 func (v value) pick(wanted keys) {
 	for _, entry := range v.entries() {
-		if read, ok := wanted[entry.key]; ok && !entry.blank() {
+		read, ok := wanted[entry.key]
+		if ok && !entry.blank() {
 			read(entry)
 		}
 	}

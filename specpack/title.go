@@ -16,7 +16,8 @@ func (p *Pack) BareTitle(title string) string {
 	rest := title[len(kindPrefix().FindString(title)):]
 	for _, t := range p.Templates {
 		prefix := t.Title[:strings.IndexAny(t.Title, "]:")+1]
-		if after, ok := strings.CutPrefix(title, prefix); ok && prefix != "" {
+		after, ok := strings.CutPrefix(title, prefix)
+		if ok && prefix != "" {
 			rest = after
 		}
 	}

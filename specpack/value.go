@@ -113,7 +113,8 @@ func (v value) decode(known keys) int {
 		if known[name] == nil {
 			name = snake(name)
 		}
-		if read := known[name]; read != nil {
+		read := known[name]
+		if read != nil {
 			read(entry)
 			used = append(used, name)
 		} else if !strings.HasPrefix(entry.key, "x-") {
@@ -162,7 +163,8 @@ func (v value) texts() []value {
 func (v value) strings() []string {
 	var list []string
 	for _, item := range v.texts() {
-		if text := item.word(); text != "" {
+		text := item.word()
+		if text != "" {
 			list = append(list, text)
 		}
 	}

@@ -9,7 +9,8 @@ import (
 // as "confirmed", and one by which they declined it, such as "wontfix".
 func (p *Pack) Verdict(labels []string) (accepted, declined string) {
 	for _, label := range labels {
-		switch role := senseOf(label).role; {
+		role := senseOf(label).role
+		switch {
 		case p.TemplateApplies(label):
 		case role == roleAccepted:
 			accepted = label

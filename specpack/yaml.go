@@ -22,12 +22,14 @@ func parseYAML(at place, text string) (value, bool) {
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var doc yaml.Node
-		switch err := decoder.Decode(&doc); {
+		err := decoder.Decode(&doc)
+		switch {
 		case errors.Is(err, io.EOF) && root == nil:
 			at.warn("is empty, so it is treated as missing")
 			return value{}, false
 		case errors.Is(err, io.EOF):
-			if left := (budget{maxValues, maxExpanded}); !left.covers(root) {
+			left := (budget{maxValues, maxExpanded})
+			if !left.covers(root) {
 				at.fail("holds more than %d values or %d MiB once its aliases are expanded", maxValues, maxExpanded>>20)
 				return value{}, false
 			}
@@ -64,7 +66,8 @@ func (b *budget) covers(n *yaml.Node) bool {
 func reportSyntax(at place, text string, err error) {
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	at.line = 1 // which the parser leaves out
-	if where, rest, ok := strings.Cut(message, ": "); ok && strings.HasPrefix(where, "line ") {
+	where, rest, ok := strings.Cut(message, ": ")
+	if ok && strings.HasPrefix(where, "line ") {
 		at.line, _ = strconv.Atoi(strings.TrimPrefix(where, "line "))
 		message = rest
 	}

@@ -95,7 +95,8 @@ func (r *run) investigate(ctx context.Context) agent.Findings {
 	f := r.team().Investigate(ctx, r.agentCase())
 	r.card.Warnings = append(r.card.Warnings, f.Warnings...)
 	r.card.Severity = cmp.Or(f.Severity, r.card.Severity)
-	if category, ok := r.Pack.Category(f.Category); ok && !r.verdict.Fixed {
+	category, ok := r.Pack.Category(f.Category)
+	if ok && !r.verdict.Fixed {
 		r.card.Category, r.card.CategorySure = category.Name, true
 		r.verdict.Vulnerability = category.Is(specpack.Security)
 	}

@@ -106,7 +106,8 @@ func (d *document) foldsInSight() []int {
 
 // toggleFolds opens the folds in sight. If there are none, it folds everything again.
 func (d *document) toggleFolds() {
-	if folds := d.foldsInSight(); len(folds) > 0 {
+	folds := d.foldsInSight()
+	if len(folds) > 0 {
 		d.open(folds...)
 	} else {
 		d.opened = nil
@@ -157,7 +158,8 @@ func (d *document) goToUnread(first, call int64, height int) {
 
 // markUnread puts a mark on the blank line above the first unread comment, if a pane shows that line.
 func (d *document) markUnread(pane *paint.Pane, first int64, mark string) {
-	if i := d.passageOf(first); i >= 0 {
+	i := d.passageOf(first)
+	if i >= 0 {
 		line := d.starts[i] - 1 - d.top
 		if line >= 0 && line < pane.Height {
 			pane.Lines = slices.Clone(pane.Lines[:min(len(pane.Lines), pane.Height)])

@@ -114,10 +114,12 @@ func (v issueView) offers(d *desk.Draft) []hint {
 	if d.Outgoing().Purpose == card.Own && !d.Asks() && d.Proposal.Close == nil {
 		offers = append(offers, hint{v.keys.form, "wait for an answer"})
 	}
-	if labels := v.offeredLabels(); len(labels) > 0 {
+	labels := v.offeredLabels()
+	if len(labels) > 0 {
 		offers = append(offers, hint{v.keys.nextLabel, paint.Line(labels[0])})
 	}
-	if owners := v.offeredOwners(); len(owners) > 0 {
+	owners := v.offeredOwners()
+	if len(owners) > 0 {
 		offers = append(offers, hint{v.keys.nextOwner, paint.Line(owners[0])})
 	}
 	if v.showsBrief() {

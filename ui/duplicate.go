@@ -17,7 +17,8 @@ func (s selection) startDuplicate() tea.Msg {
 	if !s.alone() {
 		return s.listOriginals()
 	}
-	if original := s.draft.Finding.Original; original != 0 {
+	original := s.draft.Finding.Original
+	if original != 0 {
 		return s.compare(original)
 	}
 	similar := s.shownCard().Similar

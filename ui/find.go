@@ -67,7 +67,8 @@ func startsOn(line, next, text string) bool {
 
 // step opens another match's passage, and scrolls to it with a little of what comes before.
 func (f *finder) step(by int, d *document) {
-	if n := len(f.matches); n > 0 {
+	n := len(f.matches)
+	if n > 0 {
 		f.current = (f.current + by + n) % n
 		m := f.matches[f.current]
 		d.open(m.passage)
@@ -103,7 +104,8 @@ func (f *finder) highlight(t *paint.Theme, d *document, inSight []string) []stri
 
 // status is the line that shows what is being looked for, or "".
 func (f *finder) status(t *paint.Theme, width int) string {
-	switch prefix := t.Accent.Render("/ "); {
+	prefix := t.Accent.Render("/ ")
+	switch {
 	case f.field != nil:
 		return prefix + f.field.view(t, "find", width-2)
 	case f.text == "":

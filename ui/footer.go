@@ -15,7 +15,8 @@ func (m *model) footer() []string {
 	t, width := m.theme, m.width-2
 	var lines []string
 	news := ""
-	switch n := m.notice; {
+	n := m.notice
+	switch {
 	case m.quitting && m.review.sending > 0:
 		news = t.Warn.Render(fmt.Sprintf("%s Sending %d first; %s leaves it in the outbox.", m.spinner, m.review.sending, m.keys.quit.Help().Key))
 	case m.quitting && m.issue.any((*item).hasRunningJob):
@@ -29,10 +30,12 @@ func (m *model) footer() []string {
 	if lines == nil && s.Problem != "" && !s.Unreachable && len(m.queue.all.rows) > 0 {
 		lines = []string{t.Warn.Render(paint.Cut("! "+paint.Line(s.Problem), width))}
 	}
-	switch filter := t.Accent.Render("/ "); {
+	filter := t.Accent.Render("/ ")
+	switch {
 	case m.queue.search != nil:
 		news = hintLine(t, m.hints(), width/3)
-		if problem := m.queue.search.problem; problem != nil {
+		problem := m.queue.search.problem
+		if problem != nil {
 			lines = m.footerLines(t.Warn.Render(paint.Line(problem.Error())))
 		}
 		text := m.queue.search.field.view(t, "words, label:bug, assignee:@me, is:draft", width-paint.Width(news)-3)
@@ -84,7 +87,8 @@ func (m *model) hints() []hint {
 		if m.focus == issuePane {
 			return append([]hint{{k.enter, "full size"}, {k.nextComment, "next comment"}}, hints...)
 		}
-		if to := m.issueView().target(); to != nil {
+		to := m.issueView().target()
+		if to != nil {
 			return append([]hint{{k.enter, to.verb()}}, hints...)
 		}
 		return hints

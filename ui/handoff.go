@@ -27,7 +27,8 @@ func (k *keymap) addHandOffs(bindings []config.Keybinding) error {
 			return fmt.Errorf("keybindings: %q is not a key that can be bound: write one such as J, ctrl+r or f5, and no digit", b.Key)
 		}
 		for _, group := range k.groups() {
-			if i := slices.IndexFunc(group.keys, func(taken key.Binding) bool { return slices.Contains(taken.Keys(), b.Key) }); i >= 0 {
+			i := slices.IndexFunc(group.keys, func(taken key.Binding) bool { return slices.Contains(taken.Keys(), b.Key) })
+			if i >= 0 {
 				return fmt.Errorf("keybindings: %q is already the key for %q: choose another for %q", b.Key, group.keys[i].Help().Desc, b.Name)
 			}
 		}
@@ -38,7 +39,8 @@ func (k *keymap) addHandOffs(bindings []config.Keybinding) error {
 
 // isKey reports whether a name can reach the console as one key. A digit starts an issue's number.
 func isKey(name string) bool {
-	if r, size := utf8.DecodeRuneInString(name); size == len(name) {
+	r, size := utf8.DecodeRuneInString(name)
+	if size == len(name) {
 		return unicode.IsPrint(r) && !unicode.IsDigit(r)
 	}
 	for k := tea.KeyF20; k <= tea.KeyBackspace; k++ {
@@ -91,7 +93,8 @@ type (
 // handOff gives the issue on screen to a command. If that is at work on it already, it offers to stop it.
 func (s selection) handOff(b config.Keybinding) tea.Msg {
 	name := paint.Line(b.Name)
-	if i := slices.IndexFunc(s.jobs, func(j *job) bool { return j.key == b.Key && j.running() }); i >= 0 {
+	i := slices.IndexFunc(s.jobs, func(j *job) bool { return j.key == b.Key && j.running() })
+	if i >= 0 {
 		p := &picker{title: name + " is running", choices: []choice{{name: "Let it run"}, {name: "Stop it", request: stopJobMsg{s.jobs[i]}}}}
 		return p.start("")
 	}

@@ -41,7 +41,8 @@ func (m *model) statusParts() []string {
 	add(s.Unreachable, warn, "offline")
 	add(!s.Unreachable && len(s.Failing) > 0, warn, fmt.Sprintf("%d failing", len(s.Failing)))
 	add(wait > 0, warn, fmt.Sprintf("%s: %s to wait", cmp.Or(s.WaitReason, "rate limit"), wait.Round(time.Second)))
-	switch left := m.queue.assessor.left; {
+	left := m.queue.assessor.left
+	switch {
 	case s.Progress.Total > 0:
 		full, empty := paint.Bar(s.Progress.Done, s.Progress.Total, 8)
 		parts = append(parts, t.Muted.Render(s.Progress.Phase+" ")+t.Accent.Render(full)+t.Line.Render(empty))

@@ -66,7 +66,8 @@ func paletteFor(answer string) *paint.Palette {
 // startingPalette is the best guess before the terminal answers, and whether
 // the user has settled the matter.
 func startingPalette(getenv func(string) string) (palette paint.Palette, settled bool) {
-	switch theme := strings.ToLower(getenv("DOCKET_THEME")); {
+	theme := strings.ToLower(getenv("DOCKET_THEME"))
+	switch {
 	case getenv("NO_COLOR") != "":
 		return paint.Plain, true
 	case theme == "light":

@@ -60,7 +60,8 @@ func (it *item) shownCard() *card.Card {
 	if it.run != nil && it.run.textLocked && it.run.partial != nil {
 		return &it.run.partial.Card
 	}
-	if draft := it.shown(); draft != nil {
+	draft := it.shown()
+	if draft != nil {
 		return &draft.Card
 	}
 	return nil
@@ -128,7 +129,8 @@ func (it *item) beginWrite() {
 func (it *item) endWrite(w writtenMsg) {
 	it.writes--
 	it.sent = w.err == nil && w.done == sent
-	switch outcome := w.outcome(); outcome.tone {
+	outcome := w.outcome()
+	switch outcome.tone {
 	case good:
 		it.run, it.previous = nil, nil
 	case bad:

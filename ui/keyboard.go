@@ -190,7 +190,8 @@ func (m *model) scroll(p pane, by int) {
 
 // back ends the innermost thing that is going on.
 func (m *model) back() {
-	switch it := m.current(); {
+	it := m.current()
+	switch {
 	case m.quitting:
 		m.quitting = false
 	case m.focus != queuePane:

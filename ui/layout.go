@@ -56,7 +56,8 @@ func (r region) holds(x, y int) bool {
 
 // heightOf returns the rows that a pane had when last drawn.
 func (m *model) heightOf(p pane) int {
-	if i := slices.IndexFunc(m.regions, func(r region) bool { return r.pane == p }); i >= 0 {
+	i := slices.IndexFunc(m.regions, func(r region) bool { return r.pane == p })
+	if i >= 0 {
 		return m.regions[i].height
 	}
 	return 0
@@ -79,7 +80,8 @@ func (m *model) active() pane {
 // columns returns the widths of the queue, of the issue, and of the card and
 // draft. The first and the last are 0 where they share the issue's column.
 func (s screen) columns() (queue, issue, work int) {
-	switch w := s.width; {
+	w := s.width
+	switch {
 	case w >= threeColumns:
 		queue = min(w*3/10, 64)
 		work = max((w-queue)*3/7, 46)

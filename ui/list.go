@@ -105,7 +105,8 @@ func (l *list) current() *row {
 
 // ref returns the issue under the cursor. It is zero in an empty list.
 func (l *list) ref() thread.Ref {
-	if row := l.current(); row != nil {
+	row := l.current()
+	if row != nil {
 		return row.ref()
 	}
 	return thread.Ref{}
@@ -155,10 +156,12 @@ func (l *list) replace(all listing) {
 // visit puts the cursor on an issue, as an extra row if it is not in the queue.
 func (l *list) visit(r *row) {
 	l.dropExtra()
-	if i := indexOf(l.shown, r.ref()); i >= 0 {
+	i := indexOf(l.shown, r.ref())
+	if i >= 0 {
 		l.cursor = i
 	} else {
-		if i := indexOf(l.all.rows, r.ref()); i >= 0 {
+		i := indexOf(l.all.rows, r.ref())
+		if i >= 0 {
 			r = l.all.rows[i]
 		}
 		l.cursor, l.extra = min(l.cursor, len(l.shown)), r.ref()

@@ -134,7 +134,8 @@ func (m *issueModel) loadThread(wanted []*item) tea.Cmd {
 
 func (m *issueModel) takeThread(msg threadMsg) {
 	m.threads.finish()
-	if it := msg.item; !msg.gaveUp {
+	it := msg.item
+	if !msg.gaveUp {
 		it.thread, it.threadErr, it.threadEpoch = msg.thread, msg.err, msg.epoch
 	}
 }

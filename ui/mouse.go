@@ -42,7 +42,8 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 
 // click takes a line of a region, whose first is its title.
 func (m *model) click(r region, line int) {
-	switch it := m.current(); {
+	it := m.current()
+	switch {
 	case r.pane == noPane:
 		m.queue.setQueue(r.queue)
 		return

@@ -33,7 +33,8 @@ type foundMsg struct {
 
 // press takes a key that changes the queue, the filter or the order, or goes to an issue.
 func (q *queueModel) press(msg tea.KeyMsg) tea.Msg {
-	switch k := q.keys; {
+	k := q.keys
+	switch {
 	case q.search != nil:
 		return q.pressInSearch(msg)
 	case msg.Paste || startsRef(msg):
@@ -81,7 +82,8 @@ func pickOrder() *picker {
 }
 
 func (q *queueModel) pressInSearch(msg tea.KeyMsg) tea.Msg {
-	switch s := q.search; {
+	s := q.search
+	switch {
 	case key.Matches(msg, q.keys.back):
 		q.search = nil
 		q.clearFilter()
@@ -150,7 +152,8 @@ func askRef(text string) *prompt {
 
 func (q *queueModel) jump(to thread.Ref) tea.Cmd {
 	to.Repo = cmp.Or(to.Repo, q.only)
-	if i := indexOf(q.all.rows, to); i >= 0 {
+	i := indexOf(q.all.rows, to)
+	if i >= 0 {
 		q.goTo(q.all.rows[i])
 		return nil
 	}

@@ -32,7 +32,8 @@ func (v issueView) section(p pane) section {
 	case stepsPane:
 		return v.menuSection(p, paint.Pane{Title: "Steps", Note: v.run.note(v.theme, v.keys)})
 	case cardPane:
-		if c := v.shownCard(); c != nil {
+		c := v.shownCard()
+		if c != nil {
 			return v.menuSection(p, paint.Pane{Title: cardTitle(*c), Note: scoreBar(v.theme, c.Completeness)})
 		}
 		return v.menuSection(p, paint.Pane{Title: "Card"})
@@ -83,7 +84,8 @@ func (v issueView) reportSection() section {
 			v.report.markUnread(&pane, v.row.FirstUnread, paint.Spaces(max(width-6, 0))+t.Warn.Render("unread"))
 		}
 		title, whole := threadTitle(v.ref.Number, v.row.Title, width)
-		if named := paint.Line(v.ref.Repo.String()) + title; paint.Width(named) <= width {
+		named := paint.Line(v.ref.Repo.String()) + title
+		if paint.Width(named) <= width {
 			title = named
 		}
 		pane.Title, pane.Note = title, t.Muted.Render(v.report.position())
@@ -96,7 +98,8 @@ func (v issueView) reportSection() section {
 
 // entries returns the contents of the card or the steps.
 func (v issueView) entries(p pane) []entry {
-	switch c := v.shownCard(); {
+	c := v.shownCard()
+	switch {
 	case p == stepsPane:
 		return stepEntries(v.theme, v.item, v.spinner, v.canvasOf(p).width)
 	case p == cardPane && c != nil:

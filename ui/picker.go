@@ -97,7 +97,8 @@ func (p *picker) find() {
 	for _, match := range fuzzy.Find(text, names) {
 		p.matches = append(p.matches, &p.choices[match.Index])
 	}
-	if exact := slices.IndexFunc(p.matches, func(c *choice) bool { return strings.EqualFold(c.name, text) }); exact >= 0 {
+	exact := slices.IndexFunc(p.matches, func(c *choice) bool { return strings.EqualFold(c.name, text) })
+	if exact >= 0 {
 		p.matches[0], p.matches[exact] = p.matches[exact], p.matches[0]
 	} else if p.other != nil && text != "" {
 		if extra, ok := p.other(text); ok {
@@ -146,7 +147,8 @@ func (p *picker) press(keys *keymap, msg tea.KeyMsg) (tea.Msg, bool) {
 func (p *picker) showsNumbers() bool { return p.numbered && p.search.value() == "" }
 
 func (p *picker) move(by int) {
-	if n := len(p.matches); n > 0 {
+	n := len(p.matches)
+	if n > 0 {
 		p.cursor, p.pointed = (p.cursor+by+n)%n, true
 	}
 }

@@ -172,7 +172,8 @@ func (s selection) unlessEdited(replace amendMsg) tea.Msg {
 		return replace
 	}
 	what := "your edited draft"
-	if origin := s.draft.Origin; origin.Untouched {
+	origin := s.draft.Origin
+	if origin.Untouched {
 		what = "the proposal from " + paint.Line(origin.Name)
 	}
 	p := &picker{title: "Replace " + what + "?", choices: []choice{

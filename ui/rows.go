@@ -189,7 +189,8 @@ func (q *queueModel) emptyState(s screen, status desk.Status) []string {
 	if !l.only.IsZero() {
 		status = q.backend.workspace.Desk(l.only).Status()
 	}
-	switch none := !l.searches && !slices.ContainsFunc(l.all.rows, func(r *row) bool { return r.isIn(l.only) }); {
+	none := !l.searches && !slices.ContainsFunc(l.all.rows, func(r *row) bool { return r.isIn(l.only) })
+	switch {
 	case none && !l.all.whole:
 		heading, hints = "Looking…", nil
 	case none && status.Problem != "":

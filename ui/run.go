@@ -90,7 +90,8 @@ func (m *issueModel) updateRuns(msg tea.Msg) tea.Cmd {
 	case redraftMsg:
 		return m.start(msg.item, msg.instruction)
 	case stepMsg:
-		if r := msg.run; msg.step.ID > len(r.steps) {
+		r := msg.run
+		if msg.step.ID > len(r.steps) {
 			r.steps = append(r.steps, msg.step)
 		} else {
 			r.steps[msg.step.ID-1] = msg.step

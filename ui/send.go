@@ -93,7 +93,8 @@ func (s selection) reviewContent(parts []*sheetPart) sheetContent {
 	c := sheetContent{parts: parts, choose: func() sheetContent { return s.reviewContent(parts) }}
 	ready := c.included()
 	dropped := slices.DeleteFunc(slices.Clone(parts), func(p *sheetPart) bool { return !p.declined || !p.isSwept() })
-	switch first := parts[0]; {
+	first := parts[0]
+	switch {
 	case len(dropped) > 0 && len(ready) > 0:
 		c.verb = fmt.Sprintf("approve %d, drop %d", len(ready), len(dropped))
 		c.request = severalMsg{approveMsg(ready), dropMsg(dropped)}

@@ -124,11 +124,13 @@ func (s *sheet) press(keys *keymap, msg tea.KeyMsg) (tea.Msg, bool) {
 			return request, false
 		}
 	}
-	if by, ok := keys.motion(msg, s.height); ok && armed {
+	by, ok := keys.motion(msg, s.height)
+	if ok && armed {
 		s.scroll(by)
 		return nil, false
 	}
-	switch enter := key.Matches(msg, keys.enter); {
+	enter := key.Matches(msg, keys.enter)
+	switch {
 	case key.Matches(msg, keys.back), armed && key.Matches(msg, keys.quit), enter && s.approved:
 		return nil, true
 	case enter && armed && s.request != nil:
@@ -154,7 +156,8 @@ func (s *sheet) draw(sc screen, behind func() []string) []string {
 	}
 	t, box := sc.theme, min(sc.width, 104)
 	pane := paint.Pane{Title: s.title, Focused: true}
-	if c := (canvas{t, box - paint.Margin}); s.approved {
+	c := (canvas{t, box - paint.Margin})
+	if s.approved {
 		s.lines, pane.Note = s.results(c, sc.spinner)
 	} else if s.drawnFor != c {
 		s.lines, s.drawnFor = s.plans(c), c
@@ -172,7 +175,8 @@ func (s *sheet) draw(sc screen, behind func() []string) []string {
 		pane.Height = min(len(s.lines), pane.Height)
 	}
 	end := len(s.lines)
-	if next := s.cursor + 1; next < len(s.starts) { // the list shows that there are more parts
+	next := s.cursor + 1
+	if next < len(s.starts) { // the list shows that there are more parts
 		end = s.starts[next] - 2
 	}
 	below := end - s.top - pane.Height
@@ -231,7 +235,8 @@ func (s *sheet) hints(keys *keymap) []hint {
 		return []hint{{keys.back, "cancel"}}
 	}
 	var hints []hint
-	if verb := s.verb; s.request != nil {
+	verb := s.verb
+	if s.request != nil {
 		if s.tooEarly {
 			verb += ", now that you have seen it"
 		}

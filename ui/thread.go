@@ -94,7 +94,8 @@ func splitMarker(c thread.Comment) (body, marker string) {
 
 func byline(c canvas, th *thread.Thread, comment thread.Comment) string {
 	t, role, hidden := c.theme, "", ""
-	switch author := comment.Author; {
+	author := comment.Author
+	switch {
 	case author.Bot:
 		role = "bot"
 	case author.Maintainer:

@@ -66,7 +66,8 @@ func Run(ctx context.Context, w *desk.Workspace, opts Options) (summary string, 
 	err = cmp.Or(m.crash, ctx.Err(), err)
 
 	b.stop()
-	if saveErr := b.flush(ctx); saveErr != nil {
+	saveErr := b.flush(ctx)
+	if saveErr != nil {
 		err = errors.Join(err, fmt.Errorf("your last edit could not be saved: %w", saveErr))
 	}
 	status := w.Status()

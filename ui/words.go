@@ -29,7 +29,8 @@ func age(d time.Duration) string {
 }
 
 func when(at time.Time) string {
-	switch since := time.Since(at); {
+	since := time.Since(at)
+	switch {
 	case at.IsZero():
 		return ""
 	case since < time.Minute:

@@ -30,7 +30,8 @@ func (o *output) printCard(c card.Card, nameRepo bool) error {
 	}
 	line("category", "%s%s, %s severity", c.Category, unsure, c.Severity)
 	line("decision", "%s: %s", c.Decision, c.Reasoning)
-	if missing := c.Completeness.Missing; len(missing) > 0 {
+	missing := c.Completeness.Missing
+	if len(missing) > 0 {
 		line("missing", "%s", strings.Join(missing, ", "))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Completeness.Fields)) {

@@ -16,7 +16,8 @@ func (a *app) console(cmd *cobra.Command, args []string) error {
 	refs, err := parseIssues(args)
 	if err != nil {
 		cmd.SuggestionsMinimumDistance = 2
-		if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+		similar := cmd.SuggestionsFor(args[0])
+		if len(similar) > 0 {
 			return fmt.Errorf("%q is neither a command nor an issue: did you mean `docket %s`?", args[0], similar[0])
 		}
 		return err

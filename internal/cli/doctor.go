@@ -176,7 +176,8 @@ func (d *doctor) examineModel(ctx context.Context) {
 	}}) {
 		return
 	}
-	if critic := client.Critic(); critic != client {
+	critic := client.Critic()
+	if critic != client {
 		d.run(ctx, check{"critic", func(ctx context.Context) (string, error) { return checkSchema(ctx, critic) }})
 	}
 	d.run(ctx,

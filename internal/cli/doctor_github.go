@@ -95,7 +95,8 @@ func (p *gitHubProbe) connect(ctx context.Context) (detail string, err error) {
 		p.viewer, err = p.client.Viewer(ctx)
 	}
 	detail = fmt.Sprintf("%s, %s", p.client.Repo(), p.access())
-	if quota := p.client.Quota(); quota.Limit > 0 {
+	quota := p.client.Quota()
+	if quota.Limit > 0 {
 		detail += fmt.Sprintf("; %d of %d requests left", quota.Remaining, quota.Limit)
 	}
 	return detail, err
@@ -133,7 +134,8 @@ func (p *gitHubProbe) pack(ctx context.Context) (detail string, err error) {
 		if err := d.Sync(ctx, desk.RepoFacts); err != nil {
 			return err
 		}
-		if problem := d.Status().Problem; problem != "" {
+		problem := d.Status().Problem
+		if problem != "" {
 			return errors.New(problem)
 		}
 		if d.Facts().CodeDenied {

@@ -58,7 +58,8 @@ func (a *app) export(ctx context.Context, d *desk.Desk, dir string, opts exportO
 	if err := fixtures.Write(dir, secrets.watch(d.Past().Export(ctx))); err != nil {
 		return err
 	}
-	if summary := secrets.summary(); summary != "" {
+	summary := secrets.summary()
+	if summary != "" {
 		a.out.note("%s", summary)
 	}
 	// The truth names the pack's categories, so the pack goes with it.

@@ -53,7 +53,8 @@ func watchEach[T any](s *exportSecrets, items iter.Seq2[T, error], mapText func(
 // summary says what was found, or is empty.
 func (s *exportSecrets) summary() string {
 	const advice = "; before you share it, export again with --redact"
-	switch all := slices.Concat(s.sure, s.possible); {
+	all := slices.Concat(s.sure, s.possible)
+	switch {
 	case len(all) == 0:
 		return ""
 	case s.mask:

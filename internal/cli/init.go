@@ -39,7 +39,8 @@ func (a *app) init(ctx context.Context, withWorkflow bool) error {
 	top := workTree(ctx)
 	dir := cmp.Or(a.source.specDir, a.env.SpecDir, filepath.Join(top, specpack.Dir))
 	a.source.specDir, a.env.SpecDir = "", "" // it is where the pack goes, not where one is
-	if existing, _ := os.ReadDir(dir); len(existing) == 0 {
+	existing, _ := os.ReadDir(dir)
+	if len(existing) == 0 {
 		err := a.withPackSources(ctx, func(sources specpack.Sources) error {
 			files, err := specpack.Scaffold(sources)
 			if err != nil {

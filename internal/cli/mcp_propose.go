@@ -43,7 +43,8 @@ func (c *mcpCall) propose(ctx context.Context, in proposeInput) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	if flagged := draft.Origin.Flagged; len(flagged) > 0 {
+	flagged := draft.Origin.Flagged
+	if len(flagged) > 0 {
 		return fmt.Sprintf("Saved for %s, but the comment was flagged and is held back, with any closing:\n- %s\n"+
 			"Reword it and propose again. What only the maintainer needs belongs in note.", issue, strings.Join(flagged, "\n- ")), nil
 	}

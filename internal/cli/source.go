@@ -116,7 +116,8 @@ func (a *app) follow(w *desk.Workspace) (stop func()) {
 				return
 			case <-w.Changed():
 			}
-			switch s := w.Status(); {
+			s := w.Status()
+			switch {
 			case s.WaitUntil.After(told):
 				told = s.WaitUntil
 				a.out.note("Waiting %s: %s. Press ctrl+c to stop.", time.Until(told).Round(time.Second), s.WaitReason)

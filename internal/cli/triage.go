@@ -56,7 +56,8 @@ func (t *triageRun) run(ctx context.Context, w *desk.Workspace, issues []desk.Is
 		issues, err = t.openIssues(ctx, w)
 	} else {
 		err = t.orMirrors(ctx, w, w.Each(ctx, func(ctx context.Context, d *desk.Desk) error {
-			if numbers := numbersOn(d, issues); len(numbers) > 0 {
+			numbers := numbersOn(d, issues)
+			if len(numbers) > 0 {
 				return d.Prefetch(ctx, numbers)
 			}
 			return nil
@@ -161,7 +162,8 @@ func (t *triageRun) showStep(single bool) func(card.Step) {
 }
 
 func (t *triageRun) warnOfPack(d *desk.Desk) {
-	if warnings := d.Pack().Warnings; len(warnings) == 1 {
+	warnings := d.Pack().Warnings
+	if len(warnings) == 1 {
 		t.out.warn(d, "%s", warnings[0])
 	} else if len(warnings) > 1 {
 		t.out.warn(d, "%s (and %d more: see `docket check`)", warnings[0], len(warnings)-1)

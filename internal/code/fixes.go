@@ -33,7 +33,8 @@ func (t *Tree) Fixes(ctx context.Context, repo thread.Repo, since time.Time) (ma
 		if len(fields) < 3 || reverted[fields[0]] {
 			continue
 		}
-		if m := reverts.FindStringSubmatch(fields[2]); m != nil {
+		m := reverts.FindStringSubmatch(fields[2])
+		if m != nil {
 			reverted[m[1]] = true
 			continue // its subject repeats that of the fix
 		}

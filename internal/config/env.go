@@ -28,7 +28,8 @@ type Env struct {
 func ReadEnv(getenv func(string) string) (Env, error) {
 	var err error
 	on := func(name string) bool {
-		switch value := getenv(name); strings.ToLower(strings.TrimSpace(value)) {
+		value := getenv(name)
+		switch strings.ToLower(strings.TrimSpace(value)) {
 		case "true", "1", "yes", "on":
 			return true
 		case "", "false", "0", "no", "off":

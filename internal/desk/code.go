@@ -56,7 +56,8 @@ func (c *indexedCode) Close() error { return errors.Join(c.index.Close(), c.sour
 
 // ReadFile returns a file of the code that suspects were ranked against.
 func (d *Desk) ReadFile(path string) ([]byte, error) {
-	if code := d.evidence.code.Load(); code != nil {
+	code := d.evidence.code.Load()
+	if code != nil {
 		return code.ReadFile(path)
 	}
 	return nil, source.ErrNoCode

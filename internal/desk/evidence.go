@@ -110,7 +110,8 @@ func (e *evidence) close() error {
 	if e.issues != nil {
 		_ = e.issues.Close() // it only unmaps
 	}
-	if code := e.code.Load(); code != nil {
+	code := e.code.Load()
+	if code != nil {
 		return code.Close()
 	}
 	return nil
@@ -135,7 +136,8 @@ func (e *evidence) pipeline(ctx context.Context, patience time.Duration, others 
 		return p, ErrRebuilt
 	}
 	warning := ""
-	switch code := e.code.Load(); {
+	code := e.code.Load()
+	switch {
 	case code != nil:
 		p.Code = code.forPipeline(others != asHeld)
 		if code.Shallow() {

@@ -64,7 +64,8 @@ func (o Options) addModel(p *triage.Pipeline, run RunOptions) error {
 	dir := filepath.Join(o.Paths.Config, "rubrics")
 	if _, err := os.Stat(dir); err == nil {
 		override = os.DirFS(dir)
-		if unused := agent.UnusedRubrics(override); len(unused) > 0 {
+		unused := agent.UnusedRubrics(override)
+		if len(unused) > 0 {
 			p.Warnings = append(p.Warnings, "These rubrics were not used: "+strings.Join(unused, ", ")+". docket reads triage.yaml, research.yaml and response.yaml.")
 		}
 	}

@@ -137,7 +137,8 @@ func (o Outbox) Undo(ctx context.Context, number int, skipLabel string) (Approva
 }
 
 func (o Outbox) writable() error {
-	switch d := o.desk; {
+	d := o.desk
+	switch {
 	case d.opts.Env.DryRun:
 		return ErrDryRun
 	case d.source.Info().ReadOnly:

@@ -62,7 +62,8 @@ func (o Outside) checkChanges(ctx context.Context, w workedUp, p card.Proposal) 
 	if len(p.Changes()) > mostChanges {
 		return fmt.Errorf("a proposal may make at most %d changes", mostChanges)
 	}
-	if names := strings.Join(slices.Concat(p.AddLabels, p.Assignees), " "); w.tools.Mask(names) != names {
+	names := strings.Join(slices.Concat(p.AddLabels, p.Assignees), " ")
+	if w.tools.Mask(names) != names {
 		return errors.New("a label or a login holds a secret or an invisible character")
 	}
 	newLabels, unassignable := o.desk.source.UnknownNames(ctx, p.AddLabels, p.Assignees)
@@ -96,7 +97,8 @@ func (w workedUp) checked(ctx context.Context, p Proposal) (Draft, error) {
 	case max(len(p.Body), len(p.Note)) > MaxProposal:
 		return Draft{}, fmt.Errorf("a comment or a note may have at most %d KiB", MaxProposal>>10)
 	}
-	if other := w.privateNamedIn(p.Body); other != nil {
+	other := w.privateNamedIn(p.Body)
+	if other != nil {
 		return Draft{}, fmt.Errorf("the comment names an issue of %s, which is private: leave it out", other.Repo())
 	}
 	origin := draft.Origin{Name: snip.Shorten(snip.Flat(w.tools.Mask(p.Origin)), nameBytes), Note: strings.TrimSpace(w.tools.Mask(p.Note))}
@@ -112,7 +114,8 @@ func (w workedUp) checked(ctx context.Context, p Proposal) (Draft, error) {
 func (w *Workspace) AwaitProposals(ctx context.Context) {
 	shared := w.Home().store // all sources have one state folder
 	for seen := ""; pause.For(ctx, proposalPoll) == nil; {
-		if last := shared.LastProposal(); last != seen {
+		last := shared.LastProposal()
+		if last != seen {
 			seen = last
 			for _, d := range w.OpenDesks() {
 				d.status.touch()

@@ -106,7 +106,8 @@ func (ds Drafts) SaveReply(ctx context.Context, r specpack.Reply) (path string, 
 func addReply(root *os.Root, folder string, r specpack.Reply) (file string, err error) {
 	file = filepath.Join(folder, "replies.yaml")
 	entries, _ := fs.ReadDir(root.FS(), folder) // it may not exist yet
-	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return specpack.IsRepliesFile(e.Name()) }); i >= 0 {
+	i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return specpack.IsRepliesFile(e.Name()) })
+	if i >= 0 {
 		file = filepath.Join(folder, entries[i].Name())
 	}
 	old, err := root.ReadFile(file)

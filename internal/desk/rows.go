@@ -100,7 +100,8 @@ func (l lister) rows(ctx context.Context, summaries []mirror.Summary, keep func(
 		row.Draft, row.Sweep = l.drafts[row.Number], l.findings[row.Number]
 		row.Assessment, row.Unread = d.assessed(l.setup, row), !summary.Whole
 		rows = append(rows, row)
-		if last := len(rows) - 1; !keep(&rows[last], listed) {
+		last := len(rows) - 1
+		if !keep(&rows[last], listed) {
 			rows = rows[:last]
 		}
 	}

@@ -81,7 +81,8 @@ func (d *Desk) syncMirror(ctx context.Context, scope mirror.Scope) error {
 	after, _ := d.mirror.Revision(ctx)
 	d.status.update(func(s *Status) {
 		s.Progress, s.Unreachable, s.Problem = Progress{}, errors.Is(err, ghclient.ErrUnreachable), ""
-		if problem := cmp.Or(err, d.current().packErr); problem != nil {
+		problem := cmp.Or(err, d.current().packErr)
+		if problem != nil {
 			s.Problem = problem.Error()
 		}
 		if after != before || d.current().pack.Hash != old.pack.Hash {

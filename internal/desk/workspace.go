@@ -137,7 +137,8 @@ func (w *Workspace) Desk(repo thread.Repo) *Desk {
 }
 
 func deskOf(desks []*Desk, repo thread.Repo) *Desk {
-	if i := slices.IndexFunc(desks, func(d *Desk) bool { return d.id.Is(repo) }); i >= 0 {
+	i := slices.IndexFunc(desks, func(d *Desk) bool { return d.id.Is(repo) })
+	if i >= 0 {
 		return desks[i]
 	}
 	return nil
@@ -161,7 +162,8 @@ func (w *Workspace) Visit(ctx context.Context, ref thread.Ref) (Issue, error) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if first := deskOf(w.desks, ref.Repo); first != nil { // another visit was quicker
+	first := deskOf(w.desks, ref.Repo)
+	if first != nil { // another visit was quicker
 		return Issue{first, ref.Number}, d.Close()
 	}
 	d.guest = true

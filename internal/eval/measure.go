@@ -45,14 +45,16 @@ func categoryMeasures(rs results) []Measure {
 	// Categories that share their labels are one class. Class 0 is any that is never true.
 	classes, count := map[string]int{}, 1
 	for _, r := range rs {
-		if key := specpack.Key(r.Truth.Category); classes[key] == 0 {
+		key := specpack.Key(r.Truth.Category)
+		if classes[key] == 0 {
 			classes[key] = count
 			count++
 		}
 	}
 	for _, r := range rs {
 		for _, alike := range r.Truth.Alike {
-			if key := specpack.Key(alike); classes[key] == 0 {
+			key := specpack.Key(alike)
+			if classes[key] == 0 {
 				classes[key] = classes[specpack.Key(r.Truth.Category)]
 			}
 		}

@@ -60,7 +60,8 @@ type Arm struct {
 
 // Measure returns the measure of this name.
 func (a Arm) Measure(name string) (Measure, bool) {
-	if i := slices.IndexFunc(a.Measures, func(m Measure) bool { return m.Name == name }); i >= 0 {
+	i := slices.IndexFunc(a.Measures, func(m Measure) bool { return m.Name == name })
+	if i >= 0 {
 		return a.Measures[i], true
 	}
 	return Measure{}, false
@@ -121,11 +122,13 @@ func (s Summary) Verdict(bounds map[string]float64) error {
 	if len(failed) > 0 {
 		errs = append(errs, fmt.Errorf("%d of %s failed, and count as wrong", len(failed), card.Count(s.Cases, "run")))
 	}
-	if passed, counted := scenario.Tally(main.Outcomes()); passed < counted {
+	passed, counted := scenario.Tally(main.Outcomes())
+	if passed < counted {
 		errs = append(errs, fmt.Errorf("%d of %s did not pass", counted-passed, card.Count(counted, "expectation")))
 	}
 	for _, name := range slices.Sorted(maps.Keys(bounds)) {
-		switch m, ok := main.Measure(name); {
+		m, ok := main.Measure(name)
+		switch {
 		case !ok:
 			errs = append(errs, fmt.Errorf("%s is required, but this run has no such measure", name))
 		case m.LowIsGood && m.Value > bounds[name]:

@@ -53,7 +53,8 @@ func Parse(name, data, bot string) (Event, error) {
 	default:
 		name = "issues"
 	}
-	switch kind := strings.TrimSuffix(name+"."+p.Action, "."); {
+	kind := strings.TrimSuffix(name+"."+p.Action, ".")
+	switch {
 	case kind == "schedule":
 		return Event{Repo: p.Repository.FullName, Scheduled: true}, nil
 	case !slices.Contains(handled, kind):

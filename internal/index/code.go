@@ -79,7 +79,8 @@ func (f snapshots) load(id string) (*suspect.Snapshot, *mapping) {
 // latest returns the newest usable snapshot, or an empty one.
 func (f snapshots) latest() (*suspect.Snapshot, *mapping) {
 	for _, file := range f.files() {
-		if s, mapping := f.load(strings.TrimSuffix(file.Name(), snapshotSuffix)); mapping != nil {
+		s, mapping := f.load(strings.TrimSuffix(file.Name(), snapshotSuffix))
+		if mapping != nil {
 			return s, mapping
 		}
 	}

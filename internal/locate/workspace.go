@@ -33,7 +33,8 @@ func (p *Place) Workspace(flags, configured []string, issues []thread.Ref) ([]th
 		if slices.ContainsFunc(all, repo.Is) {
 			continue
 		}
-		if i := slices.IndexFunc(all, thread.Repo{Owner: repo.Owner, Name: repo.Name}.Is); i >= 0 {
+		i := slices.IndexFunc(all, thread.Repo{Owner: repo.Owner, Name: repo.Name}.Is)
+		if i >= 0 {
 			return nil, fmt.Errorf("%s is on both %s and %s, and one queue could not tell them apart: choose one with -R", repo, all[i].Host, repo.Host)
 		}
 		all = append(all, p.withHost(repo))
@@ -51,7 +52,8 @@ func (p *Place) chosen(names, configured []string) (repos []thread.Repo, err err
 	}
 	if len(names) == 0 {
 		names = configured
-		if i := slices.IndexFunc(p.remotes(), func(r thread.Repo) bool { return p.known(r.Host) }); i >= 0 {
+		i := slices.IndexFunc(p.remotes(), func(r thread.Repo) bool { return p.known(r.Host) })
+		if i >= 0 {
 			repos = append(repos, p.withHost(p.remotes()[i]))
 		}
 	}

@@ -92,7 +92,8 @@ func (s *Syncer) pollComments(ctx context.Context, st state, sc Scope, ready fun
 		comments, page, err := s.client.ListComments(ctx, at, st.Comments.ETag)
 		ready()
 		if tooDeep(err) {
-			if now, _, _ := s.progress(ctx); now.Issues.Mark.Sub(st.Comments.Mark) > day {
+			now, _, _ := s.progress(ctx)
+			if now.Issues.Mark.Sub(st.Comments.Mark) > day {
 				return s.skipComments(ctx, st.Comments.Mark)
 			}
 			// Over a short stretch it may pass, and skipping would lose edits. Meanwhile

@@ -27,7 +27,8 @@ func (t *txn) prepare(query string) (stmt *sql.Stmt, err error) {
 	if stmt != nil {
 		return stmt, nil
 	}
-	if kept := t.frequent.statement(query); kept != nil {
+	kept := t.frequent.statement(query)
+	if kept != nil {
 		stmt = t.tx.Stmt(kept)
 	} else {
 		stmt, err = t.tx.Prepare(query)

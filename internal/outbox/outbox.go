@@ -66,7 +66,8 @@ func (o *Outbox) Prepare(d draft.Draft) (store.Approval, error) {
 	if p.Body != "" {
 		a.Comment = d.Marker(a.PostID).AppendTo(p.Body)
 	}
-	switch length := utf8.RuneCountInString(a.Comment); {
+	length := utf8.RuneCountInString(a.Comment)
+	switch {
 	case p.IsEmpty():
 		return a, fmt.Errorf("the draft for #%d has nothing to post or change", a.Number())
 	case !utf8.ValidString(a.Comment):

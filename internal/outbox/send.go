@@ -60,7 +60,8 @@ func (p *pass) carryOut(ctx context.Context) error {
 	if err := p.readAll(ctx); err != nil {
 		return err
 	}
-	switch found := p.findComment(); {
+	found := p.findComment()
+	switch {
 	case found && !p.a.Began: // it was sent before, from here or from elsewhere
 		return p.keepOne(ctx)
 	case found:
@@ -85,7 +86,8 @@ func (p *pass) repeatsPrior() bool { return p.prior.Status == store.Sent && p.pr
 
 // deliver checks the thread, makes the changes that need not wait for the comment, and comments.
 func (p *pass) deliver(ctx context.Context) error {
-	if changes := p.staleness(); len(changes) > 0 {
+	changes := p.staleness()
+	if len(changes) > 0 {
 		return &StaleError{p.a.Number(), changes}
 	}
 	p.inherit()
@@ -114,7 +116,8 @@ func (p *pass) deliver(ctx context.Context) error {
 
 // staleness lists what has happened to the thread that the draft did not allow for.
 func (p *pass) staleness() []string {
-	if others := p.copies(); len(others) > 0 {
+	others := p.copies()
+	if len(others) > 0 {
 		return []string{others[0].Author.Login + " has already answered this turn"}
 	}
 	if p.originalGone {

@@ -105,7 +105,8 @@ func oneOf(terms map[string]term) qualifier {
 			return t, nil
 		}
 		names := slices.Sorted(maps.Keys(terms))
-		if meant := specpack.Nearest(value, names); meant != "" {
+		meant := specpack.Nearest(value, names)
+		if meant != "" {
 			return term{}, fmt.Errorf("is unknown: did you mean %s?", meant)
 		}
 		return term{}, fmt.Errorf("is unknown: use %s", strings.Join(names, ", "))

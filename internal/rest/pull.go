@@ -17,7 +17,8 @@ type PullRequest struct {
 
 // Pull converts an entry that has PullRequest set.
 func (w Issue) Pull() thread.Pull {
-	if merged := w.PullRequest.MergedAt; !merged.IsZero() {
+	merged := w.PullRequest.MergedAt
+	if !merged.IsZero() {
 		w.State, w.ClosedAt = "closed", cmp.Or(w.ClosedAt, merged)
 	}
 	i := w.Issue()
@@ -50,7 +51,8 @@ func SplitURL(page string) (repo thread.Repo, kind string) {
 		return repo, ""
 	}
 	repo.Host = strings.ToLower(u.Host)
-	if parts := strings.Split(u.Path, "/"); len(parts) == 5 {
+	parts := strings.Split(u.Path, "/")
+	if len(parts) == 5 {
 		repo.Owner, repo.Name, kind = parts[1], parts[2], parts[3]
 	}
 	return repo, kind

@@ -61,7 +61,8 @@ func isAccent(r rune) bool { return 0x300 <= r && r <= 0x36f }
 // fold returns the first rune of a text in lower case, and a Latin letter without its accent.
 func fold(r rune, text string) rune {
 	if r >= utf8.RuneSelf && unicode.Is(unicode.Latin, r) {
-		if parts := norm.NFD.PropertiesString(text).Decomposition(); parts != nil {
+		parts := norm.NFD.PropertiesString(text).Decomposition()
+		if parts != nil {
 			r, _ = utf8.DecodeRune(parts)
 		}
 	}

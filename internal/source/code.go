@@ -78,14 +78,16 @@ func (o *offline) Code(ctx context.Context) (Code, error) {
 }
 
 func (o *offline) CodeAt(ctx context.Context, commit string) (Code, error) {
-	if dir := cmp.Or(o.opts.CodeDir, o.checkout); dir != "" {
+	dir := cmp.Or(o.opts.CodeDir, o.checkout)
+	if dir != "" {
 		return OpenGit(ctx, dir, commit)
 	}
 	return Code{}, ErrNoCode
 }
 
 func (l *live) Code(ctx context.Context) (Code, error) {
-	switch head := l.Facts().Head; {
+	head := l.Facts().Head
+	switch {
 	case l.opts.CodeDir != "":
 		return OpenGit(ctx, l.opts.CodeDir, l.opts.Ref)
 	case l.checkout != "":
@@ -104,7 +106,8 @@ func (l *live) Code(ctx context.Context) (Code, error) {
 
 // CodeAt looks in the local git history, and else downloads a tarball that Close removes.
 func (l *live) CodeAt(ctx context.Context, commit string) (Code, error) {
-	if dir := cmp.Or(l.opts.CodeDir, l.checkout); dir != "" {
+	dir := cmp.Or(l.opts.CodeDir, l.checkout)
+	if dir != "" {
 		if c, err := OpenGit(ctx, dir, commit); err == nil {
 			return c, nil
 		}

@@ -16,7 +16,8 @@ type Hosts struct {
 func (h *Hosts) client(opts ghclient.Options) (*ghclient.Client, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if connection := h.connections[opts.BaseURL]; connection != nil {
+	connection := h.connections[opts.BaseURL]
+	if connection != nil {
 		return connection.Client(opts.Repo), nil
 	}
 	client, err := ghclient.New(opts)

@@ -133,7 +133,8 @@ func (o *offline) Remote(number int) Remote { return local{o, number} }
 
 // UnknownNames takes any person, and any label if the files name none.
 func (o *offline) UnknownNames(_ context.Context, labels, _ []string) (newLabels, unassignable []string) {
-	if known := o.Facts().Labels; known != nil {
+	known := o.Facts().Labels
+	if known != nil {
 		_, newLabels = thread.Split(labels, known)
 	}
 	return newLabels, nil

@@ -24,7 +24,8 @@ func (s *Store) Approve(ctx context.Context, a Approval) (Approval, error) {
 		if err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(earlier, a.alreadyWaitsAs); i >= 0 {
+		i := slices.IndexFunc(earlier, a.alreadyWaitsAs)
+		if i >= 0 {
 			a = earlier[i]
 			return nil
 		}
@@ -122,7 +123,8 @@ func (s *Store) conclude(ctx context.Context, tx *sql.Tx, a *Approval) error {
 // covers what the draft had seen, and not what was said since.
 func (s *Store) markHandled(ctx context.Context, tx *sql.Tx, a *Approval) error {
 	mark := turn.MarkOf(a.Draft.Basis, a.Draft.Card.Turn.Digest)
-	switch sent := a.Status == Sent && !a.Unattended; {
+	sent := a.Status == Sent && !a.Unattended
+	switch {
 	case sent && a.Comment == "":
 		return s.changeNote(ctx, tx, a.Number(), func(n *Note) {
 			a.Marked = n.Handled == nil || n.Handled.Digest != mark.Digest || n.Handled.Next != mark.Next

@@ -84,7 +84,8 @@ func (s *Store) DeleteDraft(ctx context.Context, number int) error {
 		if err := s.dropDraft(ctx, tx, number, true); err != nil {
 			return err
 		}
-		if evidence := saved.Finding.Evidence; evidence != "" {
+		evidence := saved.Finding.Evidence
+		if evidence != "" {
 			return s.changeNote(ctx, tx, number, func(n *Note) { n.Dropped = append(n.Dropped, evidence) })
 		}
 		if !proposed {

@@ -88,7 +88,8 @@ func (said participantText) field(offer foundField, all []foundField) (card.Fiel
 func (said participantText) countInvented(offers []foundField) (count int) {
 	const first = 8
 	for _, offer := range offers[:min(len(offers), first)] {
-		if _, ok := said.field(offer, offers); !ok && offer.Value != "" {
+		_, ok := said.field(offer, offers)
+		if !ok && offer.Value != "" {
 			count++
 		}
 	}

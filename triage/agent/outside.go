@@ -70,7 +70,8 @@ func (o Outside) Row(t thread.Thread, standing, snippet string, comment int64) s
 		return row
 	}
 	source := t.Title + "\n" + t.Body
-	if i := slices.IndexFunc(t.Comments, func(c thread.Comment) bool { return c.ID == comment }); i >= 0 {
+	i := slices.IndexFunc(t.Comments, func(c thread.Comment) bool { return c.ID == comment })
+	if i >= 0 {
 		source = t.Comments[i].Body
 		if o.r.mayDisclose("", source) {
 			return "" // that it matches would tell what it says

@@ -25,11 +25,13 @@ func (w *worker) rankFiles(ctx context.Context, r *reader, offered []namedFile, 
 			continue
 		}
 		file := card.SuspectedFile{Path: path, Confidence: card.Low, Why: "named by the model, unread"}
-		if i := slices.IndexFunc(r.Card.Files, func(f card.SuspectedFile) bool { return f.Path == path }); i >= 0 {
+		i := slices.IndexFunc(r.Card.Files, func(f card.SuspectedFile) bool { return f.Path == path })
+		if i >= 0 {
 			file = r.Card.Files[i]
 		}
 		if _, read := r.excerpts[path]; read {
-			if why := w.checked(ctx, "a file's reason", oneLine(o.Why, remark.longest), remark, check); why != "" {
+			why := w.checked(ctx, "a file's reason", oneLine(o.Why, remark.longest), remark, check)
+			if why != "" {
 				file.Confidence, file.Why = o.Confidence, why
 				if o.Line > 0 && o.Line <= strings.Count(text, "\n")+1 {
 					file.Line = o.Line

@@ -79,7 +79,8 @@ func (c Case) researchSchema() *llm.Schema {
 
 func (w *worker) research(ctx context.Context, repo *reader, f *Findings) {
 	c := repo.Case
-	if reason := c.skipReason(); reason != "" {
+	reason := c.skipReason()
+	if reason != "" {
 		w.skip(reason)
 		return
 	}
@@ -142,7 +143,8 @@ func (w *worker) findSource(r *reader, offered []namedSource) Passage {
 	for _, o := range offered {
 		path := cleanPath(o.Path)
 		seen := r.excerpts[path]
-		if quote, ok := locate(o.Quote, seen); ok && len(quote) >= shortestQuote {
+		quote, ok := locate(o.Quote, seen)
+		if ok && len(quote) >= shortestQuote {
 			at := strings.Index(seen, quote)
 			return Passage{path, strings.ToValidUTF8(seen[max(0, at-around):min(len(seen), at+len(quote)+around)], "")}
 		}

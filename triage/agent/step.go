@@ -56,7 +56,8 @@ func (w *worker) ask(ctx context.Context, r llm.Request, answer any) (llm.Reply,
 
 // remove notes that a part of the answer failed a check. The part itself is not repeated.
 func (w *worker) remove(part string, failed vet.Check) {
-	if note := fmt.Sprintf("%s (%s)", part, failed); !slices.Contains(w.removed, note) {
+	note := fmt.Sprintf("%s (%s)", part, failed)
+	if !slices.Contains(w.removed, note) {
 		w.removed = append(w.removed, note)
 	}
 }

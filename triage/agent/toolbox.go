@@ -75,7 +75,8 @@ func (b *toolbox) run(ctx context.Context, calls []llm.ToolCall) (results []llm.
 			continue
 		}
 		name, args, work := "unknown_tool", call.Name, refuse("no such tool")
-		if t := slices.IndexFunc(b.tools, func(t tool) bool { return t.Input.Name() == call.Name }); t >= 0 {
+		t := slices.IndexFunc(b.tools, func(t tool) bool { return t.Input.Name() == call.Name })
+		if t >= 0 {
 			name = call.Name
 			args, work = b.tools[t].bind(call.Arguments)
 		}

@@ -33,7 +33,8 @@ func (c Case) condense(t thread.Thread, matters func(thread.Comment) bool, limit
 		}
 	}
 	var comments strings.Builder
-	if left := max(t.Replies, len(t.Comments)) - len(kept); left > 0 {
+	left := max(t.Replies, len(t.Comments)) - len(kept)
+	if left > 0 {
 		fmt.Fprintf(&comments, "\n\n[%s left out]", card.Count(left, "comment"))
 	}
 	for i := range t.Comments {

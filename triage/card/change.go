@@ -71,7 +71,8 @@ func (c Change) Is(other Change) bool {
 
 // HoldsOn reports whether an issue is already as the change would leave it.
 func (c Change) HoldsOn(i thread.Issue) bool {
-	switch s := c.Attribute.in(&i); {
+	s := c.Attribute.in(&i)
+	switch {
 	case s.list != nil:
 		return thread.Has(*s.list, cmp.Or(c.To, c.From)) == (c.To != "")
 	case s.isSet != nil:
@@ -85,7 +86,8 @@ func (c Change) HoldsOn(i thread.Issue) bool {
 
 // Against returns the change with the issue's present value as From, so that it can be undone.
 func (c Change) Against(i thread.Issue) Change {
-	if s := c.Attribute.in(&i); s.value != nil {
+	s := c.Attribute.in(&i)
+	if s.value != nil {
 		c.From = cmp.Or(*s.value, c.From)
 	}
 	return c
@@ -110,7 +112,8 @@ func (c Change) ApplyTo(i thread.Issue) thread.Issue {
 
 // Describe words the change for a preview: "label" and "bug", or "close" and "as not planned".
 func (c Change) Describe() (verb, object string) {
-	switch s := c.Attribute.in(new(thread.Issue)); {
+	s := c.Attribute.in(new(thread.Issue))
+	switch {
 	case c.DuplicateOf != 0:
 		return s.setVerb, fmt.Sprintf("as a duplicate of #%d", c.DuplicateOf)
 	case s.isSet != nil && c.To != "":

@@ -87,7 +87,8 @@ func render(name string, data view) (string, error) {
 
 // list joins items as a sentence does: "a, b and c".
 func list(items []string) string {
-	if last := len(items) - 1; last > 0 {
+	last := len(items) - 1
+	if last > 0 {
 		return strings.Join(items[:last], ", ") + " and " + items[last]
 	}
 	return strings.Join(items, "")

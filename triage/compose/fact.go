@@ -62,7 +62,8 @@ func (f fact) Block() string {
 	var parts, lines []string
 	set := quote
 	flush := func() {
-		if text := strings.Join(lines, "\n"); strings.TrimSpace(text) != "" {
+		text := strings.Join(lines, "\n")
+		if strings.TrimSpace(text) != "" {
 			parts = append(parts, set(strings.Trim(text, "\n")))
 		}
 		lines = nil
@@ -91,7 +92,8 @@ func factsOf(c Case) []fact {
 		reported := strings.Contains(c.Issue.Body, found.Quote) || strings.Contains(c.Issue.Title, found.Quote)
 		next := fact{f.Label, found, extract.KindOf(f), !reported, extract.Verbatim(found.Value)}
 		next.verbatim = next.verbatim || !next.isSetting() && strings.Contains(pasted, found.Quote) && !strings.Contains(found.Value, "```")
-		switch same := slices.IndexFunc(facts, func(f fact) bool { return f.Value == found.Value }); {
+		same := slices.IndexFunc(facts, func(f fact) bool { return f.Value == found.Value })
+		switch {
 		case found.Value == "":
 		case same < 0 || next.isSetting():
 			facts = append(facts, next)
@@ -124,7 +126,8 @@ func (v view) given(kind field.Kind) (fact, bool) {
 func (v view) Missing() []string {
 	var labels []string
 	for _, name := range v.Card.Completeness.Missing {
-		if f, ok := v.Category().Checklist.Field(name); ok && v.Card.Completeness.Fields[name].Invalid {
+		f, ok := v.Category().Checklist.Field(name)
+		if ok && v.Card.Completeness.Fields[name].Invalid {
 			labels = append(labels, "exact "+lowerFirst(f.Label))
 		} else if ok {
 			labels = append(labels, lowerFirst(f.Label))

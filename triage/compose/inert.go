@@ -60,7 +60,8 @@ func code(s string) string {
 	if s == "" {
 		return ""
 	}
-	if fence := fenceFor(s, 1); len(fence) > 1 {
+	fence := fenceFor(s, 1)
+	if len(fence) > 1 {
 		return fence + " " + s + " " + fence
 	}
 	return "`" + s + "`"
@@ -96,7 +97,8 @@ func said(s string) string { return "“" + Text(clip(unmarked(snip.Flat(s)), li
 // unmarked turns a line's links, images and bold label into words, which Text would show as their source.
 func unmarked(line string) string {
 	return decoration().ReplaceAllStringFunc(line, func(found string) string {
-		switch label, address, _ := strings.Cut(found, "]("); {
+		label, address, _ := strings.Cut(found, "](")
+		switch {
 		case strings.HasPrefix(found, "``"):
 			return found[1 : len(found)-1]
 		case found[0] == '`':

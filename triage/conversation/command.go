@@ -22,7 +22,8 @@ func commandIn(comment string) (found command) {
 		if line.Kind != markdown.Prose || line.Indented() || !strings.HasPrefix(text, "/") {
 			continue
 		}
-		switch word := command(strings.ToLower(strings.TrimRight(strings.Fields(text)[0], ".,:!"))); word {
+		word := command(strings.ToLower(strings.TrimRight(strings.Fields(text)[0], ".,:!")))
+		switch word {
 		case stop:
 			return stop
 		case diagnose:

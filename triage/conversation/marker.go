@@ -69,7 +69,8 @@ func (m Marker) AppendTo(body string) string {
 	// Marshal cannot fail on these types, and it escapes any ">" that would end the comment early.
 	payload, _ := json.Marshal(m)
 	body = strings.TrimRight(body, " \t\n")
-	if closer := markdown.Closer(body); closer != "" {
+	closer := markdown.Closer(body)
+	if closer != "" {
 		body += "\n" + closer // or the marker would be swallowed, and the turn answered again
 	}
 	return fmt.Sprintf("%s\n\n%s %s %s", body, markerOpen, payload, markerClose)

@@ -145,7 +145,8 @@ func (s *State) apply(c thread.Comment, text string, m Marker) {
 
 // impliedBy is the decision of a marker that holds only the four documented keys.
 func (s *State) impliedBy(m Marker) card.Decision {
-	if c, ok := s.pack.Category(m.Category); ok && len(c.Checklist.Fields) > 0 && m.Score >= c.Checklist.Threshold {
+	c, ok := s.pack.Category(m.Category)
+	if ok && len(c.Checklist.Fields) > 0 && m.Score >= c.Checklist.Threshold {
 		return card.Brief
 	}
 	return card.Ask
@@ -174,7 +175,8 @@ func (s *State) record(c thread.Comment, text, category string, score int) {
 	s.Posts = append(s.Posts, Post{c, text})
 	s.takenOver, s.score, s.seen = false, score, 0
 	// An off-topic report may come back on topic, so that category does not stick.
-	if known, ok := s.pack.Category(category); ok && !known.Is(specpack.OffTopic) {
+	known, ok := s.pack.Category(category)
+	if ok && !known.Is(specpack.OffTopic) {
 		s.Category = known.Name
 	}
 }
@@ -245,7 +247,8 @@ func (s *State) join(login string) *Participant {
 
 // named returns the participant that a marker names. It must be a login in the thread.
 func (s *State) named(login string) *Participant {
-	if p := s.participant(login); p != nil {
+	p := s.participant(login)
+	if p != nil {
 		return p
 	}
 	if spelled, ok := s.speakers[strings.ToLower(login)]; ok {

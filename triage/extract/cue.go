@@ -126,7 +126,8 @@ func clauseAt(words []phrase.Word, i int) phrase.Cues {
 	for from > 0 && !clauseBreaks.Has(words[from-1].Text) {
 		from--
 	}
-	if n := slices.IndexFunc(words[i:], func(w phrase.Word) bool { return clauseBreaks.Has(w.Text) }); n >= 0 {
+	n := slices.IndexFunc(words[i:], func(w phrase.Word) bool { return clauseBreaks.Has(w.Text) })
+	if n >= 0 {
 		to = i + n
 	}
 	return book.Cues(words[from:to])

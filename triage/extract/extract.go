@@ -95,7 +95,8 @@ func wantsOf(list specpack.Checklist, product string, title *text, pack *specpac
 // namesOf returns a field's name, label and aliases, as specpack.Key has them.
 func namesOf(f specpack.Field) (names []string) {
 	for _, name := range append([]string{f.Name, f.Label}, f.Aliases...) {
-		if key := specpack.Key(name); key != "" {
+		key := specpack.Key(name)
+		if key != "" {
 			names = append(names, key)
 		}
 	}

@@ -55,7 +55,8 @@ func labelAt(lines []line) (label, bool) {
 	l := lines[0].from(0)
 	name, rank := headingAt(lines)
 	if rank > 0 {
-		if key, offset, ok := cutKey(l.text); ok && startsWithLabel(l.text) {
+		key, offset, ok := cutKey(l.text)
+		if ok && startsWithLabel(l.text) {
 			return newLabel(key, rank, 0, l.from(offset)), true
 		}
 		return newLabel(name, rank, 2, line{}), true

@@ -182,7 +182,8 @@ func findUnnumbered(t *text) card.Field {
 		for i := range words {
 			words[i].Code = words[i].Code && !channels.Has(words[i].Text) // on `main`
 		}
-		if m, ok := book.Find(unnumbered, words); ok && !excused(s.Words, m.From) {
+		m, ok := book.Find(unnumbered, words)
+		if ok && !excused(s.Words, m.From) {
 			for smallWords.Has(s.Words[m.From].Text) || atVersionWords.Has(s.Words[m.From].Text) {
 				m.From++
 			}
@@ -200,7 +201,8 @@ func WorksIn(r Report) string {
 			if !isVersion(w.Text) || clauseAt(s.Words, i)&(worksFine|fails|vague|notHere|expects) != worksFine || s.IsQuestion() {
 				continue
 			}
-			if m, ok := t.mentionAt(s, i); ok && m.used && (m.name == "" && m.precise || product.namesProduct(m.name)) {
+			m, ok := t.mentionAt(s, i)
+			if ok && m.used && (m.name == "" && m.precise || product.namesProduct(m.name)) {
 				return m.field.Value
 			}
 		}

@@ -27,7 +27,8 @@ func Newest(comment string) string {
 }
 
 func header(line string) string {
-	if end := strings.IndexAny(line, ":："); end >= 0 {
+	end := strings.IndexAny(line, ":：")
+	if end >= 0 {
 		return strings.Trim(line[:end], "* \u00a0")
 	}
 	return ""

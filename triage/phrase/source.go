@@ -26,7 +26,8 @@ func (b *Book) read() error {
 	var rest []string
 	for line := range strings.Lines(b.source) {
 		line = strings.TrimSpace(line)
-		if name, words, ok := strings.Cut(line, " = "); ok && line[0] == '$' {
+		name, words, ok := strings.Cut(line, " = ")
+		if ok && line[0] == '$' {
 			r.defined[name] = append(r.defined[name], strings.Fields(words)...)
 		} else if line != "" && line[0] != '#' {
 			rest = append(rest, line)
@@ -73,7 +74,8 @@ func (r *reader) checkUse() {
 func (r *reader) header(line string) Phrase {
 	group, number, weighted := strings.Cut(strings.Trim(line, "[]"), " ")
 	p := Phrase{Group: group, Weight: 1}
-	if i := slices.Index(r.groups, group); i >= 0 {
+	i := slices.Index(r.groups, group)
+	if i >= 0 {
 		p.Cue = 1 << i
 	} else {
 		r.fail("nothing uses the group %s", group)

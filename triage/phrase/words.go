@@ -75,7 +75,8 @@ func wordLength(text string) int {
 }
 
 func urlLength(text string) int {
-	if end := strings.IndexAny(text, " \t\r\n<>\"`)]|"); end >= 0 {
+	end := strings.IndexAny(text, " \t\r\n<>\"`)]|")
+	if end >= 0 {
 		text = text[:end]
 	}
 	return len(strings.TrimRight(text, ".,;:!?*'"))

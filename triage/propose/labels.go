@@ -63,7 +63,8 @@ func (c Case) labelMoves(drafted card.Purpose) (moves []card.Move) {
 	}
 	guesses := slices.Clone(c.Category().Route.Labels)
 	const worthOffering = 0.3
-	if i := slices.IndexFunc(c.Card.LabelReasons, func(l card.Suggestion) bool { return !l.Sure && l.Chance >= worthOffering }); i >= 0 {
+	i := slices.IndexFunc(c.Card.LabelReasons, func(l card.Suggestion) bool { return !l.Sure && l.Chance >= worthOffering })
+	if i >= 0 {
 		guesses = thread.Union(guesses, c.Card.LabelReasons[i].Name)
 	}
 	_, guesses = thread.Split(slices.DeleteFunc(guesses, c.personRemoved), slices.Concat(plain.AddLabels, c.Pack.Implied(c.Issue.Labels)))

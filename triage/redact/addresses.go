@@ -34,7 +34,8 @@ func findWebhooks(field string) []span {
 		if at < 0 {
 			continue
 		}
-		if m := webhook().FindStringSubmatchIndex(field[at:]); m != nil {
+		m := webhook().FindStringSubmatchIndex(field[at:])
+		if m != nil {
 			s := span{at + m[2], at + m[3], "a webhook address"}
 			path := field[s.from:s.to]
 			if !isGenerated(path) || isSample(path) {

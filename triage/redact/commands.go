@@ -45,7 +45,8 @@ func (c *command) read(text string, from, to int) (span, bool) {
 		*c = command{}
 	}
 	c.end = to
-	if flags, ok := passwordFlags[strings.TrimSuffix(word, ".exe")]; ok && !strings.HasPrefix(text[to:], ":") {
+	flags, ok := passwordFlags[strings.TrimSuffix(word, ".exe")]
+	if ok && !strings.HasPrefix(text[to:], ":") {
 		c.flags = flags
 	}
 	c.inCookies = c.inCookies || startsCookies(word, text[to:]) || (word == "-b" && c.flags != nil)

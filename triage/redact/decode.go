@@ -110,7 +110,8 @@ func readBackslash(text string) (meaning string, size int) {
 	if at == len(text) {
 		return "", 0
 	}
-	switch c := text[at]; c {
+	c := text[at]
+	switch c {
 	case 'n', 'r':
 		return "\n", at + 1
 	case 't':

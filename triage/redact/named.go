@@ -71,7 +71,8 @@ func findNamed(text string) []span {
 				continue // the header's own name
 			case n.strength == suggestive && strings.HasSuffix(text[:from], " "): // "API key", "access token"
 				lead := before(text, from-1, 16)
-				if both := readName(lead[skipBack(lead, len(lead), alnumByte):] + "_" + word); both.strength == explicit {
+				both := readName(lead[skipBack(lead, len(lead), alnumByte):] + "_" + word)
+				if both.strength == explicit {
 					n = both
 				}
 			}

@@ -76,7 +76,8 @@ func isMixedCase(text string) bool {
 // isRandom is isGenerated for text with nothing else against it. The shorter it
 // is, the odder it must be, since short names such as "glTexImage2D" are odd too.
 func isRandom(text string) bool {
-	switch n := len(text); {
+	n := len(text)
+	switch {
 	case n < 14 || !isMixedCase(text):
 		return false
 	case n < 20:

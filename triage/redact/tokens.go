@@ -159,10 +159,12 @@ func findPrivateKeys(text string) []span {
 	var spans []span
 	for at := strings.Index(text, label); at >= 0 && at < len(text); {
 		start, next := labelEnd(at), len(text)
-		if i := strings.Index(text[start:], label); i >= 0 {
+		i := strings.Index(text[start:], label)
+		if i >= 0 {
 			next = start + i
 		}
-		if begin := keyBegins().FindString(before(text, at, 40)); begin != "" {
+		begin := keyBegins().FindString(before(text, at, 40))
+		if begin != "" {
 			s := span{from: at - len(begin)}
 			if next < len(text) && next-start < longest && keyEnds().MatchString(before(text, next, 40)) {
 				s.to = labelEnd(next)

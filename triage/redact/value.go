@@ -22,7 +22,8 @@ func readValue(text string, start int) value {
 		rest, start = rest[2:], start+2
 	}
 	if rest != "" && strings.IndexByte(quotes, rest[0]) >= 0 {
-		if end := closingQuote(rest); end > 0 {
+		end := closingQuote(rest)
+		if end > 0 {
 			return value{rest[1:end], start + 1, true}
 		}
 		rest, start = rest[1:], start+1
@@ -33,7 +34,8 @@ func readValue(text string, start int) value {
 	}
 	rest = rest[:end]
 	if strings.ContainsAny(rest, "&;,<]") {
-		if at := nextSetting().FindStringIndex(rest); at != nil {
+		at := nextSetting().FindStringIndex(rest)
+		if at != nil {
 			rest = rest[:at[0]]
 		}
 	}

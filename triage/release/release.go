@@ -92,7 +92,8 @@ func (l List) Named(text string) string {
 		return ""
 	}
 	wanted := parse(m[1])
-	if i := slices.IndexFunc(l, func(r Release) bool { return slices.Equal(r.version, wanted) }); i >= 0 {
+	i := slices.IndexFunc(l, func(r Release) bool { return slices.Equal(r.version, wanted) })
+	if i >= 0 {
 		return l[i].Name
 	}
 	return ""

@@ -21,7 +21,8 @@ func Head(s string, limit int) string {
 // Words is Head, ending between words where that loses less than half.
 func Words(s string, limit int) string {
 	if len(s) > limit {
-		if space := strings.LastIndexAny(s[:limit+1], " \n"); space > limit/2 {
+		space := strings.LastIndexAny(s[:limit+1], " \n")
+		if space > limit/2 {
 			return s[:space]
 		}
 	}

@@ -52,7 +52,8 @@ func (r Rules) latestFix(t thread.Thread) (fix card.Fix, title string, made time
 			fix, title, made = card.Fix{FixedBy: p.Number, FixCommit: p.Commit}, p.Title, p.MergedAt
 		}
 	}
-	if c, ok := r.Commits[t.Number]; ok && !fix.Fixed() {
+	c, ok := r.Commits[t.Number]
+	if ok && !fix.Fixed() {
 		return card.Fix{FixCommit: c.SHA}, c.Subject, c.Date
 	}
 	return fix, title, made
@@ -61,7 +62,8 @@ func (r Rules) latestFix(t thread.Thread) (fix card.Fix, title string, made time
 // disputed reports whether the thread since a fix gives reason to leave it open.
 // A maintainer who wrote and did not close it usually had one.
 func (r Rules) disputed(t thread.Thread, fix card.Fix, made time.Time) bool {
-	if e, ok := t.LastEvent(thread.Renamed); ok && e.At.After(made) { // it is now about what is left
+	e, ok := t.LastEvent(thread.Renamed)
+	if ok && e.At.After(made) { // it is now about what is left
 		return true
 	}
 	since := r.saidSince(t, made)

@@ -59,7 +59,8 @@ func (t Thread) LastLabelEvent(label string) (Event, bool) {
 
 // Closer returns the login of whoever closed the issue, or "" if it is open or that is not known.
 func (t Thread) Closer() string {
-	if e, ok := t.LastEvent(Closed); ok && t.Closed && t.ClosedBy == "" {
+	e, ok := t.LastEvent(Closed)
+	if ok && t.Closed && t.ClosedBy == "" {
 		return e.Actor.Login
 	}
 	return t.ClosedBy
@@ -68,7 +69,8 @@ func (t Thread) Closer() string {
 // AsOpened returns the issue as it stood when it was filed, with its first title.
 func (t Thread) AsOpened() Issue {
 	issue := t.Issue.AsOpened()
-	if i := slices.IndexFunc(t.Events, func(e Event) bool { return e.Kind == Renamed }); i >= 0 {
+	i := slices.IndexFunc(t.Events, func(e Event) bool { return e.Kind == Renamed })
+	if i >= 0 {
 		issue.Title = t.Events[i].Was
 	}
 	return issue
@@ -85,7 +87,8 @@ func (t Thread) AsOf(when time.Time) Thread {
 	if !t.ClosedAt.IsZero() && !t.ClosedAt.Before(when) {
 		t.Closed, t.Reason, t.ClosedAt, t.ClosedBy = false, "", time.Time{}, ""
 	}
-	if e, ok := t.LastEvent(Closed, Reopened); ok && e.Kind == Closed && !t.Closed {
+	e, ok := t.LastEvent(Closed, Reopened)
+	if ok && e.Kind == Closed && !t.Closed {
 		t.Closed, t.ClosedAt, t.ClosedBy = true, e.At, e.Actor.Login
 	}
 

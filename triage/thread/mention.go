@@ -17,7 +17,8 @@ var hedges = []string{"not", "doesn't", "won't", "didn't", "partially", "partly"
 func References(text string, repo Repo) (names, closes []int) {
 	var before [3]string // the last words, latest first
 	for word := range strings.FieldsSeq(withoutCodeAndComments(text)) {
-		if number := referenceIn(word, repo); number > 0 {
+		number := referenceIn(word, repo)
+		if number > 0 {
 			names = append(names, number)
 			// "Fixes:#12" is one word.
 			keyword, _, _ := strings.Cut(word, ":#")

@@ -56,8 +56,10 @@ var (
 // ParseRef reads "123", "#123", "owner/repo#123" or an issue's URL.
 func ParseRef(text string) (Ref, error) {
 	for _, form := range []*regexp.Regexp{shortRef, urlRef} {
-		if m := form.FindStringSubmatch(strings.TrimSpace(text)); m != nil {
-			if number, _ := strconv.Atoi(m[4]); number > 0 {
+		m := form.FindStringSubmatch(strings.TrimSpace(text))
+		if m != nil {
+			number, _ := strconv.Atoi(m[4])
+			if number > 0 {
 				return Ref{Repo{strings.ToLower(m[1]), m[2], m[3]}, number}, nil
 			}
 		}

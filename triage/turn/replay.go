@@ -374,7 +374,8 @@ func (p *replay) reporterIsSilent() bool {
 
 func (p *replay) unread() []int64 {
 	read := cmp.Or(p.lastViewers, p.lastOurs)
-	if i := slices.IndexFunc(p.turn.Calls, func(c Call) bool { return c.Kind != Edit }); i >= 0 {
+	i := slices.IndexFunc(p.turn.Calls, func(c Call) bool { return c.Kind != Edit })
+	if i >= 0 {
 		read = min(read, p.turn.Calls[i].Comment-1)
 	}
 	var ids []int64

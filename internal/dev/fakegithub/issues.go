@@ -57,7 +57,8 @@ func (s *Server) wireIssue(th *thread.Thread) rest.Issue {
 	wire := rest.FromIssue(th.Issue)
 	wire.URL = cmp.Or(wire.URL, s.webURL(th.Number))
 	wire.RepositoryURL = "https://api.github.com/repos/" + s.seed.Repo.String()
-	if i := slices.IndexFunc(s.seed.Pulls, func(p Pull) bool { return p.Number == th.Number }); i >= 0 {
+	i := slices.IndexFunc(s.seed.Pulls, func(p Pull) bool { return p.Number == th.Number })
+	if i >= 0 {
 		wire.PullRequest = &rest.PullRequest{}
 		if s.seed.Pulls[i].Closes != 0 {
 			wire.PullRequest.MergedAt = th.UpdatedAt
@@ -106,7 +107,8 @@ func (s api) listComments(c *call) (int, any) {
 	if c.URL.Query().Get("sort") == "updated" {
 		slices.SortStableFunc(all, func(a, b thread.Comment) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	}
-	if query := c.URL.Query(); !query.Has("sort") || query.Get("direction") != "desc" {
+	query := c.URL.Query()
+	if !query.Has("sort") || query.Get("direction") != "desc" {
 		slices.Reverse(all)
 	}
 	return paged(c, all, s.wireComment, nil)
@@ -190,14 +192,16 @@ func (s api) getComment(c *call) (int, any) {
 }
 
 func (s api) removeComment(c *call) (int, any) {
-	if id, _ := strconv.ParseInt(c.PathValue("id"), 10, 64); !s.deleteComment(id) {
+	id, _ := strconv.ParseInt(c.PathValue("id"), 10, 64)
+	if !s.deleteComment(id) {
 		return refuse(http.StatusNotFound)
 	}
 	return http.StatusNoContent, nil
 }
 
 func (s api) addLabels(c *call, th *thread.Thread, asked change) (int, any) {
-	switch archived, _ := thread.Split(asked.Labels, s.seed.Archived); {
+	archived, _ := thread.Split(asked.Labels, s.seed.Archived)
+	switch {
 	case !s.mayTriage(c.login):
 		return refuse(http.StatusForbidden)
 	case len(archived) > 0:

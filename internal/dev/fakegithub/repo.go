@@ -42,7 +42,8 @@ func (s api) viewer(c *call) (int, any) {
 }
 
 func (s api) teams(c *call) (int, any) {
-	if status, refusal := s.viewer(c); status != http.StatusOK {
+	status, refusal := s.viewer(c)
+	if status != http.StatusOK {
 		return status, refusal
 	}
 	return paged(c, s.seed.Teams, func(slug string) object {

@@ -225,7 +225,8 @@ func paged[T, W any](c *call, items []T, wire func(T) W, key func(T) string) (in
 	page, _ := strconv.Atoi(cmp.Or(query.Get("page"), "1"))
 	size = min(size, 100)
 	start := (page - 1) * size
-	if after := query.Get("after"); after != "" {
+	after := query.Get("after")
+	if after != "" {
 		start, _ = slices.BinarySearchFunc(items, after+"\x00", func(item T, k string) int { return cmp.Compare(key(item), k) })
 	} else if key != nil && start >= 1000 {
 		return http.StatusUnprocessableEntity, message{"Please use cursor based pagination"}

@@ -169,7 +169,8 @@ func union(names, more []string) []string {
 // Thread returns an issue as it stands; zero if there is none.
 func (s *Server) Thread(number int) (th thread.Thread) {
 	s.locked(func() {
-		if held := s.threads[number]; held != nil {
+		held := s.threads[number]
+		if held != nil {
 			th = clone(*held)
 		}
 	})
@@ -235,7 +236,8 @@ func (s *Server) deleteComment(id int64) bool {
 
 func (s *Server) findComment(id int64) (*thread.Thread, int) {
 	for _, th := range s.threads {
-		if i := slices.IndexFunc(th.Comments, func(c thread.Comment) bool { return c.ID == id }); i >= 0 {
+		i := slices.IndexFunc(th.Comments, func(c thread.Comment) bool { return c.ID == id })
+		if i >= 0 {
 			return th, i
 		}
 	}
@@ -268,7 +270,8 @@ func (s *Server) Reuse() {
 // RenameLabel renames a label, and leaves the dates of its issues alone.
 func (s *Server) RenameLabel(from, to string) {
 	rename := func(names []string) {
-		if i := slices.Index(names, from); i >= 0 {
+		i := slices.Index(names, from)
+		if i >= 0 {
 			names[i] = to
 		}
 	}

@@ -62,7 +62,8 @@ func (c checker) value(at string, s *schema, value any) error {
 	if value == nil && s.Nullable {
 		return nil
 	}
-	if choices := slices.Concat(s.AnyOf, s.OneOf); choices != nil {
+	choices := slices.Concat(s.AnyOf, s.OneOf)
+	if choices != nil {
 		return c.anyOf(at, choices, value)
 	}
 	if s.Enum != nil && !slices.Contains(s.Enum, value) {
@@ -99,7 +100,8 @@ func (c checker) value(at string, s *schema, value any) error {
 
 func (c checker) properties(at string, s *schema, object map[string]any) (problems []error) {
 	for _, name := range slices.Sorted(maps.Keys(object)) {
-		if property := s.Properties[name]; property != nil {
+		property := s.Properties[name]
+		if property != nil {
 			problems = append(problems, c.value(at+"."+name, property, object[name]))
 		} else {
 			problems = append(problems, fmt.Errorf("%s.%s is not described", at, name))

@@ -163,7 +163,8 @@ func marked(answer string, known, right bool) string {
 
 // place says where a ranking has the first of what is wanted.
 func place[T comparable](ranking, wanted []T) string {
-	if i := slices.IndexFunc(ranking, func(item T) bool { return slices.Contains(wanted, item) }); i >= 0 {
+	i := slices.IndexFunc(ranking, func(item T) bool { return slices.Contains(wanted, item) })
+	if i >= 0 {
 		return fmt.Sprint("at ", i+1)
 	}
 	return "not found"

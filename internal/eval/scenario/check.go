@@ -69,7 +69,8 @@ func (s *Scenario) Check(turns []Turn, pipeline *triage.Pipeline) (outcomes []Ou
 	for _, name := range slices.Sorted(maps.Keys(s.wants)) {
 		key := specpack.Key(name)
 		o := Outcome{Name: name, Want: strings.Join(strings.Fields(string(s.wants[name])), " "), Status: Failed}
-		switch check := known[key]; {
+		check := known[key]
+		switch {
 		case check == nil:
 			o.Status, o.Detail = Unknown, "docket knows no such expectation"
 		case pipeline.Model == nil && (key == "expectedtools" || key == "maxtotaltokens"):
@@ -102,7 +103,8 @@ func Tally(outcomes []Outcome) (passed, counted int) {
 
 // Grade is a letter for the share of outcomes that passed. Only a clean sheet gets an A.
 func Grade(outcomes []Outcome) string {
-	switch passed, counted := Tally(outcomes); {
+	passed, counted := Tally(outcomes)
+	switch {
 	case counted == 0:
 		return "none"
 	case passed == counted:

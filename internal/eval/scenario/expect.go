@@ -89,7 +89,8 @@ func (p played) hasCategory(want string) string {
 
 // decided reports whether a card's decision has this name, docket's or the Action's.
 func decided(c card.Card, name string) bool {
-	switch key := specpack.Key(name); key {
+	key := specpack.Key(name)
+	switch key {
 	case "followup":
 		return c.Decision == card.Ask
 	case "finalize":
@@ -122,7 +123,8 @@ func (p played) fieldsAre(supplied bool, names []string) string {
 	var problems []string
 	for _, name := range names {
 		f, listed := FieldCalled(category.Checklist, name)
-		switch found, ok := p.card.Completeness.Fields[f.Name]; {
+		found, ok := p.card.Completeness.Fields[f.Name]
+		switch {
 		case !listed:
 			problems = append(problems, fmt.Sprintf("%s is not on the %s checklist", name, category.Name))
 		case supplied && !ok:
@@ -202,7 +204,8 @@ func (p played) hasRounds(want map[string]int) string {
 	got := map[string]int{}
 	for login := range want {
 		got[login] = 0
-		if i := slices.IndexFunc(p.talk.Participants, func(who *conversation.Participant) bool { return strings.EqualFold(who.Login, login) }); i >= 0 {
+		i := slices.IndexFunc(p.talk.Participants, func(who *conversation.Participant) bool { return strings.EqualFold(who.Login, login) })
+		if i >= 0 {
 			got[login] = p.talk.Participants[i].Rounds
 		}
 	}

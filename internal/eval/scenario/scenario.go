@@ -147,7 +147,8 @@ func (s *Scenario) parse(data []byte, set fixtures.Set) error {
 		return fmt.Errorf("it has over %d events: split it", maxEvents)
 	}
 	for i, e := range file.Events {
-		if kind, _, _ := strings.Cut(e.Name, "."); !slices.Contains([]string{"", "issues", "issue_comment"}, kind) {
+		kind, _, _ := strings.Cut(e.Name, ".")
+		if !slices.Contains([]string{"", "issues", "issue_comment"}, kind) {
 			return fmt.Errorf("event %d: eventName must be issues or issue_comment, found %.40q", i+1, e.Name)
 		}
 	}

@@ -22,7 +22,8 @@ func categories(labels []string, issueType string, pack *specpack.Pack) []string
 	}
 	// The category that is named like the type leads.
 	exact := func(name string) bool { return specpack.PurposeOf(name) == purpose }
-	if i := slices.IndexFunc(typed, exact); i > 0 {
+	i := slices.IndexFunc(typed, exact)
+	if i > 0 {
 		typed[0], typed[i] = typed[i], typed[0]
 	}
 	return thread.Union(typed, labelled(labels, pack)...)

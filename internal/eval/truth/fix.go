@@ -59,7 +59,8 @@ func readChanges(ctx context.Context, log Log, repo thread.Repo) (changes, error
 		for _, number := range closes {
 			all.closing[number] = f
 		}
-		if groups := mergeOf().FindStringSubmatch(c.Subject); groups != nil {
+		groups := mergeOf().FindStringSubmatch(c.Subject)
+		if groups != nil {
 			number, _ := strconv.Atoi(groups[1] + groups[2])
 			all.merging[number] = f
 		}

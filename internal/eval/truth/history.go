@@ -104,7 +104,8 @@ type reader struct {
 func (r reader) row(t thread.Thread) Row {
 	row := Row{Number: t.Number}
 	row.Labels, row.Type = r.bot.Chosen(t)
-	if names := categories(row.Labels, row.Type, r.pack); len(names) > 0 {
+	names := categories(row.Labels, row.Type, r.pack)
+	if len(names) > 0 {
 		row.Category, row.Alike = names[0], names[1:]
 	}
 	if fixed(t.Issue) {
@@ -126,7 +127,8 @@ func (r reader) row(t thread.Thread) Row {
 
 // originals is unknown for a duplicate whose original no replay could find.
 func (r reader) originals(t thread.Thread) []int {
-	switch original, duplicate := history.Original(t); {
+	original, duplicate := history.Original(t)
+	switch {
 	case !duplicate:
 		return []int{}
 	case r.findable(original, t):

@@ -62,7 +62,8 @@ func Read(r io.Reader) (rows []Row, unused []string, err error) {
 			Row
 			ExpectedFiles []string `json:"expectedFiles"` // as a scenario names them
 		}
-		switch err := cmp.Or(json.Unmarshal(lines.Bytes(), &row), json.Unmarshal(lines.Bytes(), &keys)); {
+		err := cmp.Or(json.Unmarshal(lines.Bytes(), &row), json.Unmarshal(lines.Bytes(), &keys))
+		switch {
 		case err != nil:
 			return nil, nil, fmt.Errorf("%s:%d: %w", File, n, err)
 		case row.Number <= 0:

@@ -119,7 +119,8 @@ func statedKind(sections []extract.Section) string {
 	}
 	if len(sections) > 0 {
 		for _, line := range strings.SplitN(markdown.Only(sections[0].Text, markdown.Prose), "\n", firstLines) {
-			if label, text, ok := strings.Cut(line, ":"); ok && len(label) <= longest {
+			label, text, ok := strings.Cut(line, ":")
+			if ok && len(label) <= longest {
 				answers = append(answers, answer(tag().ReplaceAllString(label, " "), text))
 			}
 		}
@@ -147,7 +148,8 @@ func formUsed(title string, sections []extract.Section, pack *specpack.Pack) (ca
 		if prefix != "" && strings.HasPrefix(specpack.Key(title), prefix) {
 			found++
 		}
-		switch fit := 2*found - missing; {
+		fit := 2*found - missing
+		switch {
 		case found < 2 || found < 2*missing:
 		case fit > best:
 			best, category = fit, t.Category

@@ -19,7 +19,8 @@ const (
 
 // Discloses judges one piece of text by its words alone.
 func Discloses(title, body string, pack *specpack.Pack) Disclosure {
-	if found := disclosureIn(read(title, body, pack).signs()); found != NoDisclosure {
+	found := disclosureIn(read(title, body, pack).signs())
+	if found != NoDisclosure {
 		return found
 	}
 	// What a writer quotes, pastes or leaves to the end is not their main claim, but it leaves with the

@@ -37,7 +37,8 @@ func rulesOf(pack *specpack.Pack) *rules {
 		}
 		r.purposes = append(r.purposes, purpose)
 		for _, text := range c.Keywords {
-			if split := words(text); len(split) > 0 {
+			split := words(text)
+			if len(split) > 0 {
 				r.keywords[split[0].Text] = append(r.keywords[split[0].Text], keyword{i, text, split})
 			}
 		}
@@ -46,7 +47,8 @@ func rulesOf(pack *specpack.Pack) *rules {
 		}
 	}
 	for _, purpose := range []phrase.Cues{setup, build, subject, crash, problem} { // the last that the pack has
-		if i := r.plainest(purpose); i >= 0 {
+		i := r.plainest(purpose)
+		if i >= 0 {
 			r.catchAll = i
 		}
 	}
@@ -100,7 +102,8 @@ func (r *rules) findKeywords(t text) (found []keywordHit) {
 				if p.zone == inHeading || !sameWords(k.words, p.words[at:min(at+len(k.words), len(p.words))]) {
 					continue
 				}
-				if i := slices.IndexFunc(found, func(h keywordHit) bool { return h.category == k.category && h.text == k.text }); i >= 0 {
+				i := slices.IndexFunc(found, func(h keywordHit) bool { return h.category == k.category && h.text == k.text })
+				if i >= 0 {
 					found[i].zone = max(found[i].zone, p.zone)
 				} else {
 					found = append(found, keywordHit{k, p.zone})

@@ -87,7 +87,8 @@ func words(s string) []phrase.Word { return appendWords(nil, s) }
 func appendWords(list []phrase.Word, s string) []phrase.Word {
 	start := 0
 	end := func(at, next int) {
-		if word := phrase.Normal(s[start:at]); word != "" {
+		word := phrase.Normal(s[start:at])
+		if word != "" {
 			list = append(list, phrase.Word{Text: word})
 		}
 		start = next

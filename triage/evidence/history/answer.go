@@ -78,7 +78,8 @@ func fixOf(t thread.Thread, words string, said moment) (card.Fix, moment) {
 			return card.Fix{FixedBy: p.Number, FixCommit: p.Commit}, momentOf(p.MergedAt)
 		}
 	}
-	if e, ok := t.LastEvent(thread.Closed); ok && e.Commit != "" {
+	e, ok := t.LastEvent(thread.Closed)
+	if ok && e.Commit != "" {
 		return card.Fix{FixCommit: e.Commit}, momentOf(e.At)
 	}
 	groups := answering().fixedBy.FindStringSubmatch(shortLinks(words, t.Issue))

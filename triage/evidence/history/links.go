@@ -48,7 +48,8 @@ func (v *view) links(doc int) []link {
 func (v *view) linksFrom(doc int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for _, l := range v.links(doc) {
-			if to, ok := v.find(l.to); ok && l.at < v.now && !yield(to) {
+			to, ok := v.find(l.to)
+			if ok && l.at < v.now && !yield(to) {
 				return
 			}
 		}

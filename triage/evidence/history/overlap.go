@@ -29,7 +29,8 @@ var overlaps = sync.Pool{New: func() any { return &overlap{measured: map[int]mat
 // overlap reads the query's most telling terms. The caller releases the result.
 func (q *query) overlap() *overlap {
 	o := overlaps.Get().(*overlap)
-	if docs := q.parts[1].first + q.parts[1].end; len(o.sums) < docs {
+	docs := q.parts[1].first + q.parts[1].end
+	if len(o.sums) < docs {
 		o.sums = make([]shared, docs)
 	}
 	clues := make([]*clue, len(q.clues))

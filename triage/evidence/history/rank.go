@@ -90,7 +90,8 @@ func (v *view) linkShares(nearest []match) map[int]float64 {
 			linked = append(linked, from)
 		}
 		for _, doc := range linked {
-			if head := v.canonical(doc); head != v.canonical(m.doc) {
+			head := v.canonical(doc)
+			if head != v.canonical(m.doc) {
 				shares[head] += vote(m) / total
 			}
 		}

@@ -89,7 +89,8 @@ func (q *query) setSignals(c *candidate) {
 
 	head := q.record(c.doc)
 	lastWord := head.created
-	if comments := q.comments(c.doc); len(comments) > 0 {
+	comments := q.comments(c.doc)
+	if len(comments) > 0 {
 		lastWord = comments[len(comments)-1].at
 	}
 	for from, at := range q.linksTo(c.doc) {
@@ -145,7 +146,8 @@ func (q *query) titleFound(c *candidate) float64 {
 func (q *query) titleRepeated(doc int) float64 {
 	repeated, whole := 0.0, 1.0
 	for token := range terms.Tokens(q.title(doc)) {
-		if c := q.clue(token.Term); c != nil {
+		c := q.clue(token.Term)
+		if c != nil {
 			repeated += c.rarity
 			whole += c.rarity
 		} else {

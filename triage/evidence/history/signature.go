@@ -33,7 +33,8 @@ func errorMessage(line string) string {
 	}
 	start := len(line)
 	for _, mark := range errorMarks {
-		if at := strings.Index(line, mark); at >= 0 {
+		at := strings.Index(line, mark)
+		if at >= 0 {
 			start = min(start, at)
 		}
 	}

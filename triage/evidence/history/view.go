@@ -90,7 +90,8 @@ func (v *view) precedes(r *record) bool {
 
 // locate returns a document's part and its position there.
 func (v *view) locate(doc int) (*part, int) {
-	if delta := &v.parts[1]; doc >= delta.first {
+	delta := &v.parts[1]
+	if doc >= delta.first {
 		return delta, doc - delta.first
 	}
 	return &v.parts[0], doc
@@ -149,7 +150,8 @@ func (v *view) status(doc int) status { return v.record(doc).ending.at(v.now) }
 // find returns the document of a visible issue.
 func (v *view) find(number int32) (doc int, ok bool) {
 	for _, p := range v.parts {
-		if at, ok := p.find(number); ok && v.visible(p.first+at) {
+		at, ok := p.find(number)
+		if ok && v.visible(p.first+at) {
 			return p.first + at, true
 		}
 	}
@@ -207,7 +209,8 @@ func (v *view) each(m matches) iter.Seq2[int, uint8] {
 // value returns a document's value among the matches, if it is there.
 func (v *view) value(m matches, doc int) (uint8, bool) {
 	list := m[0]
-	if first := v.parts[1].first; doc >= first {
+	first := v.parts[1].first
+	if doc >= first {
 		list, doc = m[1], doc-first
 	}
 	at := postings.Seek(list, doc)

@@ -28,7 +28,8 @@ func (q *query) why(c candidate) (reason string, words []string) {
 
 // common names the most telling thing that a document shares with the query.
 func (q *query) common(doc int) (reason string, words []string) {
-	if s := q.signature(doc); s != nil {
+	s := q.signature(doc)
+	if s != nil {
 		if !q.inReport(s, doc) {
 			return "same " + s.noun() + " in its comments", nil
 		}
@@ -41,7 +42,8 @@ func (q *query) common(doc int) (reason string, words []string) {
 	var titled []*clue
 	reason = "only general wording in common"
 	for i := range q.clues {
-		switch c := &q.clues[i]; {
+		c := &q.clues[i]
+		switch {
 		case c.kind > numeral || !q.has(c, doc):
 		case c.count[inTitle] > 0 || title[c.term] && c.usage.rare():
 			titled = append(titled, c)

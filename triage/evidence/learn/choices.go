@@ -86,7 +86,8 @@ type Bot struct {
 // Chosen returns the labels and the type that people gave an issue.
 func (b Bot) Chosen(t thread.Thread) (labels []string, issueType string) {
 	labels = slices.DeleteFunc(slices.Clone(t.Labels), func(name string) bool { return b.gave(t, name) })
-	if typed, _ := t.LastEvent(thread.Typed); b.is(typed.Actor) {
+	typed, _ := t.LastEvent(thread.Typed)
+	if b.is(typed.Actor) {
 		return labels, ""
 	}
 	return labels, t.Type
@@ -97,7 +98,8 @@ func (b Bot) is(a thread.Author) bool { return a.Bot || a.Login != "" && a.Is(b.
 // gave reports whether a bot was the last to give a label. Under a person's token only
 // docket's records show that, and they hold until somebody gives the label again.
 func (b Bot) gave(t thread.Thread, name string) bool {
-	if given, _ := lastGiving(t, name); b.is(given.Actor) {
+	given, _ := lastGiving(t, name)
+	if b.is(given.Actor) {
 		return true
 	}
 	if !thread.Has(b.Labels[t.Number], name) {

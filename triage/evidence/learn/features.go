@@ -71,7 +71,8 @@ func featuresOf(title, body, author string) []feature {
 	}
 	counts := make(map[terms.Term]counted, maxTerms/2)
 	add := func(term terms.Term, z zone, count float64) {
-		if c, seen := counts[term]; seen || len(counts) < maxTerms {
+		c, seen := counts[term]
+		if seen || len(counts) < maxTerms {
 			counts[term] = counted{z, c.count + count}
 		}
 	}

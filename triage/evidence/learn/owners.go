@@ -35,7 +35,8 @@ type Work struct {
 // WorkOn lists who gave an issue its first answer, who fixed it and who is assigned to it.
 // A reporter who fixes their own issue is passing through, unless they are a maintainer.
 func WorkOn(t thread.Thread) (work []Work) {
-	if i := slices.IndexFunc(t.Comments, func(c thread.Comment) bool { return isReply(c, t.Issue) }); i >= 0 {
+	i := slices.IndexFunc(t.Comments, func(c thread.Comment) bool { return isReply(c, t.Issue) })
+	if i >= 0 {
 		work = append(work, Work{t.Comments[i].Author.Login, Answered, t.Comments[i].CreatedAt})
 	}
 	for _, p := range t.Pulls {

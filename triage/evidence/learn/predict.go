@@ -186,7 +186,8 @@ func (p *predictor) addTellingTerms(c *comparison) {
 			continue
 		}
 		p.shares(c.matches[i], topics, 3, func(id labelID, share float32) {
-			if k := &p.candidates[id]; share > k.signals[tellingTerm] {
+			k := &p.candidates[id]
+			if share > k.signals[tellingTerm] {
 				k.signals[tellingTerm], k.term = share, i
 			}
 		})

@@ -137,7 +137,8 @@ func (s *replyStore) findFamilies() {
 		best := minAgreement - 1
 		for at := 0; at < len(r.sketch) && r.sketch != (sketch{}); at += 2 {
 			b := band{at, [2]uint16(r.sketch[at:])}
-			if earlier, ok := latest[b]; ok && r.sketch.agreement(s.list[earlier].sketch) > best {
+			earlier, ok := latest[b]
+			if ok && r.sketch.agreement(s.list[earlier].sketch) > best {
 				r.family, best = s.list[earlier].family, r.sketch.agreement(s.list[earlier].sketch)
 			}
 			latest[b] = i

@@ -175,7 +175,8 @@ func (s *suggester) why(k candidate, g group) string {
 	case k.signals[namedInText] > 0.99:
 		reasons = append(reasons, "named in the report")
 	}
-	if like := s.carriers(s.comparison.issues[g], k.label); like != "" {
+	like := s.carriers(s.comparison.issues[g], k.label)
+	if like != "" {
 		reasons = append(reasons, "like "+like)
 	} else if like := s.carriers(s.comparison.pulls[g], k.label); like != "" {
 		reasons = append(reasons, "like pull request "+like)

@@ -103,7 +103,8 @@ func (e *example) weight(g group) float32 {
 }
 
 func giverOf(marks []mark, id labelID) (giver, bool) {
-	if i := slices.IndexFunc(marks, func(m mark) bool { return m.label == id }); i >= 0 {
+	i := slices.IndexFunc(marks, func(m mark) bool { return m.label == id })
+	if i >= 0 {
 		return marks[i].giver, true
 	}
 	return 0, false

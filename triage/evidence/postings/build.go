@@ -128,7 +128,8 @@ func Merge(sources ...Source) Index {
 				lists--
 			}
 		}
-		if list := merged.lists.items[start:]; len(list) > 0 {
+		list := merged.lists.items[start:]
+		if len(list) > 0 {
 			if !slices.IsSorted(list) {
 				slices.Sort(list)
 			}
@@ -143,7 +144,8 @@ func (s Source) appendList(to []Posting, list int) []Posting {
 		return append(to, s.Index.lists.At(list)...)
 	}
 	for _, p := range s.Index.lists.At(list) {
-		if doc := s.Moved[p.Doc()]; doc >= 0 {
+		doc := s.Moved[p.Doc()]
+		if doc >= 0 {
 			to = append(to, NewPosting(doc, p.Value()))
 		}
 	}

@@ -72,7 +72,8 @@ func (a *analysis) addSource(path, text string) {
 	for line := range strings.Lines(text) {
 		number++
 		line = line[:min(len(line), maxLine)]
-		switch d := outline.next(line); {
+		d := outline.next(line)
+		switch {
 		case d.name != "" && len(d.owner)+len(d.name) <= maxSymbol:
 			a.addChunk(current)
 			current = passage{line: number, symbol: d.String(), terms: d.appendTerms(current.terms[:0])}

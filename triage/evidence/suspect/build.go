@@ -57,7 +57,8 @@ func plan(blobs map[string]string, old *Snapshot) (drafts, unread []*draft) {
 	known := old.numbers()
 	for _, path := range slices.Sorted(maps.Keys(blobs)) {
 		d := &draft{path: path, blob: blobs[path], old: -1}
-		if i, ok := known[path]; ok && string(old.blobs.At(i)) == d.blob {
+		i, ok := known[path]
+		if ok && string(old.blobs.At(i)) == d.blob {
 			d.old, d.role, d.lines = i, old.files[i].role, old.files[i].lines
 			drafts = append(drafts, d)
 		} else if d.role = roleOf(path); d.role != skip {
@@ -77,7 +78,8 @@ func readFiles(ctx context.Context, tree Tree, unread []*draft, progress func(do
 			break
 		}
 		group.Go(func() error {
-			switch data, err := tree.ReadFile(d.path); {
+			data, err := tree.ReadFile(d.path)
+			switch {
 			case err == nil:
 				d.analysis = analyse(d.path, d.role, string(data))
 			case errors.Is(err, fs.ErrInvalid):

@@ -20,9 +20,11 @@ func (p place) define(line string) (d definition, isType bool) {
 	word, rest := cutName(text)
 	if snip.HasPrefix(rest, " ", "*", "<", "! ") {
 		rest = strings.TrimLeft(rest, " *&!")
-		switch keyword := keywordOf(word); {
+		keyword := keywordOf(word)
+		switch {
 		case p.style == typed:
-			if d, ok := defineCType(rest); ok && keyword == forType {
+			d, ok := defineCType(rest)
+			if ok && keyword == forType {
 				return d, true
 			}
 		case keyword == forType && (word != "mod" || strings.HasSuffix(rest, "{")):
@@ -84,7 +86,8 @@ func beginsDefinition(text string) bool {
 func defineCType(text string) (d definition, ok bool) {
 	d, rest := cutQualified(withoutGenerics(text))
 	rest = strings.TrimSpace(rest)
-	switch next, _ := cutName(rest); {
+	next, _ := cutName(rest)
+	switch {
 	case next == "":
 		return d, rest == "" || snip.HasPrefix(rest, "{", ":", "(", "//")
 	case next == "extends", next == "implements", next == "permits", next == "final", next == "where":
@@ -109,7 +112,8 @@ func defineFunction(text string) definition {
 
 // defineProperty parses a field, a constant or a property, after its modifiers.
 func defineProperty(text string) definition {
-	if end := strings.IndexAny(text, "{=;"); end >= 0 {
+	end := strings.IndexAny(text, "{=;")
+	if end >= 0 {
 		text = text[:end]
 	}
 	return definition{name: lastName(strings.TrimSpace(text))}

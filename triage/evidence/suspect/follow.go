@@ -21,7 +21,8 @@ func (e *evidence) raise(s signal, files []int, value float32) {
 func (e *evidence) followMentions() {
 	strongest, done := map[int]float32{}, map[string]bool{}
 	for _, m := range e.mentions {
-		if files := e.filesNamed(m.parts); len(files) > 0 {
+		files := e.filesNamed(m.parts)
+		if len(files) > 0 {
 			e.raise(isNamed, files, 1)
 			continue
 		}
@@ -96,7 +97,8 @@ func (s *Snapshot) isWithin(chunk int, d definition, qualifier string) bool {
 // importance is how rare a name is in the code, and how much the report dwells on it.
 func (e *evidence) importance(name string) float32 {
 	for token := range terms.Tokens(name) {
-		if w := e.byTerm[token.Term]; w != nil {
+		w := e.byTerm[token.Term]
+		if w != nil {
 			return e.rarity(token.Term) * sqrt(w.weight)
 		}
 	}

@@ -63,7 +63,8 @@ func (o *outliner) next(line string) (d definition) {
 		return d
 	}
 	if macro, ok := strings.CutPrefix(text, "#define "); ok {
-		if name, rest := cutName(macro); strings.HasPrefix(rest, "(") {
+		name, rest := cutName(macro)
+		if strings.HasPrefix(rest, "(") {
 			d.name = name
 		}
 		return d

@@ -109,7 +109,8 @@ func (e *evidence) spread(s signal, ballots []ballot, group func(file) int32) {
 	for _, b := range ballots {
 		var groups []int32
 		for _, file := range e.history.touched.At(b.commit) {
-			if f := e.files[file]; f.role != test {
+			f := e.files[file]
+			if f.role != test {
 				groups = append(groups, group(f))
 			}
 		}
@@ -118,7 +119,8 @@ func (e *evidence) spread(s signal, ballots []ballot, group func(file) int32) {
 		}
 	}
 	for i, f := range e.files {
-		if votes := e.counts.of[group(f)]; votes > 0 {
+		votes := e.counts.of[group(f)]
+		if votes > 0 {
 			e.signals[s][i] = sqrt(votes / (e.counts.total + doubt))
 		}
 	}

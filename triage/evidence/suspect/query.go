@@ -161,7 +161,8 @@ func (r *reader) readWords(line string, count float32, inTitle bool) {
 			// "time zone" may mean timezone.py.
 			gap := line[last.Offset+len(last.Text) : token.Offset]
 			if gap == " " || gap == "-" || gap == "." {
-				if joined := last.Text + token.Text; len(r.names.Lookup(terms.Name(joined))) > 0 {
+				joined := last.Text + token.Text
+				if len(r.names.Lookup(terms.Name(joined))) > 0 {
 					add(&r.words, terms.Token{Term: terms.Name(joined), Text: joined})
 				}
 			}

@@ -50,7 +50,8 @@ func votes(scores []float32, limit int) iter.Seq2[int, float32] {
 	return func(yield func(int, float32) bool) {
 		best := top(scores, limit)
 		for _, i := range best {
-			if vote := scores[i] / scores[best[0]]; !yield(i, vote*vote) {
+			vote := scores[i] / scores[best[0]]
+			if !yield(i, vote*vote) {
 				return
 			}
 		}

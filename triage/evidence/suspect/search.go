@@ -109,7 +109,8 @@ func (s *Snapshot) searchFile(file int, content, text string, shares map[terms.T
 		score, first := 0.0, math.MaxInt
 		seen = seen[:0]
 		for token := range terms.Tokens(line) {
-			if share, ok := shares[token.Term]; ok && !slices.Contains(seen, token.Term) {
+			share, ok := shares[token.Term]
+			if ok && !slices.Contains(seen, token.Term) {
 				score, first, seen = score+share, min(first, token.Offset), append(seen, token.Term)
 			}
 		}

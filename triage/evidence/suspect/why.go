@@ -53,7 +53,8 @@ func (e *evidence) traced(file int) reason {
 	}
 	names := namesIn(frame.Symbol)
 	for _, name := range slices.Backward(names) {
-		if found := e.locate(f, name, frame.Line); found.line > 0 {
+		found := e.locate(f, name, frame.Line)
+		if found.line > 0 {
 			return found
 		}
 	}
@@ -89,7 +90,8 @@ func (e *evidence) locate(f file, name string, line int) (found reason) {
 func distance(a, b int) int { return max(a-b, b-a) }
 
 func (e *evidence) named(file int) reason {
-	switch value := e.signals[isNamed][file]; {
+	value := e.signals[isNamed][file]
+	switch {
 	case value == 1:
 		return reason{text: "named in the report"}
 	case value > 0:

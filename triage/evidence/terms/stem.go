@@ -30,7 +30,8 @@ var stems [1 << 16]atomic.Uint64
 func termOf(part string) Term {
 	word := hash(part)
 	slot, tag := &stems[uint16(word^word>>16)], word>>32|1
-	if held := slot.Load(); held>>32 == tag {
+	held := slot.Load()
+	if held>>32 == tag {
 		return Term(held)
 	}
 	var term Term

@@ -63,7 +63,8 @@ func Cut(s string, width int) string {
 
 // CutStart is Cut for a path, whose end matters most.
 func CutStart(s string, width int) string {
-	if over := Width(s) - width; over > 0 {
+	over := Width(s) - width
+	if over > 0 {
 		return Cut(ansi.TruncateLeft(s, over+1, "…"), width)
 	}
 	return s

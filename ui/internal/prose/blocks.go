@@ -32,7 +32,8 @@ func blocks(text string) []block {
 	for line := range markdown.Lines(text) {
 		trimmed := strings.TrimSpace(line.Text)
 		last := len(all) - 1
-		switch k := kindOf(line); {
+		k := kindOf(line)
+		switch {
 		case line.Kind == markdown.Fence:
 			fenced = !fenced
 			if fenced {

@@ -18,7 +18,8 @@ const highlightTime = 300 * time.Millisecond
 func (r *Renderer) fenced(text, info string) []string {
 	var lines []string
 	var lexer chroma.Lexer
-	if isLanguage := len(info) <= 20 && !strings.Contains(info, " "); !isLanguage {
+	isLanguage := len(info) <= 20 && !strings.Contains(info, " ")
+	if !isLanguage {
 		lines = r.muted(info)
 	} else if info != "" && r.afford(text) {
 		lexer = lexers.Get(info)
