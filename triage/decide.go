@@ -151,8 +151,8 @@ func (r *run) proposalCase() propose.Case {
 			Support: r.Pack.SupportOr(r.habits.Forum),
 		},
 		Thread: r.thread, Report: r.report, Talk: r.talk, Answered: r.answered, Form: r.opts.Choice.Form, Stock: r.stock,
-		OftenAsked: r.habits.OftenAsked,
-		Sensitive:  r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure,
+		Habits:    r.habits,
+		Sensitive: r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure,
 	}
 	pending := r.talk.Pending()
 	if len(pending) > 0 {

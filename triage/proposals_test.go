@@ -215,14 +215,14 @@ func TestABlankIssueGetsNoLabelAndCanBeClosedWithoutAWord(t *testing.T) {
 	}
 }
 
-// withPast gives a pipeline a dozen issues about a subject, each of which a maintainer answered alike.
+// withPast gives a pipeline two dozen issues about a subject, each of which a maintainer answered alike.
 func withPast(p *triage.Pipeline, subject, reply string) *triage.Pipeline {
 	var past []thread.Thread
-	for i := range 12 {
+	for i := range 24 {
 		th := report(fmt.Sprintf("%s %d", subject, i), fmt.Sprintf("case%d sheet%d", i, i))
 		th.Number, th.Author = i+1, thread.Author{Login: fmt.Sprint("user", i)}
 		say(&th, maintainer, reply)
-		past = append(past, th, thread.Thread{Issue: thread.Issue{Number: i + 20, Title: fmt.Sprint("Theme", i)}})
+		past = append(past, th, thread.Thread{Issue: thread.Issue{Number: i + 25, Title: fmt.Sprint("Theme", i)}})
 	}
 	p.History, p.Learned = history.New(past...), learn.New(past...)
 	return p
@@ -271,6 +271,16 @@ func TestATypeThatWasRetiredIsNotProposed(t *testing.T) {
 		p.Types = []string{offered}
 		if c := run(t, p, report("The ledger crashes", trace), triage.Options{}); (c.Type != nil) != want {
 			t.Errorf("with only %s on offer, got %+v", offered, c.Type)
+		}
+	}
+}
+
+func TestWhereMaintainersSeldomAskOnlyAFaultIsQuestioned(t *testing.T) {
+	for title, want := range map[string]card.Decision{"The ledger fails to save": card.Ask, "The ledger and its next release": card.Brief} {
+		th := report(title, "### Steps to reproduce\n\n_No response_")
+		th.Labels = []string{"bug"}
+		if c := run(t, withPast(quietPipeline(t), "Ledger", "Confirmed, thanks."), th, triage.Options{}); c.Decision != want {
+			t.Errorf("%s: %s: %s", title, c.Decision, c.Reasoning)
 		}
 	}
 }

@@ -21,7 +21,11 @@ func Questions(c Case) (fields []string, why string) {
 		if start != "" && c.Form != card.Ask {
 			return nil, "Work can start: " + start + "."
 		}
-		if lacking := c.lacking(); lacking != "" {
+		if c.Habits.SeldomAsked && len(c.Earlier) == 0 && c.Form != card.Ask && !c.Talk.Summoned() && !c.namesFault() {
+			return nil, "It names no fault, and maintainers seldom ask about issues like it."
+		}
+		lacking := c.lacking()
+		if lacking != "" {
 			return mostUseful(c), "It has no " + inWords([]string{lacking}) + ", and no example to run."
 		}
 		return mostUseful(c), "Nobody could start work on it: it gives no way to see the problem."

@@ -51,7 +51,7 @@ func (c Case) startingPoint() string {
 		return fmt.Sprintf("#%d says that it fixes it", c.fixUnderReview())
 	case repeats && !c.isBlank():
 		return fmt.Sprintf("it seems to repeat #%d", original.Number)
-	case c.OftenAsked && len(c.Earlier) == 0 && c.lacking() != "":
+	case c.Habits.OftenAsked && len(c.Earlier) == 0 && c.lacking() != "":
 		return ""
 	case len(c.Card.Completeness.Missing) == 0:
 		return "nothing is missing"
@@ -62,7 +62,7 @@ func (c Case) startingPoint() string {
 	}
 	text := c.ownWords()
 	prose := proseOf(text)
-	pasted := len(markdown.Only(text, markdown.Code)) >= pastedIn
+	pasted := c.hasPaste()
 	switch {
 	case len(stack.Frames(text)) > 0:
 		return "it has a stack trace"
@@ -85,6 +85,13 @@ func (c Case) ownWords() string {
 		texts = append(texts, extract.OwnWords(reply.Text, c.Pack))
 	}
 	return strings.Join(texts, "\n\n")
+}
+
+func (c Case) hasPaste() bool { return len(markdown.Only(c.ownWords(), markdown.Code)) >= pastedIn }
+
+// namesFault reports whether the title or the reporter's sentences say that something goes wrong.
+func (c Case) namesFault() bool {
+	return extract.Complains(c.Report.Title) || extract.Complains(proseOf(c.ownWords())) || c.supplies(isOutput)
 }
 
 func proseOf(text string) string {

@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/docket/docket/triage/lazy"
@@ -29,7 +30,7 @@ func (c Case) lacking() string {
 	}
 	text := c.ownWords()
 	switch {
-	case len(markdown.Only(text, markdown.Code)) >= pastedIn, len(stack.Frames(text)) > 0, c.supplies(isOutput), c.linksToExample():
+	case c.hasPaste(), len(stack.Frames(text)) > 0, c.supplies(isOutput), c.linksToExample():
 		return ""
 	case title.Has(crashes):
 		return compose.Backtrace
@@ -52,20 +53,22 @@ func (c Case) linksToExample() bool {
 // A strict pack has its checklist for that.
 func (c Case) isBlank() bool {
 	titled := len(word().FindAllString(c.Report.Title, titledIn)) == titledIn || extract.Complains(c.Report.Title)
-	if titled || !c.Pack.Quiet() || len(c.Earlier) > 0 || c.Issue.Author.Maintainer {
-		return false
-	}
-	text := c.ownWords()
-	said := strings.ReplaceAll(proseOf(text), strings.TrimSpace(c.Report.Title), "")
-	return !word().MatchString(said) && strings.TrimSpace(markdown.Only(text, markdown.Code)) == ""
+	return !titled && c.Pack.Quiet() && len(c.Earlier) == 0 && !c.Issue.Author.Maintainer && c.hasOnlyTitle()
 }
 
-// blankMoves offers to close a blank issue without a word.
+// hasOnlyTitle reports whether the participants wrote nothing but the title, once or again.
+func (c Case) hasOnlyTitle() bool {
+	text := c.ownWords()
+	isNew := func(said string) bool { return !strings.Contains(c.Report.Title, said) }
+	return !slices.ContainsFunc(word().FindAllString(proseOf(text), -1), isNew) && strings.TrimSpace(markdown.Only(text, markdown.Code)) == ""
+}
+
+// blankMoves offers to close without a word an issue that has only a title, which names no fault.
 func (c Case) blankMoves() []card.Move {
-	if c.Issue.Closed || !c.isBlank() {
+	if c.Issue.Closed || !c.Pack.Quiet() || c.Issue.Author.Maintainer || !c.hasOnlyTitle() || c.namesFault() {
 		return nil
 	}
 	closing := c.labels("")
 	closing.Close, closing.Assignees = &card.Close{Reason: thread.NotPlanned}, []string{}
-	return []card.Move{{Name: "close as empty", Why: "It says nothing.", Draft: closing}}
+	return []card.Move{{Name: "close as empty", Why: "It has only a title.", Draft: closing}}
 }

@@ -78,7 +78,8 @@ func (c Case) ownFix() (option, bool) {
 func (c Case) pointTo(match card.SimilarIssue) option {
 	o := option{Comment: compose.Comment{Match: match}, why: fmt.Sprintf("%s: %s.", match.Title, match.Why)}
 	// A reporter who cites the issue knows of it, and a comment that we posted may have named it.
-	o.sure = match.Relevance == card.Duplicate && !match.Cited && len(c.Earlier) == 0
+	// Issues that share only a title are as often junk as one problem.
+	o.sure = match.Relevance == card.Duplicate && !match.Cited && len(c.Earlier) == 0 && !c.hasOnlyTitle()
 	switch {
 	case match.Fixed() && !c.Versions.Has(match.Release):
 		o.Purpose, o.name = card.ToFixed, fmt.Sprintf("fixed with #%d", match.Number)

@@ -23,8 +23,7 @@ type Case struct {
 	Talk   *conversation.State
 	Stock  []learn.StockReply // those that fit
 	Form   card.Decision      // Ask or Brief, if a maintainer chose one
-	// OftenAsked says that maintainers often asked for more on the similar issues.
-	OftenAsked bool
+	Habits learn.Habits
 	// Answered says that the question which the needs-info label stands for has its answer.
 	Answered bool
 	// Sensitive says that the thread may describe a vulnerability, which a comment could quote.

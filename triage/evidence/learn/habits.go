@@ -12,10 +12,14 @@ import (
 // oftenAsked is a share of first replies, by weight. It is a little above that of all issues in the trackers measured.
 const oftenAsked = 0.3
 
+// minReplies is how many replies it takes to show what maintainers do not do.
+const minReplies = 20
+
 // Habits is how a repository's maintainers treat issues like one.
 type Habits struct {
-	// OftenAsked says that their first reply to the similar issues often asked for more.
-	OftenAsked bool
+	// Their first reply to the similar issues often asked for more, or seldom did.
+	// Neither is set while the past is too short to tell.
+	OftenAsked, SeldomAsked bool
 	// Forum is where they keep sending people, if anywhere.
 	Forum string
 }
@@ -31,7 +35,8 @@ func (m *Model) Habits(q Question, similar Neighbours) (h Habits) {
 	weights := similar.weights()
 	end := horizon(q.Issue, q.Replay)
 	total, asked, askedOf := float64(remoteWeight), 0.0, 0
-	for _, r := range m.replies.list[:countBefore(m.replies.list, end)] {
+	replies := m.replies.list[:countBefore(m.replies.list, end)]
+	for _, r := range replies {
 		weight := weights.of(r.number)
 		if !r.first || weight == 0 {
 			continue
@@ -43,6 +48,7 @@ func (m *Model) Habits(q Question, similar Neighbours) (h Habits) {
 		}
 	}
 	h.OftenAsked = askedOf >= minCopies && asked >= oftenAsked*total
+	h.SeldomAsked = !h.OftenAsked && len(replies) >= minReplies
 
 	known := m.referrals[:countBefore(m.referrals, end)]
 	var latest []string
