@@ -36,6 +36,8 @@ func (q *query) difference(c candidate) string {
 		return "its error is another"
 	case !q.sharesSubject(doc):
 		return "the titles have no subject in common"
+	case q.sharesOnlyATopic(doc):
+		return "they say different things about one subject"
 	}
 	return ""
 }
@@ -130,4 +132,24 @@ func (q *query) sharesSubject(doc int) bool {
 		}
 	}
 	return false
+}
+
+// sharesOnlyATopic reports whether two reports have nothing in common but the
+// lesser part of their titles, as "parse_config is slow" and "parse_config skips
+// comments" do. In short reports, one rare name outweighs all the rest.
+func (q *query) sharesOnlyATopic(doc int) bool {
+	ours, theirs := q.titleTerms, titleTerms(q.title(doc))
+	onlyOurs, onlyTheirs := len(without(ours, theirs)), len(without(theirs, ours))
+	if min(onlyOurs, onlyTheirs) == 0 || len(ours)-onlyOurs > max(onlyOurs, onlyTheirs) {
+		return false
+	}
+	titled := terms.Set(q.title(doc))
+	for i := range q.clues {
+		c := &q.clues[i]
+		inBothTitles := c.count[inTitle] > 0 && titled[c.term]
+		if c.kind != phrase && !inBothTitles && !c.term.Everyday() && q.has(c, doc) {
+			return false
+		}
+	}
+	return true
 }

@@ -234,6 +234,8 @@ func TestDifferences(t *testing.T) {
 		{"Bump vorbis from 1.2.0 to 1.3.0", "Routine update.", "Bump flac from 4.1.0 to 4.1.1", "Routine update.", "different things"},
 		{"Lyrics vanish before a pause", "Each time.", "Lyrics vanish after a pause", "Each time.", "different things"},
 		{"Port the vorbis decoder", "It buffers.", "Port the apple lossless decoder", "It buffers.", "different things"},
+		{"read_cue_sheet is slow", "It takes 3 s.", "read_cue_sheet skips remarks", "See above.", "one subject"},
+		{"read_cue_sheet crashes", "Each time.", "Segfault in read_cue_sheet", "See above.", ""},
 		{"Player hangs on gapless albums", "At the second track.", "Player freezes on gapless albums", "At the second track.", ""},
 		{first.Title, first.Body, again.Title, "Unlike #100, this is on the phone.\n\n" + again.Body, "has seen it"},
 		{first.Title, first.Body, again.Title, "I read issue 100.\n\n" + again.Body, "has seen it"},
