@@ -176,7 +176,7 @@ func (c *mcpCall) listIssues(ctx context.Context, in listInput) (string, error) 
 	for i, row := range rows {
 		hits[i].Row = row
 	}
-	return c.listing(ctx, "list_issues", hits, in.page, in.Filter == "")
+	return c.listing(ctx, "list_issues", "", hits, in.page, in.Filter == "")
 }
 
 type searchInput struct {
@@ -190,12 +190,12 @@ func (c *mcpCall) searchIssues(ctx context.Context, in searchInput) (string, err
 	if err != nil {
 		return "", err
 	}
-	return c.listing(ctx, "search_issues", hits, in.page, false)
+	return c.listing(ctx, "search_issues", in.Query, hits, in.page, false)
 }
 
-func (c *mcpCall) listing(ctx context.Context, tool string, hits []desk.Hit, p page, showWithheld bool) (string, error) {
+func (c *mcpCall) listing(ctx context.Context, tool, searched string, hits []desk.Hit, p page, showWithheld bool) (string, error) {
 	from, to := p.bounds()
-	text, err := c.workspace.Listing(ctx, tool, hits[min(from, len(hits)):min(to, len(hits))], showWithheld)
+	text, err := c.workspace.Listing(ctx, tool, searched, hits[min(from, len(hits)):min(to, len(hits))], showWithheld)
 	if err == nil && len(hits) > to {
 		text += fmt.Sprintf("\nThere are more, from offset %d.", to)
 	}

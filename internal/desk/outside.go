@@ -46,7 +46,12 @@ func (o Outside) threadTools(ctx context.Context) (agent.Outside, error) {
 
 // Listing words what a list or a search found, marked as untrusted. A withheld issue is
 // left out, since its matching would tell what it says, unless its bare number is wanted.
-func (w *Workspace) Listing(ctx context.Context, source string, hits []Hit, showWithheld bool) (string, error) {
+// So is one in which the searched text matches only a secret.
+func (w *Workspace) Listing(ctx context.Context, source, searched string, hits []Hit, showWithheld bool) (string, error) {
+	_, query, err := parseSearch(searched)
+	if err != nil {
+		return "", err
+	}
 	var rows []string
 	var tools agent.Outside
 	var last *Desk
@@ -60,6 +65,9 @@ func (w *Workspace) Listing(ctx context.Context, source string, hits []Hit, show
 		}
 		if err != nil {
 			return "", err
+		}
+		if !query.MatchesMasked(t, tools.Mask) {
+			continue
 		}
 		repo := ""
 		if w.Several() {

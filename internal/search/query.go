@@ -73,7 +73,8 @@ func parsePhrase(term string, excludes, atEnd bool) phrase {
 	exact := excludes || strings.HasSuffix(term, `"`)
 	// Version 1.2 is not 1.20. A very short word is whole, unless it may still be being typed.
 	isStart := strings.ContainsFunc(last, unicode.IsLetter) && (atEnd || len(last) > 2 && last != "the")
-	p.prefix = strings.HasSuffix(term, "*") || isStart && !exact
+	// An excluded word is always whole, or what drops out would spell a masked secret.
+	p.prefix = strings.HasSuffix(term, "*") && !excludes || isStart && !exact
 	if len(p.words) == 1 && p.prefix && !exact {
 		p.forms = formsOf(last)
 	}

@@ -60,6 +60,29 @@ func (q Query) Snippet(t thread.Thread, mask func(string) string) Snippet {
 	return s
 }
 
+// MatchesMasked reports whether a thread that the query found still holds every term once it is masked.
+func (q Query) MatchesMasked(t thread.Thread, mask func(string) string) bool {
+	if len(q.wanted) == 0 || t.Number == q.number {
+		return true
+	}
+	searched := []string{t.Title}
+	for _, text := range texts(t) {
+		if !q.titlesOnly {
+			searched = append(searched, text)
+		}
+	}
+	changed := false
+	for i, text := range searched {
+		searched[i] = mask(text)
+		changed = changed || searched[i] != text
+	}
+	if !changed { // the index also knows the parts of a title's names
+		return true
+	}
+	_, held := q.find(strings.Join(searched, "\n"))
+	return held == len(q.wanted)
+}
+
 // texts yields the report, and by id the comments that are not hidden, without docket's markers.
 func texts(t thread.Thread) iter.Seq2[int64, string] {
 	return func(yield func(int64, string) bool) {
