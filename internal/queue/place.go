@@ -70,6 +70,10 @@ func (p Placer) Row(i Issue) (row Row, listed bool) {
 	if len(calls) > 0 && !i.Snoozed {
 		latest := calls[len(calls)-1]
 		row.Why, row.Since, row.FirstCall = latest.Why(), latest.At, calls[0].Comment
+		// It is why no bot will answer, whatever was said since.
+		if at := slices.IndexFunc(calls, func(c turn.Call) bool { return c.Kind == turn.Escalation }); at >= 0 {
+			row.Why = calls[at].Why()
+		}
 		if len(t.Unread) > 0 {
 			row.FirstUnread = t.Unread[0]
 		}
