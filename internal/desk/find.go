@@ -89,17 +89,10 @@ func (w *Workspace) Find(ctx context.Context, ref thread.Ref) (Issue, error) {
 func (w *Workspace) findNumber(ctx context.Context, number int) (Issue, error) {
 	lookUp, cancel := context.WithTimeout(ctx, lookUpTimeout)
 	defer cancel()
-	choices, _ := Gather(lookUp, w.Desks(), func(ctx context.Context, d *Desk) ([]Choice, error) {
-		t, _, err := d.source.Held(ctx, number)
-		upToDate := d.Facts().Complete && d.Status().SyncedWithin(2*watchEvery)
-		if errors.Is(err, thread.ErrNotFound) && !upToDate {
-			t, err = d.Thread(ctx, number)
-		}
-		if errors.Is(err, thread.ErrNotFound) || ghclient.Gone(err) {
-			return nil, nil
-		}
-		return []Choice{{Issue{d, number}.Ref(), d.current().redactor().Text(t.Title), t.Closed}}, nil
-	})
+	choices := w.choices(lookUp, number, func(d *Desk) bool { return !d.Facts().Complete || !d.Status().SyncedWithin(2*watchEvery) })
+	if len(choices) == 0 { // it may have been opened a moment ago
+		choices = w.choices(lookUp, number, func(*Desk) bool { return true })
+	}
 	for _, f := range w.Unopened() {
 		choices = append(choices, Choice{Ref: thread.Ref{Repo: f.Repo, Number: number}})
 	}
@@ -112,4 +105,19 @@ func (w *Workspace) findNumber(ctx context.Context, number int) (Issue, error) {
 		return w.Find(ctx, choices[0].Ref)
 	}
 	return Issue{}, &AmbiguousError{choices}
+}
+
+// choices returns the issues that have a number. Where a mirror has none, it asks GitHub if mayBeBehind says so.
+func (w *Workspace) choices(ctx context.Context, number int, mayBeBehind func(*Desk) bool) []Choice {
+	choices, _ := Gather(ctx, w.Desks(), func(ctx context.Context, d *Desk) ([]Choice, error) {
+		t, _, err := d.source.Held(ctx, number)
+		if errors.Is(err, thread.ErrNotFound) && mayBeBehind(d) {
+			t, err = d.Thread(ctx, number)
+		}
+		if errors.Is(err, thread.ErrNotFound) || ghclient.Gone(err) {
+			return nil, nil
+		}
+		return []Choice{{Issue{d, number}.Ref(), d.current().redactor().Text(t.Title), t.Closed}}, nil
+	})
+	return choices
 }
