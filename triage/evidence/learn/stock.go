@@ -100,7 +100,8 @@ func (m *Model) stockReply(copies []int) (stock StockReply, ok bool) {
 		}
 	}
 	stock.Body = sharedText(texts)
-	stock.Name = snip.Words(snip.Flat(strings.ReplaceAll(stock.Body, "@"+reporter, "")), 40)
+	unaddressed := strings.NewReplacer(" @"+reporter, "", "@"+reporter, "").Replace(stock.Body)
+	stock.Name = snip.Words(strings.TrimLeft(snip.Flat(unaddressed), ",: "), 40)
 	move, _ := commonest(made)
 	stock.Move = moves[move]
 
