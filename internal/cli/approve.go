@@ -44,7 +44,7 @@ from standard input: as words, or as the JSON rows of another command.`,
 			if err != nil {
 				return err
 			}
-			request, err := flags.request()
+			request, err := flags.request(cmd)
 			if err != nil {
 				return err
 			}

@@ -75,7 +75,13 @@ func (f *approveFlags) issues(args []string) ([]string, error) {
 }
 
 // request checks the flags, but for those of closing.
-func (f *approveFlags) request() (r desk.Request, err error) {
+func (f *approveFlags) request(cmd *cobra.Command) (r desk.Request, err error) {
+	// A script's unset variable must not send the saved draft in place of what it meant.
+	for _, name := range []string{"body-file", "reply", "close", "duplicate-of", "lock", "milestone", "type", "title"} {
+		if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return r, fmt.Errorf("--%s is empty: give it a value, or leave it out", name)
+		}
+	}
 	r = f.Request
 	r.Unseen = f.yes
 	r.Also.AddLabels = trimmed(r.Also.AddLabels)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -39,6 +40,9 @@ and the terms of list --filter narrow the result.`,
 			})
 		},
 	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w: words that start with a dash go after --, as in `docket search -- crash -windows`", err)
+	})
 	cmd.Flags().IntVarP(&limit, "limit", "L", 30, "list at most `n` issues; 0 lists all")
 	cmd.Flags().BoolVar(&refresh, "refresh", false, "ask GitHub for changes, and for matches in comments that the mirror lacks")
 	return cmd

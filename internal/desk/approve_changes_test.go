@@ -192,6 +192,29 @@ func TestAnUnknownMilestoneIsRefusedBeforeAnythingGoesOut(t *testing.T) {
 	}
 }
 
+func TestARequestForWhatIsNotThereSaysSo(t *testing.T) {
+	t.Parallel()
+	p := newPosting(t)
+	for want, also := range map[string]card.Proposal{
+		"nobody cannot be assigned": {Assignees: []string{"nobody"}},
+		"#999: no such issue":       {Close: &card.Close{Reason: thread.Duplicate, DuplicateOf: 999}},
+	} {
+		_, err := p.desk.Outbox.PreviewRequest(t.Context(), 2, desk.Request{Also: also})
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestLabelsGoOutAsTheRepositorySpellsThem(t *testing.T) {
+	t.Parallel()
+	also := card.Proposal{AddLabels: []string{"BUG", "Novel"}, RemoveLabels: []string{"Question"}}
+	got := must(newPosting(t).desk.Outbox.PreviewRequest(t.Context(), 2, desk.Request{Also: also})).Summary()
+	if want := "+bug, +Novel, -question"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestARequestIsARepeatOnlyWhileItsChangesStand(t *testing.T) {
 	t.Parallel()
 	p := newPosting(t)

@@ -41,7 +41,10 @@ func (o Outbox) Preview(ctx context.Context, draft Draft) (Preview, error) {
 	if err := errors.Join(milestoneErr, typeErr); err != nil {
 		return p, err
 	}
-	draft = draft.Fitted(milestone, issueType, p.Unassignable)
+	draft = draft.Fitted(o.desk.Facts().Labels, milestone, issueType, p.Unassignable)
+	if len(p.Unassignable) > 0 && draft.Outgoing().IsEmpty() {
+		return p, fmt.Errorf("%s cannot be assigned", strings.Join(p.Unassignable, ", "))
+	}
 	var err error
 	p.approval, err = o.sender(draft.Card.Number).Prepare(draft)
 	if err != nil {

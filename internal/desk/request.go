@@ -62,6 +62,12 @@ func (o Outbox) PreviewRequest(ctx context.Context, number int, r Request) (Prev
 	if err != nil {
 		return Preview{}, err
 	}
+	if how := r.Also.Close; how != nil && how.DuplicateOf != 0 {
+		// Any other failure is left to the outbox, which reads the original again.
+		if _, err := o.desk.Thread(ctx, how.DuplicateOf); errors.Is(err, thread.ErrNotFound) {
+			return Preview{}, err
+		}
+	}
 	if len(r.Also.Assignees) > 0 {
 		viewer, _ := o.sender(number).Remote.Viewer(ctx)
 		r.Also.Assignees = withoutAt(r.Also.Assignees, cmp.Or(viewer, o.desk.current().facts.Viewer))

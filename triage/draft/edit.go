@@ -120,12 +120,25 @@ func (d Draft) With(p card.Proposal) Draft {
 		WithTitle(cmp.Or(p.Title, was.Title)).WithLock(cmp.Or(p.Lock, was.Lock))
 }
 
-// Fitted spells the milestone and the type as the repository does, and leaves out people who cannot be assigned. It is no edit.
-func (d Draft) Fitted(milestone, issueType string, unassignable []string) Draft {
+// Fitted spells labels, the milestone and the type as the repository does, and leaves out people who cannot be assigned. It is no edit.
+func (d Draft) Fitted(labels []string, milestone, issueType string, unassignable []string) Draft {
+	d.Proposal.AddLabels = spelledAs(labels, d.Proposal.AddLabels)
+	d.Proposal.RemoveLabels = spelledAs(labels, d.Proposal.RemoveLabels)
 	d.Proposal.Milestone = milestone
 	d.Proposal.Type = issueType
 	d.Proposal.Assignees = without(d.Proposal.Assignees, unassignable...)
 	return d
+}
+
+// spelledAs returns a new list, with each name that is known in its known spelling.
+func spelledAs(known, names []string) []string {
+	names = slices.Clone(names)
+	for i, name := range names {
+		if same, _ := thread.Split(known, []string{name}); len(same) > 0 {
+			names[i] = same[0]
+		}
+	}
+	return names
 }
 
 // WithLabels adds and removes labels. Where that is the opposite of what was proposed, it only takes the proposal back.
