@@ -250,6 +250,7 @@ func TestAQuestionGoesWhereMaintainersSendPeople(t *testing.T) {
 	}{
 		"they link to the forum":     {"Please ask on [the forum](" + forum + "/).", "Is there a way to do that?", true},
 		"they link to threads in it": {"See " + forum + "/t/folders/12", "Is there a way to do that?", false},
+		"it may be a bug":            {"Please ask at " + forum, "Is there a way to do that? It may be a bug.", false},
 		"the reporter has tried it":  {"Please ask at " + forum, "Is there a way? I asked on " + forum + "/t/7 already.", false},
 	} {
 		p := withPast(quietPipeline(t), "Usage", tt.reply)

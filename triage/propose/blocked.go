@@ -27,6 +27,7 @@ var cues string
 var (
 	book          = phrase.NewBook("propose/cues.txt", cues)
 	published     = book.Group("published")
+	suspects      = book.Group("suspects")
 	interrogative = book.Group("interrogative")
 	crashes       = book.Group("crashes")
 	slow          = book.Group("slow")

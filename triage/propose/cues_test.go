@@ -15,6 +15,10 @@ Dead link in the footer ; The download links are broken
 A dependency is deprecated ; 2.1 wheels are missing ; 2.1 was not published
 ! Saving crashes ; The linker fails
 
+[suspects]
+This may also be a bug
+! How do I debug it
+
 [interrogative]
 How do I export a sheet ; Is there a way to undo ; Possible to keep the header
 ! When saving, rows vanish

@@ -106,6 +106,9 @@ func (c Case) redirect() (option, bool) {
 
 // onlyAsks reports whether a question is not a fault's report in polite words.
 func (c Case) onlyAsks() bool {
+	if book.Says(proseOf(c.ownWords())).Has(suspects) {
+		return false
+	}
 	title := strings.TrimSpace(c.Report.Title)
 	marked := strings.HasSuffix(title, "?") || strings.HasSuffix(title, "？")
 	faulty := extract.Complains(title) || len(stack.Frames(c.Report.Body)) > 0
