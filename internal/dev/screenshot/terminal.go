@@ -111,7 +111,7 @@ func (t *Terminal) Output() string {
 
 // Await returns once the screen's text passes a test.
 func (t *Terminal) Await(passes func(screen string) bool) error {
-	const patience = 20 * time.Second
+	const patience = 90 * time.Second // only a failure waits this long, and the race detector on a busy machine is slow
 	deadline := time.After(patience)
 	for !passes(t.Text()) {
 		select {
