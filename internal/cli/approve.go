@@ -188,7 +188,8 @@ func (r approveRun) confirm(ctx context.Context, all []approving) error {
 		if !r.yes {
 			r.out.note("%s#%d: %s\n%s", issue.Desk.Status().Name, issue.Number, p.Summary(), quoted(p.Comment))
 		}
-		if origin := p.Origin(); origin.Name != "" {
+		origin := p.Origin()
+		if origin.Name != "" {
 			r.out.note("%s was proposed by %s.", issue.Issue, origin.Name)
 			for _, flag := range origin.Flagged {
 				r.out.warnOf(issue.Issue, "its comment was flagged: "+flag)
@@ -226,7 +227,8 @@ func (r approveRun) report(issue approving, several bool) error {
 	} else {
 		r.out.warnOf(issue.Issue, approval.Warnings...)
 	}
-	switch p, link := issue.preview, approval.Effect.CommentURL; {
+	p, link := issue.preview, approval.Effect.CommentURL
+	switch {
 	case r.env.DryRun && issue.err != nil:
 	case r.env.DryRun && p.Repeats:
 		r.out.print("[DRY-RUN] Would finish the approval of %s: %s", issue.Issue, p.Summary())

@@ -78,7 +78,8 @@ func (f *approveFlags) issues(args []string) ([]string, error) {
 func (f *approveFlags) request(cmd *cobra.Command) (r desk.Request, err error) {
 	// A script's unset variable must not send the saved draft in place of what it meant.
 	for _, name := range []string{"body-file", "reply", "close", "duplicate-of", "lock", "milestone", "type", "title"} {
-		if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+		flag := cmd.Flag(name)
+		if flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
 			return r, fmt.Errorf("--%s is empty: give it a value, or leave it out", name)
 		}
 	}
@@ -87,7 +88,8 @@ func (f *approveFlags) request(cmd *cobra.Command) (r desk.Request, err error) {
 	r.Also.AddLabels = trimmed(r.Also.AddLabels)
 	r.Also.RemoveLabels = trimmed(r.Also.RemoveLabels)
 	r.Also.Assignees = trimmed(r.Also.Assignees)
-	if both, _ := thread.Split(r.Also.AddLabels, r.Also.RemoveLabels); len(both) > 0 {
+	both, _ := thread.Split(r.Also.AddLabels, r.Also.RemoveLabels)
+	if len(both) > 0 {
 		return r, fmt.Errorf("--label and --remove-label both name %q", both[0])
 	}
 	r.Also.Lock, err = oneOf("--lock", r.Also.Lock, card.LockReasons)

@@ -90,7 +90,8 @@ func addTool[In any](server *mcp.Server, tools *mcpTools, tool *mcp.Tool, run fu
 		var warnings strings.Builder
 		call := &mcpCall{app: tools.app, tools: tools}
 		call.out = &output{stdout: &warnings, stderr: &warnings}
-		if client := request.ClientInfo(); client != nil {
+		client := request.ClientInfo()
+		if client != nil {
 			call.client = client.Name
 		}
 		var text string

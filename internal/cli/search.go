@@ -67,7 +67,8 @@ func (a *app) search(ctx context.Context, w *desk.Workspace, text string, limit 
 // found syncs if need be, and searches.
 func (a *app) found(ctx context.Context, w *desk.Workspace, text string, limit int, refresh bool) ([]desk.Hit, error) {
 	failed := w.Update(ctx, func(ctx context.Context, d *desk.Desk) error {
-		switch s := d.Status(); {
+		s := d.Status()
+		switch {
 		case s.Local:
 		case !d.Facts().Complete:
 			return d.SyncHistory(ctx)
@@ -98,7 +99,8 @@ func (a *app) found(ctx context.Context, w *desk.Workspace, text string, limit i
 
 // searchUnread has GitHub search what the mirror lacks, if it may ask, and else says what was not searched.
 func (a *app) searchUnread(ctx context.Context, d *desk.Desk, text string, ask bool) (fetched bool) {
-	switch unread, _ := d.Unread(ctx); { // the search has just read the same mirror
+	unread, _ := d.Unread(ctx)
+	switch { // the search has just read the same mirror
 	case !d.Facts().Complete:
 		a.out.warn(d, "the history is partial, so an issue may be missing; `docket sync` fetches the rest")
 	case unread == 0 || d.Status().Local:

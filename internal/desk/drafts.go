@@ -41,7 +41,8 @@ func (ds Drafts) Current(ctx context.Context, number int) (Draft, error) {
 		}
 	}
 	d, err := ds.byRules(ctx, number, RunOptions{FromMirror: true})
-	if c := d.Card; d.Basis.Closed { // only Triage works up a closed issue
+	c := d.Card
+	if d.Basis.Closed { // only Triage works up a closed issue
 		c.Decision, c.Reasoning, c.Draft, c.Solved = card.None, "The issue is closed.", nil, false
 		d = draft.New(c, d.Basis, d.NeedsInfo)
 	}

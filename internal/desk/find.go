@@ -73,10 +73,12 @@ func (w *Workspace) Find(ctx context.Context, ref thread.Ref) (Issue, error) {
 	if ref.Repo.IsZero() || home.id.IsZero() {
 		return Issue{home, ref.Number}, nil
 	}
-	if d := w.Desk(ref.Repo); d != nil {
+	d := w.Desk(ref.Repo)
+	if d != nil {
 		return Issue{d, ref.Number}, nil
 	}
-	if i := slices.IndexFunc(unopened, func(f Failure) bool { return f.Repo.Is(ref.Repo) }); i >= 0 {
+	i := slices.IndexFunc(unopened, func(f Failure) bool { return f.Repo.Is(ref.Repo) })
+	if i >= 0 {
 		return Issue{}, unopened[i]
 	}
 	if home.source.Info().Local {

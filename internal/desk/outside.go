@@ -73,7 +73,8 @@ func (w *Workspace) Listing(ctx context.Context, source, searched string, hits [
 		if w.Several() {
 			repo = hit.Repo
 		}
-		if row := tools.Row(t, standingOf(hit.Row), hit.Text, hit.Comment); row != "" {
+		row := tools.Row(t, standingOf(hit.Row), hit.Text, hit.Comment)
+		if row != "" {
 			rows = append(rows, repo+tools.Mask(row))
 		} else if showWithheld {
 			rows = append(rows, fmt.Sprintf("%s#%d %s", repo, hit.Number, agent.Withheld))

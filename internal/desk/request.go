@@ -62,7 +62,8 @@ func (o Outbox) PreviewRequest(ctx context.Context, number int, r Request) (Prev
 	if err != nil {
 		return Preview{}, err
 	}
-	if how := r.Also.Close; how != nil && how.DuplicateOf != 0 {
+	how := r.Also.Close
+	if how != nil && how.DuplicateOf != 0 {
 		// Any other failure is left to the outbox, which reads the original again.
 		if _, err := o.desk.Thread(ctx, how.DuplicateOf); errors.Is(err, thread.ErrNotFound) {
 			return Preview{}, err

@@ -71,7 +71,8 @@ func (p Placer) Row(i Issue) (row Row, listed bool) {
 		latest := calls[len(calls)-1]
 		row.Why, row.Since, row.FirstCall = latest.Why(), latest.At, calls[0].Comment
 		// It is why no bot will answer, whatever was said since.
-		if at := slices.IndexFunc(calls, func(c turn.Call) bool { return c.Kind == turn.Escalation }); at >= 0 {
+		at := slices.IndexFunc(calls, func(c turn.Call) bool { return c.Kind == turn.Escalation })
+		if at >= 0 {
 			row.Why = calls[at].Why()
 		}
 		if len(t.Unread) > 0 {

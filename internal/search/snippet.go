@@ -37,7 +37,8 @@ func (q Query) Snippet(t thread.Thread, mask func(string) string) Snippet {
 		if most == len(q.wanted) || q.titlesOnly {
 			break
 		}
-		if _, held := q.bestLine(text); held > most {
+		_, held := q.bestLine(text)
+		if held > most {
 			best, most, s.Comment = text, held, comment
 		}
 	}
@@ -90,7 +91,8 @@ func texts(t thread.Thread) iter.Seq2[int64, string] {
 			return
 		}
 		for _, c := range t.Comments {
-			if text, _, _ := conversation.CutMarker(c.Body); !yield(c.ID, text) {
+			text, _, _ := conversation.CutMarker(c.Body)
+			if !yield(c.ID, text) {
 				return
 			}
 		}
@@ -106,7 +108,8 @@ func (q Query) bestLine(text string) (best string, most int) {
 		if !q.mayHold(line) {
 			continue
 		}
-		if _, held := q.find(line); held > most {
+		_, held := q.find(line)
+		if held > most {
 			best, most = line, held
 		}
 	}

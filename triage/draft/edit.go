@@ -134,7 +134,8 @@ func (d Draft) Fitted(labels []string, milestone, issueType string, unassignable
 func spelledAs(known, names []string) []string {
 	names = slices.Clone(names)
 	for i, name := range names {
-		if same, _ := thread.Split(known, []string{name}); len(same) > 0 {
+		same, _ := thread.Split(known, []string{name})
+		if len(same) > 0 {
 			names[i] = same[0]
 		}
 	}

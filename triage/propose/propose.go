@@ -40,7 +40,8 @@ type Result struct {
 // For returns the proposals for a case whose card has its decision.
 func For(c Case) (r Result, err error) {
 	options := c.options()
-	if written, ok := c.modelsOption(); ok && !c.Reply.Taken {
+	written, ok := c.modelsOption()
+	if ok && !c.Reply.Taken {
 		options = slices.Insert(options, 0, written)
 	}
 	if c.hasBrief() {

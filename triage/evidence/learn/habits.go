@@ -55,7 +55,8 @@ func (m *Model) Habits(q Question, similar Neighbours) (h Habits) {
 	for _, r := range known[max(0, len(known)-maxCopies):] {
 		latest = append(latest, r.address)
 	}
-	if address, copies := commonest(latest); copies >= minCopies {
+	address, copies := commonest(latest)
+	if copies >= minCopies {
 		h.Forum = address
 	}
 	return h

@@ -106,7 +106,8 @@ func (m *Model) stockReply(copies []int) (stock StockReply, ok bool) {
 	stock.Move = moves[move]
 
 	usual := func(count int) bool { return count*3 >= len(copies)*2 }
-	if reason, _ := commonest(slices.DeleteFunc(slices.Clone(closed), func(c uint8) bool { return c == 0 })); usual(len(closed) - count(closed, 0)) {
+	reason, _ := commonest(slices.DeleteFunc(slices.Clone(closed), func(c uint8) bool { return c == 0 }))
+	if usual(len(closed) - count(closed, 0)) {
 		stock.Close = specpack.CloseReason(closings[reason])
 	}
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(labels))) {
@@ -127,7 +128,8 @@ func count[T comparable](list []T, item T) (n int) {
 // commonest returns the item that a list has most often, and of those the first.
 func commonest[T comparable](list []T) (best T, most int) {
 	for _, item := range list {
-		if n := count(list, item); n > most {
+		n := count(list, item)
+		if n > most {
 			best, most = item, n
 		}
 	}
@@ -142,7 +144,8 @@ func sharedText(copies []string) (best string) {
 	for _, text := range copies {
 		seen := map[string]bool{}
 		for field := range strings.FieldsSeq(text) {
-			if word := strings.ToLower(bare(field)); !seen[word] {
+			word := strings.ToLower(bare(field))
+			if !seen[word] {
 				seen[word] = true
 				inCopies[word]++
 			}
@@ -153,7 +156,8 @@ func sharedText(copies []string) (best string) {
 		kept := withoutParticulars(text, func(field string) float64 {
 			return float64(inCopies[strings.ToLower(bare(field))]-1) / float64(len(copies)-1)
 		})
-		if share := float64(len(kept)) / float64(len(text)); share > most {
+		share := float64(len(kept)) / float64(len(text))
+		if share > most {
 			best, most = kept, share
 		}
 	}
