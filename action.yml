@@ -1,5 +1,5 @@
 name: docket
-description: Triage an issue, ask for what is missing, and write an engineer brief.
+description: Label an issue, point to its duplicate, and ask for what blocks the work.
 
 inputs:
   command:

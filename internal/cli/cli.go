@@ -72,8 +72,8 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "docket [ISSUE]",
 		Short: "Triage GitHub issues from the terminal",
-		Long: `docket lists a repository's open issues, works up the one you select, and drafts
-a follow-up or an engineer brief. Nothing is posted until you approve it.
+		Long: `docket shows which of a repository's issues wait for you, and proposes labels or
+a short comment for each. Nothing is posted until you approve it.
 
 ISSUE is 123, #123, owner/repo#123 or a URL.`,
 		Example: `  docket --demo          try it on an invented repository
