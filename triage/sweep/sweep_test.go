@@ -111,6 +111,8 @@ func TestWhatAThreadSupports(t *testing.T) {
 		"asked of somebody else":  {[]step{needsInfo, says(1, "kim", "@lee, is this yours?")}, ""},
 		"reminded 14 days ago":    {[]step{needsInfo, asked(1), reminded(today - 14)}, card.FoundUnanswered},
 		"reminded 13 days ago":    {[]step{needsInfo, asked(1), reminded(today - 13)}, ""},
+		"pinged 14 days ago":      {[]step{needsInfo, asked(1), says(today-14, "kim", "Friendly ping, @Ann.")}, card.FoundUnanswered},
+		"a colleague was asked":   {[]step{needsInfo, asked(1), says(20, "kim", "@lee, can you look at this?")}, ""},
 		"confirmed in the end":    {[]step{needsInfo, asked(1), reminded(20), says(30, "kim", "I can reproduce it now.")}, ""},
 		"others gave the details": {[]step{needsInfo, asked(1), says(2, "bob", strings.Repeat("On 2.4 it fails like this. ", 10))}, ""},
 	} {

@@ -159,7 +159,7 @@ func (p *replay) maintainerSpoke(c thread.Comment, text string) {
 		p.ask(c, text, true)
 		*question = p.asked.opened()
 	case question.Open:
-		if Asks(text) && c.CreatedAt.Sub(question.Since) >= shortestWait {
+		if c.CreatedAt.Sub(question.Since) >= shortestWait && p.reminds(text) {
 			question.Reminded = c.CreatedAt
 		}
 		if p.asked != nil {
@@ -176,6 +176,13 @@ func (p *replay) maintainerSpoke(c thread.Comment, text string) {
 	default:
 		p.asked = nil
 	}
+}
+
+// reminds reports whether a maintainer's words press those who were asked, and not only a colleague.
+func (p *replay) reminds(text string) bool {
+	wasAsked := func(login string) bool { return p.isAsked(thread.Comment{Author: thread.Author{Login: login}}) }
+	names := mentionsIn(text)
+	return presses(text) && (len(names) == 0 || slices.ContainsFunc(names, wasAsked))
 }
 
 // shortestWait is how long a question must have been open for a maintainer's

@@ -18,6 +18,7 @@ var cues string
 var (
 	book         = phrase.NewBook("turn/cues.txt", cues)
 	requests     = book.Group("requests")
+	nudges       = book.Group("nudges")
 	acknowledges = book.Group("acknowledges")
 	agrees       = book.Group("agrees")
 	confirms     = book.Group("confirms")
@@ -40,6 +41,11 @@ func Asks(comment string) bool {
 	words := phrase.Split(questionMarks.Replace(snip.Head(ownProse(comment), maxText)))
 	isQuestionMark := func(w phrase.Word) bool { return w.Text == "?" && !w.Code }
 	return slices.ContainsFunc(words, isQuestionMark) || book.Cues(words).Has(requests)
+}
+
+// presses reports whether a comment asks, or urges an answer to what was asked before.
+func presses(comment string) bool {
+	return Asks(comment) || book.Cues(phrase.Split(snip.Head(ownProse(comment), maxText))).Has(nudges)
 }
 
 var mention = lazy.Regexp("`[^`\n]*`|(?:^|[^\\w/`])@([A-Za-z0-9][\\w-]*(?:/[\\w-]+)?)")
