@@ -3,6 +3,7 @@ package desk
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -31,7 +32,21 @@ func (d *Desk) Rows(ctx context.Context, limit int) ([]queue.Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.rows(ctx, summaries, func(_ *queue.Row, listed bool) bool { return listed })
+	changed, err := d.mirror.SomeSummaries(ctx, l.changedLocally(summaries))
+	if err != nil {
+		return nil, err
+	}
+	return l.rows(ctx, append(summaries, changed...), func(_ *queue.Row, listed bool) bool { return listed })
+}
+
+// changedLocally returns the other issues with an approval on an offline source, which may have reopened them.
+func (l lister) changedLocally(except []mirror.Summary) []int {
+	notes := maps.Clone(l.notes)
+	maps.DeleteFunc(notes, func(_ int, note store.Note) bool { return note.Local.At.IsZero() })
+	for i := range except {
+		delete(notes, except[i].Number)
+	}
+	return slices.Sorted(maps.Keys(notes))
 }
 
 // lister makes rows, with what the user has saved about each issue.
