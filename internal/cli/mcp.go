@@ -149,6 +149,9 @@ func (c *mcpCall) readIssue(ctx context.Context, in issueInput, read func(desk.O
 	return reading.Text, err
 }
 
+// spareRows are found beyond a page, to stand in for those that an agent may not see.
+const spareRows = 50
+
 // page is how many rows a list or a search is asked for.
 type page struct {
 	Limit  int `json:"limit,omitempty" jsonschema:"at most 50; 20 by default"`
@@ -168,8 +171,8 @@ type listInput struct {
 }
 
 func (c *mcpCall) listIssues(ctx context.Context, in listInput) (string, error) {
-	_, to := in.bounds()
-	rows, err := c.listed(ctx, c.workspace, listOptions{queue: cmp.Or(in.Queue, "all"), filter: in.Filter, limit: to + 1})
+	from, to := in.bounds()
+	rows, err := c.listed(ctx, c.workspace, listOptions{queue: cmp.Or(in.Queue, "all"), filter: in.Filter, limit: to + spareRows})
 	if err != nil {
 		return "", err
 	}
@@ -177,7 +180,7 @@ func (c *mcpCall) listIssues(ctx context.Context, in listInput) (string, error) 
 	for i, row := range rows {
 		hits[i].Row = row
 	}
-	return c.listing(ctx, "list_issues", "", hits, in.page, in.Filter == "")
+	return c.workspace.Listing(ctx, desk.Listed{Tool: "list_issues", Filter: in.Filter, From: from, To: to}, hits)
 }
 
 type searchInput struct {
@@ -186,19 +189,10 @@ type searchInput struct {
 }
 
 func (c *mcpCall) searchIssues(ctx context.Context, in searchInput) (string, error) {
-	_, to := in.bounds()
-	hits, err := c.found(ctx, c.workspace, in.Query, to+1, false)
+	from, to := in.bounds()
+	hits, err := c.found(ctx, c.workspace, in.Query, to+spareRows, false)
 	if err != nil {
 		return "", err
 	}
-	return c.listing(ctx, "search_issues", in.Query, hits, in.page, false)
-}
-
-func (c *mcpCall) listing(ctx context.Context, tool, searched string, hits []desk.Hit, p page, showWithheld bool) (string, error) {
-	from, to := p.bounds()
-	text, err := c.workspace.Listing(ctx, tool, searched, hits[min(from, len(hits)):min(to, len(hits))], showWithheld)
-	if err == nil && len(hits) > to {
-		text += fmt.Sprintf("\nThere are more, from offset %d.", to)
-	}
-	return text, err
+	return c.workspace.Listing(ctx, desk.Listed{Tool: "search_issues", Searched: in.Query, From: from, To: to}, hits)
 }

@@ -109,6 +109,7 @@ func TestAnAgentReadsOnlyWhatIsFitForIt(t *testing.T) {
 	s.calls("list_issues", arguments{"limit": 1, "offset": 1}, "from offset 2")
 	s.calls("list_issues", arguments{"queue": "nowhere"}, "failed=true", "there is no queue")
 	s.calls("search_issues", arguments{"query": "loader"}, "#1 (open", "!hunter2x", "!#2")
+	s.calls("search_issues", arguments{"query": "loader", "limit": 1}, "#1 (open", "!There are more")
 	for _, hidden := range []string{"attacker", "hunter2", "loader hunter"} {
 		s.calls("search_issues", arguments{"query": hidden}, "No issue matches")
 	}

@@ -44,11 +44,18 @@ func (o Outside) threadTools(ctx context.Context) (agent.Outside, error) {
 	return o.tools(ctx, triage.Pipeline{Pack: s.pack, Threads: threadReader{o.desk, asHeld}}, agent.Case{Pack: s.pack})
 }
 
-// Listing words what a list or a search found, marked as untrusted. A withheld issue is
-// left out, since its matching would tell what it says, unless its bare number is wanted.
-// So is one in which the searched text matches only a secret.
-func (w *Workspace) Listing(ctx context.Context, source, searched string, hits []Hit, showWithheld bool) (string, error) {
-	_, query, err := parseSearch(searched)
+// Listed is what an agent asked of a list or a search.
+type Listed struct {
+	Tool             string
+	Searched, Filter string // at most one
+	From, To         int    // positions among the rows that it may see
+}
+
+// Listing words a page of what a list or a search found, marked as untrusted. That an
+// issue matches would tell what it says, so one that is withheld, or that may match only
+// by a secret, is left out before the rows are counted. A whole list has its bare number.
+func (w *Workspace) Listing(ctx context.Context, l Listed, hits []Hit) (string, error) {
+	_, query, err := parseSearch(l.Searched)
 	if err != nil {
 		return "", err
 	}
@@ -57,6 +64,9 @@ func (w *Workspace) Listing(ctx context.Context, source, searched string, hits [
 	var last *Desk
 	desks := w.Desks()
 	for _, hit := range hits {
+		if len(rows) > l.To {
+			break
+		}
 		d := desks[slices.IndexFunc(desks, func(d *Desk) bool { return d.Repo().String() == hit.Repo })]
 		t, _, err := d.source.Held(ctx, hit.Number)
 		if err == nil && d != last {
@@ -66,7 +76,7 @@ func (w *Workspace) Listing(ctx context.Context, source, searched string, hits [
 		if err != nil {
 			return "", err
 		}
-		if !query.MatchesMasked(t, tools.Mask) {
+		if !query.MatchesMasked(t, tools.Mask) || l.Filter != "" && tools.Mask(t.Title) != t.Title {
 			continue
 		}
 		repo := ""
@@ -76,14 +86,18 @@ func (w *Workspace) Listing(ctx context.Context, source, searched string, hits [
 		row := tools.Row(t, standingOf(hit.Row), hit.Text, hit.Comment)
 		if row != "" {
 			rows = append(rows, repo+tools.Mask(row))
-		} else if showWithheld {
+		} else if l.Searched+l.Filter == "" {
 			rows = append(rows, fmt.Sprintf("%s#%d %s", repo, hit.Number, agent.Withheld))
 		}
 	}
-	if len(rows) == 0 {
+	if len(rows) <= l.From {
 		return "No issue matches.", nil
 	}
-	return tools.Mark(source, strings.Join(rows, "\n")), nil
+	text := tools.Mark(l.Tool, strings.Join(rows[l.From:min(l.To, len(rows))], "\n"))
+	if len(rows) > l.To {
+		text += fmt.Sprintf("\nThere are more, from offset %d.", l.To)
+	}
+	return text, nil
 }
 
 func standingOf(row queue.Row) string {
