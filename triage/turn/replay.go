@@ -29,6 +29,7 @@ type replay struct {
 	// undatedLabel is set while the needs-info label is on, and no event says since when.
 	undatedLabel bool
 	labelled     bool         // the needs-info label is on at this point
+	labelledAt   time.Time    // when it was last put on, if an event says
 	labelLeftOn  bool         // by a maintainer who wrote after the answer
 	closing      thread.Event // zero while the issue is open
 
@@ -239,13 +240,13 @@ func (p *replay) event(e thread.Event) {
 	isNeedsInfo := strings.EqualFold(e.Name, p.Pack.NeedsInfoLabel) && !p.Pack.TemplateApplies(e.Name)
 	switch {
 	case e.Kind == thread.Labeled && isNeedsInfo:
-		p.labelled = true
+		p.labelled, p.labelledAt = true, e.At
 		p.labelAsks(e)
 	case e.Kind == thread.Unlabeled && isNeedsInfo:
 		// Bots take the label off when an answer comes, and that answer must still be read.
 		p.labelled, p.turn.Question = false, Question{}
-		if byMaintainer {
-			p.dismiss(func(call Call) bool { return call.Kind == Reply })
+		if byMaintainer { // a reply from before the label stays, or undoing the label would lose it
+			p.dismiss(func(call Call) bool { return call.Kind == Reply && call.At.After(p.labelledAt) })
 		}
 	case e.Kind == thread.Closed:
 		p.closing, p.turn.Question = e, Question{}

@@ -140,6 +140,7 @@ func TestWhoseTurn(t *testing.T) {
 		{"bob answered, handled", []string{"lee: @bob could you share your config?", "bob: It has only a port."}},
 		{"handled", []string{question, "lee +needs-info", answer, "lee: Thanks, I can reproduce it."}},
 		{"handled", []string{question, "lee +needs-info", answer, "lee -needs-info"}},
+		{"ann answered, handled", []string{question, answer, "lee +needs-info", "lee -needs-info"}}, // the label was undone
 		{"handled", []string{question, answer, "lee closes"}},
 
 		{"handled", []string{"lee plans"}},
