@@ -73,7 +73,7 @@ func TestReaderOffersAModelsSummary(t *testing.T) {
 }
 
 func TestTimelineIsReadOnlyWhereTheCursorRests(t *testing.T) {
-	hub := fakegithub.Start(t, fakegithub.Seed{Threads: append([]thread.Thread{report(3, "Hang on start")}, seed.Threads...)})
+	hub := fakegithub.Start(t, fakegithub.Seed{Threads: slices.Concat(seed.Threads, []thread.Thread{report(3, "Hang on start")})})
 	u := start(t, onGitHub(hub.URL, fakegithub.Token))
 	u.sees("All 3", "synced just now", "▸3")
 	hub.ClearLog()
