@@ -18,13 +18,15 @@ import (
 func Accept(f specpack.Field, found card.Field, pack *specpack.Pack) (card.Field, bool) {
 	found.Value = strings.Trim(found.Value, "\r\n")
 	kind, bare := KindOf(f), unfenced(found.Value)
-	if kind == field.Other && field.AsksForLink(strings.ReplaceAll(f.Name, "_", " ")) {
+	wantsLink := field.AsksForLink(strings.ReplaceAll(f.Name, "_", " "))
+	excused := wantsLink && (kind == field.Steps || kind == field.Sample) && isExcuse(bare)
+	if kind == field.Other && wantsLink {
 		kind = field.Sample
 	}
 	// To a question of the pack's own, "no, it does not" is an answer.
 	isOwnQuestion := kind == field.Other && slices.ContainsFunc(f.Aliases, func(label string) bool { return strings.Contains(label, "?") })
 	isCode := strings.Count(found.Value, "`") == 2 && unspan(found.Value) != found.Value
-	refused := isJunk(found.Value, pack) || !isOwnQuestion && !isCode && saysNothing(bare, kind)
+	refused := isJunk(found.Value, pack) || !isOwnQuestion && !isCode && (excused || saysNothing(bare, kind))
 	found.Invalid = !refused && failsFormat(found.Value, f, kind, pack)
 	if (refused || found.Invalid) && isInvited(bare, f, pack) {
 		refused, found.Invalid = false, false
@@ -33,6 +35,13 @@ func Accept(f specpack.Field, found card.Field, pack *specpack.Pack) (card.Field
 		return card.Field{}, false
 	}
 	return found, true
+}
+
+// isExcuse reports whether a few plain words stand in place of a link, as "private repo, sorry" does.
+func isExcuse(value string) bool {
+	const fewWords = 6
+	words := phrase.Split(value)
+	return len(words) <= fewWords && !strings.ContainsAny(strings.TrimRight(value, "."), "./:`([") && !book.Cues(words).Has(action|denies|erratic)
 }
 
 // unfenced returns a value less the code block or the emphasis around it.
@@ -204,12 +213,13 @@ func (t *text) isTemplateText() bool {
 	return len(t.prose()) > 1 || t.prose()[0].isRequest()
 }
 
-// isWritten reports whether a pasted line is more than an import or a hint such as "// your code here".
+// isWritten reports whether a pasted line is more than an import, an empty main or a hint such as "// your code here".
 func isWritten(l line) bool {
 	text := strings.TrimSpace(l.text)
 	imports := snip.HasPrefix(text, "import ", "#include", "package ", "using ", "use ") || strings.HasPrefix(text, "from ") && strings.Contains(text, " import ")
 	s := sentence{Sentence: phrase.Span(text, 0, len(text)), cues: book.Says(text)}
-	return !imports && len(substanceOf(s.Words)) > 0 && !s.cues.Has(placeholder) && (!s.cues.Has(requests) || !s.isRequest())
+	opensMain := strings.Contains(text, " main(") && snip.HasSuffix(text, "{", ":")
+	return !imports && !opensMain && len(substanceOf(s.Words)) > 0 && !s.cues.Has(placeholder) && (!s.cues.Has(requests) || !s.isRequest())
 }
 
 // isRequest reports whether a sentence tells the reporter what to write, and says little else.

@@ -99,6 +99,10 @@ func TestALinkMustLeadSomewhere(t *testing.T) {
 			t.Errorf("%q does not tell a link to a project from one to nowhere", label)
 		}
 	}
+	linked := form{labels: []string{"What happened?", "Link to a minimal reproduction"}}
+	if len(linked.missing(t, symptom, "private repo, sorry")) == 0 {
+		t.Error("an excuse was taken for a link")
+	}
 	server := form{labels: []string{"What happened?", "Server URL"}}
 	if got := server.missing(t, symptom, "http://localhost:3000"); len(got) > 0 {
 		t.Errorf("with a server on the reporter's own machine, %q are missing", got)
@@ -163,6 +167,7 @@ func TestAnUnseenTemplatesWordsAreNoAnswer(t *testing.T) {
 		"List the steps needed to trigger the bug.", "Tell us how to reproduce it, with as little code as possible.", "What did you do when the problem occurred?",
 		"_Please provide a minimal example._", "[Write the steps here]", "<steps go here>", "Steps to reproduce the behavior:\n1. Step one\n2. Step two",
 		"A minimal list of actions that lead to the problem", "1. Do this\n2. Do that\n3. ...", "```python\nimport widget\n# Add your code here\n```",
+		"```go\npackage main\n\nfunc main() {\n\t// your code here\n}\n```",
 		"Include a link to a repository, or the commands you ran.", "How can we make it happen on our machines?", "请描述复现步骤",
 		"If possible, provide a recipe for reproducing the error.", "(Write your steps here:)\n1.\n2.", "Detailed steps to reproduce the issue. Screenshots help too.",
 		"1. Run '...'", "Add a link to a repo so that we can reproduce it.", "```\npaste your commands here\n```",
