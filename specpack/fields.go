@@ -77,7 +77,7 @@ func deriveFields(prompts []prompt, isForm bool, standard Checklist) []Field {
 		seen[Key(label)] = true
 		meaning := p.meaning()
 		uses[meaning]++
-		f := Field{Label: label, Description: firstSentence(p.help), Optional: !p.required}
+		f := Field{Label: label, Description: firstSentence(p.help), Optional: !p.required, WantsLink: p.asksForLink()}
 		if isName(label) {
 			f.Name = claim(taken, shortName(label), shortName(p.id))
 		} else {

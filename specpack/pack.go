@@ -86,6 +86,7 @@ type Field struct {
 	Question    string // the pack's own wording for asking, if any
 	Weight      int
 	Optional    bool
+	WantsLink   bool // its form asks for a link, where words will not do
 	Aliases     []string
 }
 

@@ -18,9 +18,8 @@ import (
 func Accept(f specpack.Field, found card.Field, pack *specpack.Pack) (card.Field, bool) {
 	found.Value = strings.Trim(found.Value, "\r\n")
 	kind, bare := KindOf(f), unfenced(found.Value)
-	wantsLink := field.AsksForLink(strings.ReplaceAll(f.Name, "_", " "))
-	excused := wantsLink && (kind == field.Steps || kind == field.Sample) && isExcuse(bare)
-	if kind == field.Other && wantsLink {
+	excused := f.WantsLink && (kind == field.Steps || kind == field.Sample) && isExcuse(bare)
+	if kind == field.Other && field.AsksForLink(strings.ReplaceAll(f.Name, "_", " ")) {
 		kind = field.Sample
 	}
 	// To a question of the pack's own, "no, it does not" is an answer.
