@@ -87,18 +87,26 @@ func (b *bench) atScale(copies int) ([]string, error) {
 	}, err
 }
 
-// resting uses a console a little, and then leaves it alone.
+// resting uses a console a little, and then leaves it alone until its background work has ended.
 func resting(u user) (string, error) {
-	const rest = 5 * time.Second
+	const period, patience, busy = 5 * time.Second, 2 * time.Minute, 0.03
 	c, err := u.console()
 	if err != nil {
 		return "", err
 	}
 	err = c.Type(strings.Repeat("j", 50) + "\r")
-	time.Sleep(rest)
-	before, beforeErr := cpuSoFar(c.cmd.Process.Pid)
-	time.Sleep(rest)
-	after, afterErr := cpuSoFar(c.cmd.Process.Pid)
-	result := fmt.Sprintf("%d MB, %.1f%%", peakMegabytes(c.cmd.Process.Pid), 100*float64(after-before)/float64(rest))
-	return result, errors.Join(err, beforeErr, afterErr, c.quit())
+	share, waited := 1.0, time.Duration(0)
+	for ; err == nil && share > busy && waited < patience; waited += period {
+		share, err = cpuShare(c.cmd.Process.Pid, period)
+	}
+	result := fmt.Sprintf("%d MB, %.1f%% after %s", peakMegabytes(c.cmd.Process.Pid), 100*share, waited-period)
+	return result, errors.Join(err, c.quit())
+}
+
+// cpuShare watches a process for a while, and returns the share of one core that it used.
+func cpuShare(pid int, period time.Duration) (float64, error) {
+	before, beforeErr := cpuSoFar(pid)
+	time.Sleep(period)
+	after, afterErr := cpuSoFar(pid)
+	return float64(after-before) / float64(period), errors.Join(beforeErr, afterErr)
 }
