@@ -2,6 +2,7 @@ package redact
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/docket/docket/triage/lazy"
@@ -10,7 +11,11 @@ import (
 var (
 	userByte = allBut(spaces + quotes + "=,(<[/")
 	hostByte = setOf(letters + digits + "_.-[${")
-	webhook  = lazy.Regexp(`^(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks|webhook\.office\.com/webhookb2|api\.telegram\.org/(?:file/)?bot)/?([\w/@:-]{20,})`)
+	// wholeLogin is the password in a database's address, up to the last "@". Such an address has none in its path.
+	wholeLogin = lazy.Regexp(`(?i)(?:\b(?:postgres|mysql|maria|mongo|redis|amqp|mssql|sqlserver|oracle|clickhouse|s?ftp|smtp)[\w+]*://[^:/@]*:([^,]+)@[\w\[]|\w:([^,]+)@(?:tcp|unix)\()`)
+	// pgpassLine is host, port, database, user and password.
+	pgpassLine = lazy.Regexp(`^[\w.*-]+:(?:\d{4,5}|\*):[a-zA-Z*][\w-]*:[a-zA-Z*][\w.@-]*:(\S{4,})$`)
+	webhook    = lazy.Regexp(`^(?:hooks\.slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks|webhook\.office\.com/webhookb2|api\.telegram\.org/(?:file/)?bot)/?([\w/@:-]{20,})`)
 )
 
 // findInAddresses finds the secrets in URLs and in database connection strings.
@@ -18,14 +23,31 @@ func findInAddresses(text string) []span {
 	var spans []span
 	for from, to := range runs(text, bareByte, 10) {
 		field := text[from:to]
+		if strings.Count(field, ":") >= 4 {
+			spans = append(spans, findByShape(pgpassLine(), field, from)...)
+		}
 		if !strings.ContainsAny(field, "@/") {
 			continue
+		}
+		if strings.Count(field, "@") >= 2 {
+			spans = append(spans, findByShape(wholeLogin(), field, from)...)
 		}
 		for _, s := range append(findWebhooks(field), findLogins(field)...) {
 			spans = append(spans, span{from + s.from, from + s.to, s.kind})
 		}
 	}
 	return spans
+}
+
+// findByShape masks what a pattern's group matches in a field, which starts at offset.
+func findByShape(pattern *regexp.Regexp, field string, offset int) []span {
+	m := pattern.FindStringSubmatchIndex(head(field, 2*longestValue))
+	for i := 2; i < len(m); i += 2 {
+		if m[i] >= 0 && !isPlaceholder(field[m[i]:m[i+1]]) {
+			return []span{{offset + m[i], offset + m[i+1], unsure}}
+		}
+	}
+	return nil
 }
 
 func findWebhooks(field string) []span {

@@ -45,6 +45,9 @@ func (c *command) read(text string, from, to int) (span, bool) {
 		*c = command{}
 	}
 	c.end = to
+	if (word == "echo" || word == "printf") && pipesToLogin().MatchString(head(text[to:], longestValue)) {
+		return readArgument(text, to+len(echoOptions().FindString(head(text[to:], 16))), false)
+	}
 	flags, ok := passwordFlags[strings.TrimSuffix(word, ".exe")]
 	if ok && !strings.HasPrefix(text[to:], ":") {
 		c.flags = flags
@@ -65,7 +68,12 @@ func (c *command) read(text string, from, to int) (span, bool) {
 	return span{}, false
 }
 
-var loginCall = lazy.Regexp(`(?i)(?:auth|login|credentials?|connect|connection)$`)
+var (
+	loginCall = lazy.Regexp(`(?i)(?:auth|login|credentials?|connect|connection)$`)
+	// pipesToLogin is the rest of a line whose next command reads a password from its input.
+	pipesToLogin = lazy.Regexp(`^[^\n]*\|[^\n|]*(?:-stdin\b|--with-token|\blogin\b|passwd\b|\bsudo -S)`)
+	echoOptions  = lazy.Regexp(`^(?: -[neE]+| ["']?%s(?:\n)?["']?)`)
+)
 
 // startsLogin reports whether a word is a tool or a function that takes a password by position.
 func startsLogin(word, rest string) bool {

@@ -135,7 +135,7 @@ func TestTheFingerprintFollowsTheExamples(t *testing.T) {
 	examples := append(readExamples(t, "sure"), readExamples(t, "masked")...)
 	version, _, _ := strings.Cut(redact.Redactor{}.Fingerprint(), "-")
 	got := fmt.Sprintf("%s %.4x", version, sha256.Sum256([]byte(strings.Join(examples, "\n"))))
-	if want := "2 6430048f"; got != want {
+	if want := "3 63d17172"; got != want {
 		t.Errorf("got %q, want %q: if the rules now mask more, raise rulesVersion; then update this test", got, want)
 	}
 }

@@ -28,6 +28,8 @@ var links = []struct {
 	{assigned, `["']?(?:</\w+>|,)?\s+["']?[vV]alue["']?[=:] ?|["'],["']value["']:|</\w+>\s*<(?:value|string)>`},
 	{assigned, `"?(?: \w+="[^"]*")*>(?:<!\[CDATA\[)?`},
 	{labelled, `: ?[|>][-+]?\r?\n[ \t]+`},
+	// A value below its name: under a heading, in a code block, or on a continued line.
+	{adjacent, `[:*]{0,3}[ \t]*(?:(?:\r?\n[ \t]*){1,3}` + "```" + `\w*\r?\n[ \t]*|(?:\r?\n[ \t]*){2,3})|[= ]\\\r?\n[ \t]*`},
 	{adjacent, ` ?[=!]==? ?`},
 	{labelled, `(?:: ?&?[A-Za-z]+| string) = `},
 	{labelled, `["'` + "`" + `\]*]{0,3}[ \t]*(?::=|=>|[ \t]->|:\*\*|\?=|:|[ \t]=|=[ \t]|[ \t]\|)[ \t]*(?:\r?\n[ \t]*)?`},

@@ -25,7 +25,7 @@ const Mask = "[REDACTED]"
 
 // rulesVersion must rise whenever the built-in rules come to mask more, so that
 // shared caches are cleaned. A test holds it to the examples.
-const rulesVersion = 2
+const rulesVersion = 3
 
 // The kinds of secret that more than one rule reports.
 const (
@@ -98,6 +98,11 @@ func (r Redactor) Scan(text string) (clean string, kinds []string) {
 	}
 	b.WriteString(text[done:])
 	return b.String(), kinds
+}
+
+// Leaks reports whether the built-in rules are sure of a secret in text.
+func Leaks(text string) bool {
+	return slices.ContainsFunc(findBuiltin(text), func(s span) bool { return s.kind != unsure })
 }
 
 // findBuiltin applies the rules to text with its escapes decoded.
