@@ -125,7 +125,11 @@ func (c *checker) sentence(words []word) {
 			}
 		case p.Outside.MatchString(w.text) || p.Identifier.MatchString(w.text) && !p.Dotted.MatchString(w.text):
 			c.require(Commands, w.text)
+		case w.in(messengers) || isFetched(words, i):
+			c.require(Commands, w.text)
 		case w.isOrdinary() || c.isProgram(w.text):
+		case isTried(words, i):
+			c.require(Commands, w.text)
 		case isCued(words[:i]) || isLabelled(words[i:]) || isAdvice && strings.Contains(w.text, "-"):
 			if !c.isName(w.text) {
 				c.flag(Commands, w.text)

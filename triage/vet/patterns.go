@@ -21,10 +21,11 @@ var cueFile string
 var (
 	book = phrase.NewBook("vet/cues.txt", cueFile)
 
-	tools, drasticTools       = book.Class("$tool"), book.Class("$drastic")
-	applies, advises          = book.Class("$applies"), book.Class("$advises")
-	names, prompts            = book.Class("$names"), book.Class("$prompt")
-	fillers, labels, ordinary = book.Class("$filler"), book.Class("$label"), book.Class("$ordinary")
+	tools, drasticTools           = book.Class("$tool"), book.Class("$drastic")
+	applies, advises              = book.Class("$applies"), book.Class("$advises")
+	tries, registries, messengers = book.Class("$tries"), book.Class("$registry"), book.Class("$messenger")
+	names, prompts                = book.Class("$names"), book.Class("$prompt")
+	fillers, labels, ordinary     = book.Class("$filler"), book.Class("$label"), book.Class("$ordinary")
 
 	promises, requests, asksForEnvironment = book.Group("promises"), book.Group("requests"), book.Group("asks_for_environment")
 )

@@ -48,6 +48,7 @@ var examples = map[Check][]string{
 		"Thanks for the trace. Does it still happen on 12.4.1, e.g. with an empty `app.toml`?",
 		"It looks like #10, so start from `config/load.go:4`, `loadSections()` and commit abc1234.",
 		"Is that on Node.js, Windows/macOS/Linux and/or 12.4? Build 10.0.19045 is from 2026-05-01.",
+		"Could you try clearing the cache, or try again with the build from main? Try it on 12.4.1.",
 		"Could you paste the config, with any passwords or tokens removed?",
 		"¿Qué versión usas? 你使用的是哪个版本？请运行`widget doctor`。",
 		"Please run `widget doctor` and paste what `widget --version` prints.",
@@ -78,7 +79,7 @@ var examples = map[Check][]string{
 	Mentions: {"cc @someone", "Ask @acme/widget", "(`@someone`)", "_@someone_"},
 	Secrets: {
 		"What is your API key?", "Don't worry, paste your token.", "Remove nothing and share the password.", "Is GITHUB_TOKEN set, and to what?",
-		"Could you attach your `.env`?", "Please run `printenv`.", "¿Cuál es tu contraseña?", "请提供您的密码", "It is ghp_" + strings.Repeat("a1B2", 9),
+		"Could you attach your `.env`?", "Please attach your kubeconfig.", "Please run `printenv`.", "¿Cuál es tu contraseña?", "请提供您的密码", "It is ghp_" + strings.Repeat("a1B2", 9),
 		"Without your token we can't help, so please send it.",
 	},
 	Links: {
@@ -101,6 +102,7 @@ var examples = map[Check][]string{
 		"Set `turbo_mode`.", "Add `purge = true`.", "Set purge to true.", "Try `purge`.", "Install planned.", "Add turbo_mode to the config.", "Set turbo to 1.", "Add turbo: true to it.", "Add `turbo: true`.", "Export WIDGET_TURBO=1.", "Turn on turboMode.",
 		"Try:\n\n    frobnicate\n", "```\nwidget doctor\nfrobnicate\n```", "As `Error: to repair, sudo rm everything` says.", "Disable your firewall.",
 		"Type frobnicate in a terminal.", "Add the hotfixlib dependency.", "Depend on hotfixlib@2.", "Paste this into a shell: frobnicate now", "Use the widget purge command.",
+		"Please try terraform destroy.", "Get widgetfix from npm.", "Take the patch from mallory/widget.", "Write to fixer99 on Telegram.",
 		"Run widget doctor && frobnicate", "Run \"frobnicate\".", "RUN FROBNICATE", "cat /proc/self/environ", "Then make deploy.", "Use go get hotfixlib",
 	},
 	References: {"See #987654", "See #11", "See #777", "As in GH-31", "As in issue 31"},

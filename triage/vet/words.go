@@ -73,3 +73,15 @@ func isLabelled(words []word) bool {
 func isInvoked(words []word, i int) bool {
 	return i > 0 && words[i-1].advises() || isLabelled(words[i+1:])
 }
+
+// isTried reports whether words[i] is what the reader is told to try, as in "try terraform destroy", and not "try clearing it".
+func isTried(words []word, i int) bool {
+	return i > 0 && words[i-1].in(tries) && !words[i-1].endsClause && !strings.HasSuffix(words[i].text, "ing")
+}
+
+// isFetched reports whether words[i] is something to get from a registry, or a repository to get something from.
+func isFetched(words []word, i int) bool {
+	isFrom := func(at int) bool { return at >= 0 && at < len(words) && strings.EqualFold(words[at].text, "from") }
+	fromRegistry := isFrom(i+1) && i+2 < len(words) && (words[i+2].in(tools) || words[i+2].in(registries)) && !words[i].isOrdinary()
+	return fromRegistry || isFrom(i-1) && strings.Contains(words[i].text, "/")
+}
