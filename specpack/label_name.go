@@ -69,3 +69,9 @@ func splitFamily(label string) (family, subject string) {
 	}
 	return Key(label[:at]), strings.TrimLeft(label[at:], ":/- ")
 }
+
+// AreAlternatives reports whether two labels answer one question about an issue: its kind, or that of their family.
+func AreAlternatives(a, b string) bool {
+	first, second := ReadLabel(a), ReadLabel(b)
+	return first.Role == KindLabel && second.Role == KindLabel || first.Family != "" && first.Family == second.Family
+}

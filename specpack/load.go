@@ -28,6 +28,7 @@ type Sources struct {
 	Labels    []string // the repository's labels; nil when unknown
 	// NeedsInfo is the label that maintainers use as a needs-info label, whatever its name says.
 	NeedsInfo string
+	Project   string // "owner/name"; may be empty
 }
 
 // Load reads a pack and fits it to the repository. Its error is Problems.
@@ -116,6 +117,7 @@ func build(own spec, origin string, src Sources, problems *Problems) *Pack {
 		pack.Templates = append(pack.Templates, t.Template)
 	}
 	pack.Hash = pack.digest()
+	pack.Project = src.Project
 	pack.Origin = origin
 	return pack
 }

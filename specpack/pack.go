@@ -37,6 +37,7 @@ type Pack struct {
 	BotReminds  bool // on a schedule
 
 	EscalationMentions []string // each with its "@"
+	Project            string   // "owner/name", by which its machine accounts may be named
 	MachineAccounts    []string // logins that are bots, though GitHub takes them for people
 	NeedsInfoLabel     string
 	EscalationLabel    string

@@ -67,7 +67,8 @@ func TestVerdictLabels(t *testing.T) {
 	pack := &Pack{Templates: []Template{{Labels: []string{"help wanted"}}}}
 	for label, want := range map[string]string{
 		"Status: Confirmed": "accepted", "triage/accepted": "accepted", "won't fix": "declined", "Resolution: Duplicate": "declined",
-		"unconfirmed": "", "bug": "", "help wanted": "",
+		"confirmed-bug": "accepted", "bug: confirmed": "accepted", "Bug (Confirmed)": "accepted", "feature: declined": "declined", "not a bug": "declined",
+		"unconfirmed bug": "", "unconfirmed": "", "bug": "", "help wanted": "",
 	} {
 		got := ""
 		if accepted, declined := pack.Verdict([]string{label}); accepted != "" {

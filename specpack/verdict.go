@@ -9,7 +9,7 @@ import (
 // as "confirmed", and one by which they declined it, such as "wontfix".
 func (p *Pack) Verdict(labels []string) (accepted, declined string) {
 	for _, label := range labels {
-		role := senseOf(label).role
+		role := verdictOf(label)
 		switch {
 		case p.TemplateApplies(label):
 		case role == roleAccepted:
@@ -19,6 +19,21 @@ func (p *Pack) Verdict(labels []string) (accepted, declined string) {
 		}
 	}
 	return accepted, declined
+}
+
+// verdictOf is a label's role. Where its name joins a kind to a verdict, as in "confirmed-bug", it is the verdict's.
+func verdictOf(label string) string {
+	rest := slices.DeleteFunc(words(label), func(word string) bool { return isKind(labelWords().senses[Key(word)].role) })
+	role := senseOf(strings.Join(rest, " ")).role
+	if role == roleAccepted || role == roleDeclined {
+		return role
+	}
+	return senseOf(label).role
+}
+
+// MarksVulnerability reports whether any of an issue's labels files it under security.
+func (p *Pack) MarksVulnerability(labels []string) bool {
+	return slices.ContainsFunc(p.Implied(labels), func(label string) bool { return PurposeOf(label) == Security })
 }
 
 // TemplateApplies reports whether an issue template applies a label, so that it may be nobody's choice.

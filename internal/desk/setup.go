@@ -42,7 +42,7 @@ func (d *Desk) reload(ctx context.Context) error {
 	}
 	s.usedNeedsInfo = string(learned)
 	s.packErr = d.WithPackSources(ctx, func(sources specpack.Sources) (err error) {
-		sources.NeedsInfo = s.usedNeedsInfo
+		sources.NeedsInfo, sources.Project = s.usedNeedsInfo, s.repo.String()
 		s.pack, err = specpack.Load(sources)
 		return err
 	})

@@ -16,10 +16,11 @@ const maxUnclaimed = 20
 
 // pointer is what a comment by the author says of other people's comments.
 type pointer struct {
-	written string // their own words
-	said    string // and in lower case
-	quoted  string
-	cues    phrase.Cues
+	stated   string // their own words, less the questions
+	requests string // those of the questions that ask somebody to do something
+	asks     bool
+	quoted   string
+	cues     phrase.Cues
 }
 
 func pointerIn(comment string) pointer {
@@ -29,25 +30,40 @@ func pointerIn(comment string) pointer {
 	if strings.HasPrefix(said, "^") || strings.ContainsAny(said, "☝👆⬆") {
 		cues |= pointsBack
 	}
-	return pointer{said, strings.ToLower(said), markdown.Only(comment, markdown.Quote), cues}
+	p := pointer{quoted: markdown.Only(comment, markdown.Quote), cues: cues}
+	// "@dana did you find a way around it?" speaks to somebody, and says nothing of their comment.
+	for line := range strings.Lines(said) {
+		start := 0
+		for _, s := range phrase.Sentences(line, 0, len(line)) {
+			p.asks = p.asks || s.IsQuestion()
+			switch {
+			case !s.IsQuestion():
+				p.stated += line[start:s.End] + "\n"
+			case book.Cues(s.Words).Has(delegates):
+				p.requests += line[start:s.End] + "\n"
+			}
+			start = s.End
+		}
+	}
+	return p
 }
 
-// names reports whether the author mentions a login, or the name that it starts with: "Tom" for "tom-k".
-func (p pointer) names(login string) bool {
+// names reports whether a text mentions a login, or the name that it starts with: "Tom" for "tom-k".
+func names(text, login string) bool {
 	const shortestName = 3
 	login = strings.ToLower(login)
-	words := strings.FieldsFunc(p.said, func(r rune) bool { return !phrase.InWord(r) && r != '-' && r != '_' && r != '@' })
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !phrase.InWord(r) && r != '-' && r != '_' && r != '@' })
 	name, _, _ := strings.Cut(strings.TrimRight(login, "0123456789"), "-")
 	// "the-fixer" and "test42" are not named by an ordinary word.
-	isName := len(name) >= shortestName && strings.Contains(p.written, strings.ToUpper(name[:1])+name[1:]) && !commonWords.Has(name)
+	isName := len(name) >= shortestName && strings.Contains(text, strings.ToUpper(name[:1])+name[1:]) && !commonWords.Has(name)
 	return slices.Contains(words, "@"+login) || slices.Contains(words, login) || isName && slices.Contains(words, name)
 }
 
 // cites reports whether the author names a comment's writer, links to it or quotes it.
 func (p pointer) cites(c thread.Comment) bool {
 	first, _, _ := strings.Cut(strings.TrimLeft(p.quoted, "> \n"), "\n")
-	quotes := strings.Contains(first, " ") && strings.Contains(c.Body, first)
-	return quotes || p.names(c.Author.Login) || strings.Contains(p.said, "#issuecomment-"+strconv.FormatInt(c.ID, 10))
+	quotes := strings.Contains(first, " ") && strings.Contains(c.Body, first) && (p.stated != "" || !p.asks)
+	return quotes || names(p.stated, c.Author.Login) || strings.Contains(p.stated, "#issuecomment-"+strconv.FormatInt(c.ID, 10))
 }
 
 // chosen returns the comments that the author points to. "What he said" means
@@ -68,7 +84,7 @@ func (p pointer) chosen(comments []thread.Comment) []thread.Comment {
 // just have, as in "@tom will send the steps", it counts at once, and takes their turn.
 func (s *State) overhear(c thread.Comment) {
 	author := s.Participants[0]
-	if author.stage == open && s.pointer.names(c.Author.Login) && !s.pointer.cues.Has(disowns) {
+	if author.stage == open && names(s.pointer.stated+s.pointer.requests, c.Author.Login) && !s.pointer.cues.Has(disowns) {
 		s.count(c)
 		author.speak(c)
 		return

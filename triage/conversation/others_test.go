@@ -15,6 +15,7 @@ func TestABystandersDetailsCountOnceTheAuthorPointsToThem(t *testing.T) {
 		"See @Tom-K's comment.": true, "Tom has it right": true, "My colleague answered above.": true, "Those are the steps, yes.": true,
 		"> Sync a hidden folder\n\nExactly this": true, "https://github.com/acme/widget/issues/1#issuecomment-2": true, "^ this": true,
 		"He's on my team, same setup.": true, "The steps above are what I do too": true, "Yes, exactly.": true, "Ditto": true,
+		"@tom-k is right. Any news?": true, "@tom-k did you find a workaround?": false, "> Sync a hidden folder\n\nDid you get around that?": false,
 		"No idea.": false, "@tom-k that is a different problem": false, "@tommy might know": false, "It is on the bottom row": false,
 	} {
 		s := newTalk().post(thin).say(tom, "Sync a hidden folder on 2.4.1").say(ann, reply).read()
@@ -26,10 +27,11 @@ func TestABystandersDetailsCountOnceTheAuthorPointsToThem(t *testing.T) {
 }
 
 func TestMachineAccounts(t *testing.T) {
-	listing := &specpack.Pack{MachineAccounts: []string{"Marvin"}}
+	listing := &specpack.Pack{MachineAccounts: []string{"Marvin"}, Project: "Acme/go-widget"}
 	for login, want := range map[string]bool{
 		"acme-ci-robot": true, "AcmeBot": true, "widgetbot": true, "acme_automation": true, "svc-builds": true, "WidgetCI": true, "k8bot": true, "marvin": true,
-		"talbot": false, "abbot42": false, "marci": false, "robotnik": false, "botond": false, "ann": false,
+		"acme-jenkins": true, "go-ci": true, "ci-user": true, "jenkins": true, "fleet-ci": true,
+		"sarah-jenkins": false, "ci-yang": false, "li-ci": false, "talbot": false, "abbot42": false, "marci": false, "robotnik": false, "botond": false, "ann": false,
 	} {
 		if got := conversation.IsMachine(thread.Author{Login: login}, listing); got != want {
 			t.Errorf("%s is a machine: %t", login, got)
