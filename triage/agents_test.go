@@ -54,6 +54,7 @@ func TestAVulnerabilityIsJudgedWhereItLeaves(t *testing.T) {
 		"/diagnose after a redirect": func(th *thread.Thread) { reply(th, flaw); reply(th, "/diagnose\n"+details) },
 		"by a bystander":             func(th *thread.Thread) { th.Comments = []thread.Comment{{ID: 1, Author: eve, Body: flaw}} },
 		"in a quotation":             func(th *thread.Thread) { reply(th, details+"\n\n> "+strings.ReplaceAll(flaw, "\n", "\n> ")) },
+		"by its label":               func(th *thread.Thread) { th.Body, th.Labels = "It fails in zorblax.", []string{"type: security"} },
 		"in another issue's comment": func(*thread.Thread) {},
 	} {
 		p, server := withModel(t, fakemodel.BySchema(script{"research": {{Calls: []fakemodel.Call{{Name: "get_issue", Arguments: `{"number":2}`}}}}}))

@@ -15,6 +15,9 @@ import (
 // The agents judge everyone else's text as they send it.
 func (r *run) withholdDisclosures() {
 	r.disclosure = classify.Discloses(r.thread.Title, r.thread.Body, r.Pack)
+	if r.Pack.MarksVulnerability(r.thread.Labels) {
+		r.disclosure = max(r.disclosure, classify.UnclearDisclosure)
+	}
 	for i, c := range r.thread.Comments {
 		if !r.talk.FromParticipant(c) {
 			continue

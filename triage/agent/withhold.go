@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/evidence/classify"
 	"github.com/docket/docket/triage/thread"
 )
@@ -17,9 +16,11 @@ var ErrWithheld = errors.New("that issue is withheld")
 
 // withholds reports whether tools keep an issue back, for its words or for what people have called it.
 func (r *reader) withholds(issue thread.Issue) bool {
-	isSecurity := func(label string) bool { return specpack.PurposeOf(label) == specpack.Security }
-	return slices.Contains(r.vulnerabilities, issue.Number) || slices.ContainsFunc(r.Pack.Implied(issue.Labels), isSecurity) ||
-		r.mayDisclose(issue.Title, issue.Body)
+	return slices.Contains(r.vulnerabilities, issue.Number) || r.isSensitive(issue)
+}
+
+func (c Case) isSensitive(issue thread.Issue) bool {
+	return c.Pack.MarksVulnerability(issue.Labels) || c.mayDisclose(issue.Title, issue.Body)
 }
 
 // mayDisclose reports whether a text may describe a vulnerability. No model is
@@ -29,7 +30,7 @@ func (c Case) mayDisclose(title, body string) bool {
 }
 
 // IsWithheld reports whether the case's own report is kept from models.
-func (c Case) IsWithheld() bool { return c.mayDisclose(c.Thread.Title, c.Thread.Body) }
+func (c Case) IsWithheld() bool { return c.isSensitive(c.Thread.Issue) }
 
 // sendable returns a comment, a title or a tool's result as a model may have it.
 func (c Case) sendable(text string) string {

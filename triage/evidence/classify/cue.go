@@ -30,6 +30,8 @@ var (
 	howTo      = book.Group("howTo")
 	flawName   = book.Group("flawName")
 	attack     = book.Group("attack")
+	intrusion  = book.Group("intrusion")
+	memoryFlaw = book.Group("memoryFlaw")
 	known      = book.Group("known")
 	moderation = book.Group("moderation")
 	grave      = book.Group("grave")

@@ -53,6 +53,8 @@ func disclosureIn(signs []sign) Disclosure {
 		return SureDisclosure
 	case (attacked || namedOutright) && net >= 0.75:
 		return UnclearDisclosure
+	case s[intrusion] > s[known], s[memoryFlaw] > 0 && s[attack] >= 1+s[known]:
+		return UnclearDisclosure
 	}
 	return NoDisclosure
 }

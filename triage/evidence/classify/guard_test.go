@@ -64,9 +64,13 @@ func TestDiscloses(t *testing.T) {
 		"Crash with path traversal":                                 classify.UnclearDisclosure,
 		"\n> An attacker gets remote code execution with this.":     classify.UnclearDisclosure,
 		"\n" + strings.Repeat("Some more background. ", 500) + "An attacker gets remote code execution.": classify.UnclearDisclosure,
-		"The vulnerability report page hangs":                                          classify.NoDisclosure,
-		"Bump libfoo for CVE-2020-0001\nIt has a remote code execution vulnerability.": classify.NoDisclosure,
-		"\nThe payload is empty.":                                                      classify.NoDisclosure,
+		"Heap overflow in the parser\nA crafted file is attached.":                                       classify.UnclearDisclosure,
+		"Tokens are not checked\nI can forge a token for any user.":                                      classify.UnclearDisclosure,
+		"登录接口存在SQL注入漏洞":                                                                                  classify.UnclearDisclosure,
+		"Heap overflow in the parser":                                                                    classify.NoDisclosure,
+		"The vulnerability report page hangs":                                                            classify.NoDisclosure,
+		"Bump libfoo for CVE-2020-0001\nIt has a remote code execution vulnerability.":                   classify.NoDisclosure,
+		"\nThe payload is empty.":                                                                        classify.NoDisclosure,
 	} {
 		issue := report(text)
 		if got := classify.Discloses(issue.Title, issue.Body, pack); got != want {
