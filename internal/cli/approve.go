@@ -216,16 +216,14 @@ func (r approveRun) confirm(ctx context.Context, all []approving) error {
 	return r.out.confirm(ctx, r.yes, fmt.Sprintf("Post these %d?", shown))
 }
 
-// report prints how one issue ended. The failure of an only issue is left to be the command's error.
+// report prints how one issue ended. The message for an only issue's failure is left to be the command's error.
 func (r approveRun) report(issue approving, several bool) error {
 	approval := issue.approval
-	if issue.err != nil && !several {
-		return nil
-	}
-	if issue.err != nil {
-		r.out.note("%v", explain(issue))
-	} else {
+	switch {
+	case issue.err == nil:
 		r.out.warnOf(issue.Issue, approval.Warnings...)
+	case several:
+		r.out.note("%v", explain(issue))
 	}
 	p, link := issue.preview, approval.Effect.CommentURL
 	switch {

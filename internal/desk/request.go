@@ -129,6 +129,12 @@ func (o Outbox) previewAmended(ctx context.Context, was Draft, r Request, reply 
 		issue := Issue{o.desk, was.Card.Number}
 		return Preview{}, fmt.Errorf("the draft for %s is from %s, and is not sent unseen: read it with `docket approve %s`", issue, was.Origin.Name, issue.Arg())
 	}
+	closesUnasked := was.Finding.Kind != "" && draft.Proposal.Close != nil && r.Also.Close == nil && reply.Close == nil
+	if r.Unseen && r.InBulk && !r.addsNothing() && closesUnasked {
+		issue := Issue{o.desk, was.Card.Number}
+		return Preview{}, fmt.Errorf("%s has a sweep's proposal to close it, which the flags do not ask for: "+
+			"read it with `docket approve %s`, or drop it with `docket drafts --discard %[2]s`", issue, issue.Arg())
+	}
 	// Standard input cannot be read twice, so its text is kept at once. Only approval replaces an earlier edit.
 	if r.Text != "" && !was.EditedByPerson() && !o.desk.opts.Env.DryRun {
 		if err := drafts.Save(ctx, was.WithText(r.Text)); err != nil {

@@ -148,3 +148,41 @@ func TestTheBotRemindsOnlyIfAskedToAndNeverCloses(t *testing.T) {
 	run(true, 0, 0)
 	wantSwept(t, open(t, options(t, server, fakegithub.Token)), "1 unanswered, 2 fixed")
 }
+
+func TestALabelOrAReopeningOverrulesADraft(t *testing.T) {
+	t.Parallel()
+	labelled := func(labels ...string) func(*thread.Issue) { return func(i *thread.Issue) { i.Labels = labels } }
+	for name, c := range map[string]struct {
+		swept bool
+		do    func(*thread.Issue)
+		want  string
+	}{
+		"declined":        {false, labelled("wontfix"), `labelled "wontfix"`},
+		"accepted":        {false, labelled("confirmed-bug"), `labelled "confirmed-bug"`},
+		"another kind":    {false, labelled("enhancement"), `labelled "enhancement"`},
+		"a vulnerability": {false, labelled("security"), `labelled "security"`},
+		"the same kind":   {false, labelled("bug"), ""},
+		"a topic":         {false, labelled("area: ui"), ""},
+		"no longer asked": {true, labelled(), `"needs-info" was removed`},
+		"reopened":        {true, func(i *thread.Issue) { i.Reopened = true }, "closed and reopened"},
+	} {
+		issue := crash(1)
+		if c.swept {
+			issue = askedLongAgo(1, "It hangs")
+		}
+		server, ctx := fakegithub.Start(t, fakegithub.Seed{Threads: []thread.Thread{issue}, Labels: stockLabels}), t.Context()
+		d := open(t, options(t, server, fakegithub.Token))
+		if c.swept {
+			wantSwept(t, d, "1 remind")
+		} else {
+			must(d.Triage(ctx, 1, desk.RunOptions{}))
+		}
+		preview := must(d.Outbox.Preview(ctx, must(d.Drafts.Saved(ctx, 1))))
+		server.Edit(1, c.do)
+		_, err := d.Outbox.Approve(ctx, preview)
+		stale, refused := errors.AsType[*desk.StaleError](err)
+		if refused != (c.want != "") || refused && (!strings.Contains(stale.Changes[0], c.want) || len(server.Writes()) > 0) {
+			t.Errorf("%s: got %v, and the writes %v", name, err, server.Writes())
+		}
+	}
+}

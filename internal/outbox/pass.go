@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,10 +26,10 @@ type pass struct {
 	want   card.Proposal  // what it sends
 	prior  store.Approval // the issue's approval before it; zero if there is none
 
-	live         thread.Thread
-	written      bool    // live is out of date by our own writes
-	originalGone bool    // the issue that it closes as a duplicate of
-	refusals     []error // of the changes that GitHub would not make
+	live          thread.Thread
+	written       bool    // live is out of date by our own writes
+	unfitOriginal string  // why it may not close the issue as a duplicate of the one that it names
+	refusals      []error // of the changes that GitHub would not make
 }
 
 func (o *Outbox) newPass(a store.Approval) *pass {
@@ -54,14 +55,7 @@ func (p *pass) readAll(ctx context.Context) error {
 	})
 	how := p.want.Close
 	if how != nil && how.DuplicateOf != 0 {
-		beside.Go(func() error {
-			_, err := p.Remote.Thread(ctx, how.DuplicateOf)
-			p.originalGone = ghclient.Gone(err)
-			if p.originalGone {
-				return nil
-			}
-			return err
-		})
+		beside.Go(func() error { return p.readOriginal(ctx, how.DuplicateOf) })
 	}
 	err := cmp.Or(p.read(ctx), beside.Wait())
 	p.Trust.Viewer = viewer
@@ -69,6 +63,26 @@ func (p *pass) readAll(ctx context.Context) error {
 		return fmt.Errorf("%w. The token may not be able to see it; if it is gone, `docket undo %d` withdraws the approval", err, p.a.Number())
 	}
 	return err
+}
+
+// readOriginal checks the issue that this one is to be closed against, so that the two cannot end up closed in a circle.
+func (p *pass) readOriginal(ctx context.Context, number int) error {
+	original, err := p.Remote.Thread(ctx, number)
+	pointsHere := func(c thread.Comment) bool {
+		names, _ := thread.References(c.Body, thread.Repo{})
+		return c.Author.Maintainer && slices.Contains(names, p.a.Number())
+	}
+	switch {
+	case ghclient.Gone(err):
+		p.unfitOriginal = "was deleted or transferred, or is not an issue"
+	case err != nil:
+		return err
+	case original.Closed && p.a.Draft.Finding.Kind != "": // a sweep pairs open issues only
+		p.unfitOriginal = "was closed"
+	case original.Reason == thread.Duplicate && slices.ContainsFunc(original.Comments, pointsHere):
+		p.unfitOriginal = "is closed as a duplicate of this issue"
+	}
+	return nil
 }
 
 // checkAccount keeps an approval from going out under another name than that of the person who gave it.

@@ -120,8 +120,8 @@ func (p *pass) staleness() []string {
 	if len(others) > 0 {
 		return []string{others[0].Author.Login + " has already answered this turn"}
 	}
-	if p.originalGone {
-		return []string{fmt.Sprintf("#%d was deleted or transferred, or is not an issue", p.want.Close.DuplicateOf)}
+	if p.unfitOriginal != "" {
+		return []string{fmt.Sprintf("#%d %s", p.want.Close.DuplicateOf, p.unfitOriginal)}
 	}
 	if len(Staleness(p.a.Draft, p.live, p.Pack, p.Trust)) == 0 {
 		return nil
@@ -143,6 +143,7 @@ func Staleness(d draft.Draft, now thread.Thread, pack *specpack.Pack, trust conv
 		// Anybody can show that a sweep's evidence no longer holds.
 		return talk.Matters(c) || d.Finding.Kind != "" && !conversation.IsMachine(c.Author, pack)
 	})
+	changes = append(changes, d.Overruled(now.Issue, pack)...)
 	for i, change := range changes {
 		changes[i] = redact.Redactor{Extra: pack.Secrets}.Text(change)
 	}

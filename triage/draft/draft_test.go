@@ -59,6 +59,8 @@ func TestAMarkerClaimsOnlyWhatTheWordsDo(t *testing.T) {
 		"どのOSですか？":                                                 other,
 		"Does it happen with --safe too?":                          other,
 
+		"No more details needed, let us know if anything changes.":  own,
+		"I have all I need. If it comes back, please tell me.":      own,
 		"No more details needed":                                    own,
 		"Thanks for the report. We need nothing more, I have it.":   own,
 		"Thanks for the report.":                                    own,
@@ -101,6 +103,7 @@ func TestEdits(t *testing.T) {
 		"closing keeps own words":     {asking().WithOwnWords("Out of scope.").WithClose(notPlanned), "none/own round 0 []: comment, +bug, close as not planned"},
 		"closing keeps a duplicate":   {asking().WithMove(duplicate).WithClose(notPlanned), "route/duplicate round 0 []: comment, close as not planned"},
 		"staying open drops goodbye":  {asking().WithMove(closing).KeptOpen(), "nothing to send"},
+		"closing for another reason":  {asking().WithMove(closing).WithClose(card.Close{Reason: thread.Completed}), "close as completed"},
 		"closing against another":     {asking().WithMove(duplicate).WithClose(card.Close{Reason: thread.Duplicate, DuplicateOf: 30}), "close as a duplicate of #30"},
 		"a reply, twice":              {asking().With(reply).With(reply), "none/own round 0 []: comment, +bug, +upstream, close as not planned"},
 		"every other action": {

@@ -189,11 +189,16 @@ func (d Draft) WithLock(reason string) Draft {
 
 // WithClose proposes to close the issue. It drops what docket had proposed for
 // an issue that stays open: questions, a brief, an escalation and assignees.
-// It also drops docket's pointer to some other original.
+// It also drops docket's words if they name some other original, or another reason.
 func (d Draft) WithClose(how card.Close) Draft {
 	forAnOpenIssue := []card.Purpose{card.ToAsk, card.ToBrief, card.ToEscalate, card.ToRemind}
 	namesAnother := d.purpose() == card.ToDuplicate && how.DuplicateOf != 0 && !slices.Contains(wordsOf(d.Proposal.Body), strconv.Itoa(how.DuplicateOf))
-	if d.Generated() && (namesAnother || slices.Contains(forAnOpenIssue, d.purpose())) {
+	offered := d.offer().Draft.Close
+	anotherReason := offered != nil && offered.Reason != how.Reason || d.purpose() == card.ToFixed && how.Reason == thread.NotPlanned
+	if anotherReason && offered != nil && offered.Reason == thread.Duplicate {
+		d.Proposal.AddLabels = without(d.Proposal.AddLabels, d.offer().Draft.AddLabels...)
+	}
+	if d.Generated() && (namesAnother || anotherReason || slices.Contains(forAnOpenIssue, d.purpose())) {
 		d.NoComment = true
 	}
 	d.Proposal.AddLabels = without(d.Proposal.AddLabels, d.NeedsInfo)

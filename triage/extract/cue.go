@@ -55,6 +55,7 @@ var (
 	circumstance   = book.Group("circumstance")
 	delays         = book.Group("delays")
 	keepsAlive     = book.Group("keepsAlive")
+	persists       = book.Group("persists")
 	evades         = book.Group("evades")
 	personal       = book.Group("personal")
 	addresses      = book.Group("addresses")

@@ -51,7 +51,9 @@ func Fields(r Report, list specpack.Checklist, pack *specpack.Pack) map[string]c
 	}
 	topic := strings.ToLower(r.Title + " " + snip.Words(r.Body, maxValue))
 	for _, reply := range r.Replies {
-		newReply(reply, wants).addTo(fields, topic)
+		if !OnlyHolds(reply.Text) {
+			newReply(reply, wants).addTo(fields, topic)
+		}
 	}
 	return fields
 }

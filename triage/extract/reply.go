@@ -231,41 +231,5 @@ func (t *text) withoutChatter(given []card.Field) *text {
 func (s sentence) isChatter() bool {
 	const longest = 16
 	telling := s.cues.Has(denies|expects) || slices.ContainsFunc(s.Words, func(w phrase.Word) bool { return isVersion(w.Text) || systems.Has(w.Text) })
-	return !telling && (s.IsQuestion() || s.cues.Has(idle|delays|keepsAlive) && len(s.Words) <= longest)
-}
-
-// OnlyHolds reports whether a reply only promises an answer or keeps the issue
-// alive: it does one of those, is short, and gives no detail.
-func OnlyHolds(comment string) bool {
-	const longest = 600 // bytes
-	d := newDocument(comment, commentLines(comment, nil), false)
-	said := d.prose()
-	isShort := len(said) > 0 && said[len(said)-1].End-said[0].Start <= longest && len(d.pastes()) == 0
-	return isShort && slices.ContainsFunc(said, sentence.holds) && !slices.ContainsFunc(said, sentence.givesDetail)
-}
-
-// holds reports whether a sentence asks for patience. A word about time will
-// do, unless the sentence is about the problem.
-func (s sentence) holds() bool {
-	aboutProblem := s.cues.Has(fails|erratic|instructs|conditional|evades) || s.IsQuestion()
-	return s.cues.Has(promises|delays|keepsAlive) || waitingWords.In(s.Words) && !aboutProblem
-}
-
-// givesDetail reports whether a sentence tells something of the problem. What
-// follows a promise does not: "I will try 2.4 on Linux".
-func (s sentence) givesDetail() bool {
-	words := s.Words
-	if m, ok := book.Find(promises, words); ok {
-		words = words[:m.From]
-	}
-	cues := book.Cues(words)
-	holds := s.cues.Has(idle | keepsAlive)
-	acts := cues.Has(conditional) && !s.cues.Has(promises) || cues.Has(instructs) && !holds && !cues.Has(delays)
-	dated := cues.Has(delays) && cues.Has(fails) && !cues.Has(personal) && !holds // "It crashed on Monday."
-	return acts || dated || s.givesCircumstance() && !s.holds() || cues.Has(noError|unreproducible) || slices.ContainsFunc(words, isFact)
-}
-
-// isFact reports whether a word is code, a link, a version or a system.
-func isFact(w phrase.Word) bool {
-	return w.Code || w.Text == phrase.Link || isVersion(w.Text) || isCommit(w.Text) || systems.Has(w.Text) || w.Text == "windows"
+	return !telling && (s.IsQuestion() || s.cues.Has(idle|delays|keepsAlive|persists) && len(s.Words) <= longest)
 }

@@ -33,6 +33,8 @@ func TestReplies(t *testing.T) {
 		text  string
 		want  fields
 	}{
+		{"only a promise", []string{steps}, "Looking into it", fields{}},
+		{"only an excuse", []string{steps}, "Going on vacation", fields{}},
 		{"numbered", both, "1. 2.4.1\n2. Fedora 40", bothGiven},
 		{"numbered otherwise", both, "Sure!\n\n1) v2.4.1\n\n2) Haiku R1\n\nThanks", fields{version: "v2.4.1", system: "Haiku R1"}},
 		{"numbered on one line", both, "1. 2.4.1 2. Fedora 40", bothGiven},
@@ -187,6 +189,7 @@ func TestOnlyHolds(t *testing.T) {
 			"Will do, thanks!", "I'm off until the 12th, sorry.", "Give me a couple of days.", "Let me put a repro together.", "Still relevant.",
 			"Please don't close this", "Haven't had time yet, but I haven't forgotten.", "I'll test 2.5 on Linux when I get home.", "/remove-lifecycle stale",
 			"Need to ask our admin first, back soon", "On it!", "This is still an issue for us", "commenting to keep the bot away", "Ich melde mich morgen.",
+			"Trying to reproduce it", "Building a minimal example",
 			"Sorry, busy week. More to come.", "I can check on Thursday", "Noted, I'm collecting the logs now.", "Waiting for my colleague to send me the file.",
 		},
 		false: {

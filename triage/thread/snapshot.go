@@ -17,6 +17,9 @@ type Snapshot struct {
 	Closed   bool          `json:"closed"`
 	Locked   bool          `json:"locked"`
 	Comments []SeenComment `json:"comments"`
+	// Labels is nil in the first state format's drafts, which recorded neither it nor Reopened.
+	Labels   []string `json:"labels"`
+	Reopened bool     `json:"reopened,omitempty"`
 }
 
 // SeenComment is a comment in a Snapshot.
@@ -28,14 +31,15 @@ type SeenComment struct {
 
 // Snapshot records the thread. Only a change to a comment that matters makes a draft stale.
 func (t Thread) Snapshot(matters func(Comment) bool) Snapshot {
-	s := Snapshot{Title: hash(t.Title), Body: hash(t.Body), Closed: t.Closed, Locked: t.Locked}
+	s := Snapshot{Title: hash(t.Title), Body: hash(t.Body), Closed: t.Closed, Locked: t.Locked, Reopened: t.Reopened}
+	s.Labels = append([]string{}, t.Labels...)
 	for _, c := range t.Comments {
 		s.Comments = append(s.Comments, SeenComment{c.ID, hash(c.Body), matters(c)})
 	}
 	return s
 }
 
-// Changes says, a line each, how the thread now differs from the snapshot.
+// Changes says, a line each, how the thread's text and state now differ from the snapshot.
 func (s Snapshot) Changes(now Thread, matters func(Comment) bool) []string {
 	var changes []string
 	note := func(changed bool, what string) {

@@ -32,6 +32,7 @@ type replay struct {
 	labelledAt   time.Time    // when it was last put on, if an event says
 	labelLeftOn  bool         // by a maintainer who wrote after the answer
 	closing      thread.Event // zero while the issue is open
+	withdrawn    []Call       // by the author's own closing, until they reopen
 
 	lastOurs, lastViewers int64 // comment ids
 	personSpoke           bool  // a maintainer, in their own words or docket's
@@ -42,8 +43,10 @@ type replay struct {
 // invitation is a comment that asks something.
 type invitation struct {
 	Question
-	alsoTo   []string // those whom it mentions, besides the participants
-	byPerson bool
+	text      string
+	alsoTo    []string // those whom it mentions, besides the participants
+	byPerson  bool
+	forFields bool // it is docket's round of questions
 }
 
 func newReplay(r Reader, t thread.Thread, talk *conversation.State) *replay {
@@ -74,13 +77,18 @@ func (p *replay) comment(c thread.Comment) {
 		p.viewerSpoke(c)
 	}
 	// A maintainer who was asked something answers like anyone else.
-	isAsked := p.isAsked(c) && (!c.Author.Maintainer || p.turn.Question.Open && p.talk.FromParticipant(c))
+	isAsked := p.isAsked(c) && (!c.Author.Maintainer || p.talk.FromParticipant(c) && p.awaitsAnswer())
 	if c.Author.Maintainer && !isAsked {
 		p.maintainerSpoke(c, c.Body)
 		p.noteMentions(c, true)
 		return
 	}
 	p.visitorSpoke(c, isAsked)
+}
+
+// awaitsAnswer reports whether the last invitation is more than a remark among colleagues.
+func (p *replay) awaitsAnswer() bool {
+	return p.turn.Question.Open || !p.turn.Answered && strings.EqualFold(p.asked.By, p.Trust.Viewer)
 }
 
 // asPost reads a comment that went out through docket. A marker too old to name its decision gets the conversation's.
@@ -134,6 +142,7 @@ func (p *replay) post(c thread.Comment, text string, m conversation.Marker) {
 	switch {
 	case m.Decision == card.Ask || m.Question:
 		p.ask(c, text, byPerson || wasAskedByPerson)
+		p.asked.forFields = m.Decision == card.Ask
 		p.turn.Question, p.turn.Answered = p.asked.opened(), false
 	case m.Decision == card.Escalate:
 		p.ask(c, "", true)
@@ -150,8 +159,12 @@ func (p *replay) post(c thread.Comment, text string, m conversation.Marker) {
 }
 
 // maintainerSpoke takes in a maintainer's own words. They answer all that came
-// before, and leave an open question open.
+// before, unless they are a mere "+1", and leave an open question open.
 func (p *replay) maintainerSpoke(c thread.Comment, text string) {
+	if len(p.turn.Calls) > 0 && onlySays(text, agrees) {
+		p.personSpoke = true
+		return
+	}
 	p.lastOurs, p.personSpoke, p.withReporter = c.ID, true, true
 	p.dismiss(func(Call) bool { return true })
 	question := &p.turn.Question
@@ -179,11 +192,11 @@ func (p *replay) maintainerSpoke(c thread.Comment, text string) {
 	}
 }
 
-// reminds reports whether a maintainer's words press those who were asked, and not only a colleague.
+// reminds reports whether a maintainer's words press those who were asked, and not only a colleague, for the same thing.
 func (p *replay) reminds(text string) bool {
 	wasAsked := func(login string) bool { return p.isAsked(thread.Comment{Author: thread.Author{Login: login}}) }
 	names := mentionsIn(text)
-	return presses(text) && (len(names) == 0 || slices.ContainsFunc(names, wasAsked))
+	return p.asked != nil && repeats(text, p.asked.text) && (len(names) == 0 || slices.ContainsFunc(names, wasAsked))
 }
 
 // shortestWait is how long a question must have been open for a maintainer's
@@ -210,20 +223,30 @@ func (p *replay) visitorSpoke(c thread.Comment, isAsked bool) {
 	case isAfterClosing:
 		p.call(AfterClosing, c)
 		p.noteMentions(c, true)
-	case isReply && extract.OnlyHolds(c.Body):
+	case isReply && p.onlyHolds(c.Body):
 		p.turn.Question.Promised = c.CreatedAt
+		if asksBack(c.Body) {
+			p.call(Followup, c)
+		}
 		p.noteMentions(c, !p.turn.Question.Open)
 	case isReply:
 		p.call(Reply, c)
 		p.closeQuestion()
 		p.noteMentions(c, true)
-	case byAuthor && p.withReporter && p.closing.Kind == "" && !onlySays(c.Body, acknowledges) && !extract.OnlyHolds(c.Body):
+	case byAuthor && p.withReporter && p.closing.Kind == "" && !onlySays(c.Body, acknowledges) && (!p.onlyHolds(c.Body) || asksBack(c.Body)):
 		p.call(Followup, c)
 		p.noteMentions(c, true)
 	default:
 		p.withReporter = p.withReporter && (byAuthor || OnlyReacts(c.Body))
 		p.noteMentions(c, true)
 	}
+}
+
+// onlyHolds reports whether a reply puts off the answer. "Still happening" gives
+// none of docket's fields, but may be all that a person wanted to know.
+func (p *replay) onlyHolds(reply string) bool {
+	mayAnswer := p.asked != nil && !p.asked.forFields
+	return extract.OnlyHolds(reply) && (!mayAnswer || !extract.Persists(reply))
 }
 
 // isAsked reports whether the last invitation was to the comment's author.
@@ -250,6 +273,9 @@ func (p *replay) event(e thread.Event) {
 		}
 	case e.Kind == thread.Closed:
 		p.closing, p.turn.Question = e, Question{}
+		if byPerson && !byMaintainer {
+			p.withdrawn = p.turn.Calls
+		}
 		if byPerson {
 			p.turn.Calls = nil
 		}
@@ -257,7 +283,10 @@ func (p *replay) event(e thread.Event) {
 		p.closing = thread.Event{}
 		if byMaintainer {
 			p.dismiss(func(call Call) bool { return call.Kind == AfterClosing })
+		} else if byPerson { // the author wants the issue back, so what they say next is for the maintainers
+			p.turn.Calls, p.withReporter = slices.Concat(p.withdrawn, p.turn.Calls), true
 		}
+		p.withdrawn = nil
 		if p.labelled && !p.turn.Answered {
 			p.labelAsks(e)
 		}
@@ -277,7 +306,7 @@ func (p *replay) labelAsks(e thread.Event) {
 }
 
 func (p *replay) ask(c thread.Comment, text string, byPerson bool) {
-	p.asked = &invitation{Question{By: c.Author.Login, Comment: c.ID, Since: c.CreatedAt}, mentionsIn(text), byPerson}
+	p.asked = &invitation{Question: Question{By: c.Author.Login, Comment: c.ID, Since: c.CreatedAt}, text: text, alsoTo: mentionsIn(text), byPerson: byPerson}
 	p.turn.Answered = false
 }
 
@@ -300,7 +329,8 @@ func (p *replay) call(kind Kind, c thread.Comment) {
 
 // dismiss drops the calls that any maintainer can answer. A mention waits for the viewer.
 func (p *replay) dismiss(answered func(Call) bool) {
-	p.turn.Calls = slices.DeleteFunc(p.turn.Calls, func(call Call) bool { return call.Kind != Mention && answered(call) })
+	drop := func(call Call) bool { return call.Kind != Mention && answered(call) }
+	p.turn.Calls, p.withdrawn = slices.DeleteFunc(p.turn.Calls, drop), slices.DeleteFunc(p.withdrawn, drop)
 }
 
 func (p *replay) viewerSpoke(c thread.Comment) {
@@ -366,7 +396,7 @@ func (p *replay) labelWithoutQuestion() {
 	p.asked = &invitation{Question: Question{Since: cmp.Or(p.thread.UpdatedAt, p.thread.CreatedAt)}, byPerson: true}
 	p.turn.Question = p.asked.opened()
 	for _, c := range p.thread.Comments {
-		if c.ID > p.lastOurs && p.isAsked(c) && !p.isBot(c.Author) && !onlySays(c.Body, acknowledges) && !extract.OnlyHolds(c.Body) {
+		if c.ID > p.lastOurs && p.isAsked(c) && !p.isBot(c.Author) && !onlySays(c.Body, acknowledges) && !p.onlyHolds(c.Body) {
 			p.call(Reply, c)
 			p.turn.Question = Question{} // but it may also be older than the label, which therefore stays
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // Version must rise whenever Read comes to give other results, since they are cached.
-const Version = 6
+const Version = 7
 
 // Turn is where an issue stands. It does not depend on the time of reading.
 type Turn struct {

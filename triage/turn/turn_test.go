@@ -143,6 +143,18 @@ func TestWhoseTurn(t *testing.T) {
 		{"ann answered, handled", []string{question, answer, "lee +needs-info", "lee -needs-info"}}, // the label was undone
 		{"handled", []string{question, answer, "lee closes"}},
 
+		{"ann answered, handled", []string{"lee: Does it happen in 2.5?", "lee +needs-info", "ann: Yes, still happening."}},
+		{"ann answered, triage", []string{"bot posts fixed", "ann: Still broken."}},
+		{"waiting", []string{"bot posts ask", "ann: Still happening."}},
+		{"waiting", []string{question, "lee +needs-info", "ann: Not stale. Any news?", "ann: Still happening, I will check tomorrow."}},
+		{"ann replied, waiting", []string{question, "lee +needs-info", "ann: Will do. Where do I find the version?"}},
+		{"ann answered, triage", []string{"bot posts ask", "ann: I'll get back to you. My token is ghp_" + strings.Repeat("a1B2", 2) + "Zq9XkT7mWv3LpR8sYd4HnC6bJf0G"}},
+		{"ann answered, handled", []string{question, answer, "lee: +1"}},
+		{"handled", []string{question, answer, "lee: Thanks!"}},
+		{"ann answered, handled", []string{question, answer, "ann closes", "ann reopens"}},
+		{"handled", []string{question, answer, "ann closes", "lee: Noted.", "ann reopens"}},
+		{"ann replied, handled", []string{"lee +bug", "ann closes", "ann reopens", "ann: It is back in 2.5."}},
+
 		{"handled", []string{"lee plans"}},
 		{"handled", []string{"lee types"}},
 		{"triage", []string{"stale plans", "ann types"}},
@@ -168,6 +180,17 @@ func TestWhoseTurn(t *testing.T) {
 	} {
 		if got := describe(r.Read(play(tt.steps...))); got != tt.want {
 			t.Errorf("%q: got %q, want %q", tt.steps, got, tt.want)
+		}
+	}
+}
+
+func TestAColleaguesAnswerIsForWhoeverAsked(t *testing.T) {
+	for asker, want := range map[string]string{"kim": "lee answered, handled", "max": "handled"} {
+		th := play(asker+": Which version is this?", "lee: It is 2.4.1.")
+		th.Author = people["lee"]
+		th.Comments[0].Author = thread.Author{Login: asker, Maintainer: true}
+		if got := describe(newReader(t).Read(th)); got != want {
+			t.Errorf("asked by %s: got %q, want %q", asker, got, want)
 		}
 	}
 }

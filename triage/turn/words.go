@@ -2,14 +2,12 @@ package turn
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 
 	"github.com/docket/docket/triage/lazy"
 
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/phrase"
-	"github.com/docket/docket/triage/snip"
 )
 
 //go:embed cues.txt
@@ -18,12 +16,15 @@ var cues string
 var (
 	book         = phrase.NewBook("turn/cues.txt", cues)
 	requests     = book.Group("requests")
+	conditions   = book.Group("conditions")
+	refersBack   = book.Group("refersBack")
 	nudges       = book.Group("nudges")
 	acknowledges = book.Group("acknowledges")
 	agrees       = book.Group("agrees")
 	confirms     = book.Group("confirms")
 	regresses    = book.Group("regresses")
 	filler       = book.Class("$filler")
+	requestVerbs = book.Class("$send")
 )
 
 // maxText is how much of a comment's prose is read for its meaning.
@@ -32,20 +33,6 @@ const maxText = 4 << 10
 // ownProse is what a comment's author says, without quotes, code blocks or earlier mails.
 func ownProse(comment string) string {
 	return markdown.Only(markdown.Newest(comment), markdown.Prose)
-}
-
-var questionMarks = strings.NewReplacer("？", "?", "؟", "?")
-
-// Asks reports whether a comment has a question or a request.
-func Asks(comment string) bool {
-	words := phrase.Split(questionMarks.Replace(snip.Head(ownProse(comment), maxText)))
-	isQuestionMark := func(w phrase.Word) bool { return w.Text == "?" && !w.Code }
-	return slices.ContainsFunc(words, isQuestionMark) || book.Cues(words).Has(requests)
-}
-
-// presses reports whether a comment asks, or urges an answer to what was asked before.
-func presses(comment string) bool {
-	return Asks(comment) || book.Cues(phrase.Split(snip.Head(ownProse(comment), maxText))).Has(nudges)
 }
 
 var mention = lazy.Regexp("`[^`\n]*`|(?:^|[^\\w/`])@([A-Za-z0-9][\\w-]*(?:/[\\w-]+)?)")
