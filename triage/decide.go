@@ -151,7 +151,7 @@ func (r *run) proposalCase() propose.Case {
 			Support: r.Pack.SupportOr(r.habits.Forum),
 		},
 		Thread: r.thread, Report: r.report, Talk: r.talk, Answered: r.answered, Form: r.opts.Choice.Form, Stock: r.stock,
-		Habits:    r.habits,
+		Habits: r.habits, FixedBy: r.fixedBy, Unattended: r.opts.Unattended,
 		Sensitive: r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure,
 	}
 	pending := r.talk.Pending()

@@ -13,6 +13,7 @@ import (
 	"github.com/docket/docket/triage/evidence/classify"
 	"github.com/docket/docket/triage/evidence/suspect"
 	"github.com/docket/docket/triage/extract"
+	"github.com/docket/docket/triage/sweep"
 	"github.com/docket/docket/triage/thread"
 	"github.com/docket/docket/triage/turn"
 )
@@ -24,7 +25,9 @@ const maxQuery = 32 << 10
 func (r *run) read(ctx context.Context, t thread.Thread) {
 	step := r.begin("read")
 	r.talk = conversation.Read(t, r.Pack, r.Trust)
-	r.answered = t.HasLabel(r.Pack.NeedsInfoLabel) && turn.Reader{Pack: r.Pack, Trust: r.Trust}.ReadWith(t, r.talk).Answered
+	reader := turn.Reader{Pack: r.Pack, Trust: r.Trust}
+	r.answered = t.HasLabel(r.Pack.NeedsInfoLabel) && reader.ReadWith(t, r.talk).Answered
+	r.fixedBy = sweep.Rules{Reader: reader, Repo: r.Repo}.FixedBy(t)
 	r.thread, r.card.Secrets = r.redactor().WithContext(ctx).Thread(r.talk.WithoutMarkers(t), r.talk.FromParticipant)
 	r.withholdDisclosures()
 	r.card.Title, r.card.Solved = r.thread.Title, r.talk.Solved

@@ -24,7 +24,7 @@ func (r *run) recall() {
 		return
 	}
 	step := r.begin("labels")
-	q := learn.Question{Issue: r.thread.Issue, Replay: r.opts.Replay, Policy: r.Pack.Learning, Labels: r.Labels}
+	q := learn.Question{Issue: r.thread.Issue, Replay: r.opts.Replay, Policy: r.Pack.Learning, Labels: r.Labels, Unsure: r.NoEvents}
 	found := r.Learned.Labels(q)
 	r.topics = found.Topics
 	r.card.LabelReasons = found.Topics

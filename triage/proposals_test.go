@@ -67,8 +67,41 @@ func TestAQuietPackAsksOnlyWhenWorkIsBlocked(t *testing.T) {
 			t.Errorf("%s: %s, asking %q, with the brief %q; want %s", name, gist(c), c.Turn.Asked, c.Brief, tt.want)
 		}
 	}
-	if c := run(t, quietPipeline(t), report("Broken link on the download page", "It gives a 404."), triage.Options{}); c.Decision == card.Ask {
-		t.Errorf("a broken link was questioned: %s", c.Draft.Body)
+	for _, title := range []string{"Broken link on the download page", "Link is 404", "Crash reporter should be opt-in", "Error message should be clearer"} {
+		if c := run(t, quietPipeline(t), report(title, "It is not good."), triage.Options{}); c.Decision == card.Ask {
+			t.Errorf("%q was questioned: %s", title, c.Draft.Body)
+		}
+	}
+}
+
+func TestTheBotDoesNotRepeatAQuestionThatWasTakenBack(t *testing.T) {
+	bot := thread.Author{Login: "triager[bot]", Bot: true}
+	for name, tt := range map[string]struct {
+		labeller         thread.Author
+		unattended, asks bool
+	}{
+		"the bot's":                   {bot, false, false},
+		"a person's, for the bot":     {maintainer, true, false},
+		"a person's, for that person": {maintainer, false, true},
+	} {
+		th := report("Saving crashes", "It crashes.")
+		th.Events = []thread.Event{{Kind: thread.Labeled, Name: "needs-info", Actor: tt.labeller}, {Kind: thread.Unlabeled, Name: "needs-info", Actor: maintainer}}
+		if c := run(t, quietPipeline(t), th, triage.Options{Unattended: tt.unattended}); (c.Draft.Body != "") != tt.asks {
+			t.Errorf("%s: %s", name, gist(c))
+		}
+	}
+}
+
+func TestAFixIsOnlyAMoveOnceTheReporterHasMoreToSay(t *testing.T) {
+	p, th := quietPipeline(t), report("Saving crashes", recipe)
+	merged := th.CreatedAt.AddDate(0, 0, 1)
+	th.Pulls = []thread.Pull{{Number: 9, Closed: true, MergedAt: merged, Closes: []int{th.Number}}}
+	if c := run(t, p, th, triage.Options{}); c.Draft.Purpose != card.ToFixed {
+		t.Errorf("after the merge: %s", gist(c))
+	}
+	th.Comments = []thread.Comment{{ID: 1, Author: ann, Body: "Last night's build does it too.", CreatedAt: merged.AddDate(0, 0, 1)}}
+	if c := run(t, p, th, triage.Options{}); c.Draft.Body != "" || c.Moves[0].Draft.Purpose != card.ToFixed {
+		t.Errorf("after the reply: %s, with the moves %+v", gist(c), c.Moves)
 	}
 }
 

@@ -26,6 +26,7 @@ type run struct {
 	report   extract.Report
 	talk     *conversation.State
 	answered bool // the question that the needs-info label stands for
+	fixedBy  int  // see propose.Case
 	verdict  classify.Verdict
 	outcome  conversation.Outcome
 	card     card.Card

@@ -43,6 +43,7 @@ type Pipeline struct {
 	Learned  *learn.Model   // nil to do without learned labels, owners and replies
 	Labels   []thread.Label // the repository's; nil if they are not known
 	Types    []string       // the issue types that can be set; nil if they are not known
+	NoEvents bool           // so Learned may have taken a bot's labels for people's, and is sure of none
 	Threads  Threads
 	Code     Code     // nil if there is none
 	Warnings []string // about the evidence as a whole; each card repeats them

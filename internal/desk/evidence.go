@@ -168,7 +168,7 @@ func (e *evidence) withoutCode(ctx context.Context) triage.Pipeline {
 	indexing.wait(ctx)
 	s := e.desk.current() // learning may have changed the pack
 	p := triage.Pipeline{
-		Repo: s.repo, Pack: s.pack, Trust: s.trust, Labels: s.facts.LabelDetails, Types: s.facts.Types,
+		Repo: s.repo, Pack: s.pack, Trust: s.trust, Labels: s.facts.LabelDetails, Types: s.facts.Types, NoEvents: s.facts.NoEvents,
 		History: e.issues.History, Learned: e.learner.learned().Model(), Threads: threadReader{e.desk, asHeld},
 	}
 	switch {

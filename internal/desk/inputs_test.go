@@ -2,6 +2,7 @@ package desk_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -132,5 +133,28 @@ func TestARunDoesNotWaitToLearnAFewChanges(t *testing.T) {
 		if learned := !bytes.Equal(before, must(os.ReadFile(files[0]))); learned != step.learns {
 			t.Errorf("after %s, learned is %v", step.name, learned)
 		}
+	}
+}
+
+func TestNoLearnedLabelIsSureBeforeItIsKnownWhoGaveIt(t *testing.T) {
+	t.Parallel()
+	var seed fakegithub.Seed
+	seed.Labels = []string{"area: sound", "area: export"}
+	for n := 1; n <= 90; n++ {
+		topic := []string{"sound", "export"}[n%2]
+		seed.Threads = append(seed.Threads, report(n, fmt.Sprintf("The %s stops at step%d", topic, n), "It is the "+topic+"."))
+		seed.Threads[n-1].CreatedAt = daysAgo(100 - n)
+		if n < 90 {
+			seed.Threads[n-1].Labels = []string{"area: " + topic}
+		}
+	}
+	d, ctx := open(t, options(t, fakegithub.Start(t, seed), fakegithub.Token)), t.Context()
+	must(0, d.Prefetch(ctx, []int{90}))
+	if c := must(d.Triage(ctx, 90, desk.RunOptions{})).Card; len(c.SureLabels()) > 0 || c.AreaLabels[0] != "area: sound" {
+		t.Errorf("before the events: %+v", c.LabelReasons)
+	}
+	must(0, d.Sync(ctx, desk.Everything))
+	if c := must(d.Triage(ctx, 90, desk.RunOptions{})).Card; len(c.SureLabels()) != 1 {
+		t.Errorf("after them: %+v", c.LabelReasons)
 	}
 }

@@ -16,6 +16,7 @@ const maxEventPages = 10
 // eventWalk follows the repository's list of events, which has the newest first.
 type eventWalk struct {
 	Due   bool            // issues have changed since the last walk began
+	Ended bool            // some walk has
 	At    ghclient.Cursor // empty between walks
 	Pages int             // read in this walk
 	Until time.Time       // where this walk meets the last one
@@ -53,7 +54,7 @@ func (s *Syncer) walkEvents(ctx context.Context, st state) error {
 		}
 		return nil
 	}, func(now *state) {
-		w.Due = now.Events.Due && !first
+		w.Due, w.Ended = now.Events.Due && !first, now.Events.Ended || w.At == ""
 		now.Events = w
 	})
 }

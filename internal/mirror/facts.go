@@ -43,6 +43,7 @@ type Facts struct {
 	SyncedAt     time.Time
 	AllOpen      bool // every open issue is held
 	Complete     bool // so is every closed one
+	NoEvents     bool // the repository's list of them has not been read yet
 }
 
 // Known reports whether the facts have been fetched or imported.

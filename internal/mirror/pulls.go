@@ -23,9 +23,27 @@ func (m *Mirror) Pulls(ctx context.Context) iter.Seq2[thread.Pull, error] {
 }
 
 // pullsNaming returns the pull requests that refer to an issue, without their bodies.
-func (t *txn) pullsNaming(issue int) (all []thread.Pull, err error) {
+// A merged fix says when it was reverted, since the revert names it and not the issue.
+func (t *txn) pullsNaming(issue int) ([]thread.Pull, error) {
+	all, err := t.pullsLinkedTo(issue)
+	for i, fix := range all {
+		if err != nil || !fix.Merged() || !fix.Fixes(issue) {
+			continue
+		}
+		var later []thread.Pull
+		later, err = t.pullsLinkedTo(fix.Number)
+		for _, p := range later {
+			if p.IsRevert() && p.MergedAt.After(fix.MergedAt) {
+				all[i].RevertedAt = p.MergedAt
+			}
+		}
+	}
+	return all, err
+}
+
+func (t *txn) pullsLinkedTo(number int) (all []thread.Pull, err error) {
 	err = t.pulls(func(p thread.Pull) bool { all = append(all, p); return true },
-		"SELECT "+pullColumns+", '' FROM links JOIN pulls ON number = pull WHERE issue = ? ORDER BY pull", issue)
+		"SELECT "+pullColumns+", '' FROM links JOIN pulls ON number = pull WHERE issue = ? ORDER BY pull", number)
 	return all, err
 }
 

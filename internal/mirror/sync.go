@@ -259,6 +259,7 @@ func (s *Syncer) store(ctx context.Context, asked time.Time, phase string, write
 		return cmp.Or(t.measure(&progress, st), edit(t, factsKey, func(f *Facts) {
 			f.AllOpen = st.Started && st.Open == "" && st.Issues.Gap == ""
 			f.Complete = f.AllOpen && st.Closed == ""
+			f.NoEvents = !st.Events.Ended
 		}))
 	})
 	if err == nil && phase != "" {

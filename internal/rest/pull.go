@@ -31,6 +31,9 @@ func (w Issue) Pull() thread.Pull {
 	}
 	repo, _ := SplitURL(w.URL)
 	p.Names, p.Closes = thread.References(p.Title+"\n.\n"+p.Body, repo) // the dot keeps a title's last word from being a keyword
+	if p.IsRevert() {                                                   // its title repeats that of the fix
+		_, p.Closes = thread.References(p.Body, repo)
+	}
 	return p
 }
 

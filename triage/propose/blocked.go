@@ -29,6 +29,7 @@ var (
 	published     = book.Group("published")
 	suspects      = book.Group("suspects")
 	interrogative = book.Group("interrogative")
+	wishes        = book.Group("wishes")
 	crashes       = book.Group("crashes")
 	slow          = book.Group("slow")
 
@@ -60,6 +61,8 @@ func (c Case) startingPoint() string {
 		return "it says how to reproduce the problem"
 	case book.Says(c.Report.Title).Has(published):
 		return "it is not the kind of problem that needs reproducing"
+	case book.Says(c.Report.Title).Has(wishes):
+		return "it asks for a change"
 	}
 	text := c.ownWords()
 	prose := proseOf(text)

@@ -25,7 +25,7 @@ var (
 // lacking names what a crash or a slowdown needs, if the report has no trace of that, and no example to run.
 func (c Case) lacking() string {
 	title := book.Says(c.Report.Title)
-	if !title.Has(crashes|slow) || len(c.Category().Checklist.Fields) == 0 || c.isBlank() {
+	if !title.Has(crashes|slow) || title.Has(wishes) || len(c.Category().Checklist.Fields) == 0 || c.isBlank() {
 		return ""
 	}
 	text := c.ownWords()

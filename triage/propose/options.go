@@ -60,17 +60,18 @@ func (c Case) options() (options []option) {
 
 // ownFix names a merged pull request that says it fixes this issue.
 func (c Case) ownFix() (option, bool) {
-	i := slices.IndexFunc(c.Card.PullRequests, func(p card.PullRequest) bool { return p.Closes && p.State == "merged" })
+	i := slices.IndexFunc(c.Card.PullRequests, func(p card.PullRequest) bool {
+		return p.Closes && p.State == "merged" && (c.FixedBy == 0 || p.Number == c.FixedBy)
+	})
 	if i < 0 {
 		return option{}, false
 	}
 	pull := c.Card.PullRequests[i]
-	_, reopened := c.Thread.LastEvent(thread.Reopened)
 	return option{
 		Comment: compose.Comment{Purpose: card.ToFixed, Match: card.SimilarIssue{Fix: card.Fix{FixedBy: pull.Number, Release: pull.Release}}},
 		name:    fmt.Sprintf("fixed by #%d", pull.Number),
 		why:     fmt.Sprintf("#%d says that it fixes this, and is merged.", pull.Number),
-		sure:    !reopened && !c.Versions.Has(pull.Release),
+		sure:    c.FixedBy != 0 && !c.Versions.Has(pull.Release),
 	}, true
 }
 

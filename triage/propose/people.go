@@ -23,7 +23,7 @@ func People(c Case) (p conversation.People) {
 		p.Declined = fmt.Sprintf("A maintainer labelled it %q.", declined)
 	case accepted != "":
 		p.Settled = fmt.Sprintf("A maintainer labelled it %q, so nothing is asked.", accepted)
-	case len(c.Earlier) > 0 && c.personRemoved(c.Pack.NeedsInfoLabel):
+	case c.personRemoved(c.Pack.NeedsInfoLabel) && !c.mayAskAgain():
 		p.Settled = fmt.Sprintf("A maintainer removed %q, so nothing is asked.", c.Pack.NeedsInfoLabel)
 	case c.Pack.Quiet() && c.Talk.TakenOver():
 		p.Settled = "A maintainer has replied, so nothing is asked."
@@ -35,6 +35,16 @@ func People(c Case) (p conversation.People) {
 		p.QuestionOpen = !p.QuestionAnswered
 	}
 	return p
+}
+
+// mayAskAgain reports whether a person took back their own needs-info label and its
+// question, as an undo does. They may be offered it afresh, but the bot never sends it.
+func (c Case) mayAskAgain() bool {
+	removal, _ := c.Thread.LastLabelEvent(c.Pack.NeedsInfoLabel)
+	addedByAnother := func(e thread.Event) bool {
+		return e.Kind == thread.Labeled && strings.EqualFold(e.Name, removal.Name) && !e.Actor.Is(removal.Actor.Login)
+	}
+	return len(c.Earlier) == 0 && !c.Unattended && !slices.ContainsFunc(c.Thread.Events, addedByAnother)
 }
 
 // questionIsOver reports whether the needs-info label may come off: its question

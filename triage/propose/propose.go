@@ -26,6 +26,10 @@ type Case struct {
 	Habits learn.Habits
 	// Answered says that the question which the needs-info label stands for has its answer.
 	Answered bool
+	// FixedBy is the merged pull request that fixes the issue, if nothing has put that in doubt.
+	FixedBy int
+	// Unattended says that nobody reads the draft before it goes out.
+	Unattended bool
 	// Sensitive says that the thread may describe a vulnerability, which a comment could quote.
 	Sensitive bool
 }
@@ -109,6 +113,8 @@ func (c Case) choose(options []option) option {
 		return written
 	case decision == card.Redirect:
 		return option{Comment: compose.Comment{Purpose: card.ToRedirect, Private: !c.Card.Turn.Strike}}
+	case c.Outcome.Silent && !c.Sensitive && len(c.Card.Secrets) > 0:
+		return only(card.ToSecret)
 	case c.Sensitive && c.Form == "", c.Outcome.Silent:
 		return option{}
 	case decision == card.Ask:

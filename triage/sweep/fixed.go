@@ -14,6 +14,7 @@ import (
 	"github.com/docket/docket/triage/redact"
 	"github.com/docket/docket/triage/snip"
 	"github.com/docket/docket/triage/thread"
+	"github.com/docket/docket/triage/turn"
 )
 
 // maxAfterFix is how many comments may follow a fix. More mean that the issue is still being worked on.
@@ -22,7 +23,7 @@ const maxAfterFix = 2
 // fixed closes an issue that a merged pull request or a commit says it fixes.
 func (r Rules) fixed(t thread.Thread, _ *conversation.State) (Proposal, error) {
 	fix, title, made := r.latestFix(t)
-	if !fix.Fixed() || made.Before(t.CreatedAt) || mayBeReopenedSince(t, made) || hasFixUnderWay(t) || r.disputed(t, fix, made) {
+	if !r.stands(t, fix, made) {
 		return Proposal{}, nil
 	}
 	title = inBrief(r.redacted(title))
@@ -45,6 +46,22 @@ func (r Rules) fixed(t thread.Thread, _ *conversation.State) (Proposal, error) {
 	return r.closing(t, f, card.ToFixed, body, thread.Completed), err
 }
 
+// FixedBy returns the merged pull request that an issue can be closed on, or 0.
+func (r Rules) FixedBy(t thread.Thread) int {
+	fix, _, made := r.latestFix(t)
+	if !r.stands(t, fix, made) {
+		return 0
+	}
+	return fix.FixedBy
+}
+
+// stands reports whether there is a fix, and nothing since has put it in doubt.
+func (r Rules) stands(t thread.Thread, fix card.Fix, made time.Time) bool {
+	revertedSince := func(p thread.Pull) bool { return p.RevertedAt.After(made) }
+	return fix.Fixed() && !made.Before(t.CreatedAt) && !slices.ContainsFunc(t.Pulls, revertedSince) &&
+		!mayBeReopenedSince(t, made) && !hasFixUnderWay(t) && !r.disputed(t, fix, made)
+}
+
 // latestFix prefers a pull request, since that is what people know a change by.
 func (r Rules) latestFix(t thread.Thread) (fix card.Fix, title string, made time.Time) {
 	for _, p := range t.Pulls {
@@ -60,7 +77,7 @@ func (r Rules) latestFix(t thread.Thread) (fix card.Fix, title string, made time
 }
 
 // disputed reports whether the thread since a fix gives reason to leave it open.
-// A maintainer who wrote and did not close it usually had one.
+// A maintainer who wrote and did not close it usually had one, and so had a reporter with more to say.
 func (r Rules) disputed(t thread.Thread, fix card.Fix, made time.Time) bool {
 	e, ok := t.LastEvent(thread.Renamed)
 	if ok && e.At.After(made) { // it is now about what is left
@@ -72,7 +89,8 @@ func (r Rules) disputed(t thread.Thread, fix card.Fix, made time.Time) bool {
 	}
 	return len(since) > maxAfterFix || slices.ContainsFunc(since, func(c thread.Comment) bool {
 		names, _ := thread.References(c.Body, r.Repo)
-		return conversation.CastsDoubt(c.Body) || c.Author.Maintainer && !slices.Contains(names, fix.FixedBy)
+		concerned := c.Author.Maintainer || c.Author.Is(t.Author.Login) && !turn.AsksForNews(c.Body)
+		return conversation.CastsDoubt(c.Body) || concerned && !slices.Contains(names, fix.FixedBy)
 	})
 }
 

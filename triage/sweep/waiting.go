@@ -26,8 +26,9 @@ func (r Rules) waiting(t thread.Thread, talk *conversation.State) (Proposal, err
 	q := now.Question
 	waitsForUs := slices.ContainsFunc(now.Calls, func(c turn.Call) bool { return c.Kind != turn.Mention })
 	i := slices.IndexFunc(t.Comments, func(c thread.Comment) bool { return c.ID == q.Comment })
+	accepted, _ := r.Pack.Verdict(t.Labels)
 	// A label alone asks nothing that a reminder could repeat.
-	if !q.Open || i < 0 || waitsForUs || talk.Stopped() || hasFixUnderWay(t) || r.movedOn(t, talk, q) {
+	if !q.Open || i < 0 || waitsForUs || accepted != "" || talk.Stopped() || hasFixUnderWay(t) || r.movedOn(t, talk, q) {
 		return Proposal{}, nil
 	}
 	text, marker, _ := conversation.CutMarker(t.Comments[i].Body)

@@ -2,6 +2,7 @@ package thread
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -20,6 +21,8 @@ type Pull struct {
 	UpdatedAt time.Time
 	ClosedAt  time.Time
 	MergedAt  time.Time
+	// RevertedAt is when another pull request took it back. Only a Thread's Pulls have it, and only its fixes.
+	RevertedAt time.Time
 
 	Names  []int // the numbers in this repository that its title and body refer to
 	Closes []int // those of Names that follow a closing keyword, such as "fixes"
@@ -39,13 +42,19 @@ func (p Pull) State() string {
 	return "open"
 }
 
-// Fixes reports whether the pull request says that it closes an issue.
-func (p Pull) Fixes(issue int) bool { return slices.Contains(p.Closes, issue) }
+// Fixes reports whether the pull request says that it closes an issue, and was not reverted.
+func (p Pull) Fixes(issue int) bool { return slices.Contains(p.Closes, issue) && p.RevertedAt.IsZero() }
+
+// IsRevert reports whether the pull request's title says that it takes another change back.
+func (p Pull) IsRevert() bool { return strings.HasPrefix(strings.ToLower(p.Title), "revert") }
 
 // AsOf returns the pull request in the state that it had just before a time.
 func (p Pull) AsOf(when time.Time) Pull {
 	if !p.ClosedAt.Before(when) || !p.MergedAt.Before(when) {
 		p.Closed, p.ClosedAt, p.MergedAt, p.Commit = false, time.Time{}, time.Time{}, ""
+	}
+	if !p.RevertedAt.Before(when) {
+		p.RevertedAt = time.Time{}
 	}
 	return p
 }

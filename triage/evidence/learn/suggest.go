@@ -16,6 +16,7 @@ import (
 type Question struct {
 	Issue  thread.Issue
 	Replay bool // nothing later than the issue counts
+	Unsure bool // no answer may be sure
 	Policy specpack.LabelPolicy
 	// Labels are the repository's. If it is nil, each that people have used is taken to exist.
 	Labels []thread.Label
@@ -141,7 +142,7 @@ func (s *suggester) suggest(g group) (found []card.Suggestion) {
 			continue
 		}
 		l := card.Suggestion{Name: s.labels[k.label].name, Chance: card.Chance(float64(k.chance)), Why: s.why(k, g)}
-		likely := k.chance >= 0.5 && k.chance >= once(s.thresholds, k.label, func() float32 { return s.threshold(k.label, s.Policy.Precision) })
+		likely := !s.Unsure && k.chance >= 0.5 && k.chance >= once(s.thresholds, k.label, func() float32 { return s.threshold(k.label, s.Policy.Precision) })
 		if likely && !slices.ContainsFunc(slices.Concat(s.has, sure), excludes) {
 			l.Sure, sure = true, append(sure, k.label)
 		}
