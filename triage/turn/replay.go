@@ -257,54 +257,6 @@ func (p *replay) isAsked(c thread.Comment) bool {
 	return p.talk.FromParticipant(c) || thread.Has(p.asked.alsoTo, c.Author.Login)
 }
 
-func (p *replay) event(e thread.Event) {
-	byPerson := !p.isBot(e.Actor)
-	byMaintainer := byPerson && !e.Actor.Is(p.thread.Author.Login)
-	isNeedsInfo := strings.EqualFold(e.Name, p.Pack.NeedsInfoLabel) && !p.Pack.TemplateApplies(e.Name)
-	switch {
-	case e.Kind == thread.Labeled && isNeedsInfo:
-		p.labelled, p.labelledAt = true, e.At
-		p.labelAsks(e)
-	case e.Kind == thread.Unlabeled && isNeedsInfo:
-		// Bots take the label off when an answer comes, and that answer must still be read.
-		p.labelled, p.turn.Question = false, Question{}
-		if byMaintainer { // a reply from before the label stays, or undoing the label would lose it
-			p.dismiss(func(call Call) bool { return call.Kind == Reply && call.At.After(p.labelledAt) })
-		}
-	case e.Kind == thread.Closed:
-		p.closing, p.turn.Question = e, Question{}
-		if byPerson && !byMaintainer {
-			p.withdrawn = p.turn.Calls
-		}
-		if byPerson {
-			p.turn.Calls = nil
-		}
-	case e.Kind == thread.Reopened:
-		p.closing = thread.Event{}
-		if byMaintainer {
-			p.dismiss(func(call Call) bool { return call.Kind == AfterClosing })
-		} else if byPerson { // the author wants the issue back, so what they say next is for the maintainers
-			p.turn.Calls, p.withReporter = slices.Concat(p.withdrawn, p.turn.Calls), true
-		}
-		p.withdrawn = nil
-		if p.labelled && !p.turn.Answered {
-			p.labelAsks(e)
-		}
-	}
-}
-
-// labelAsks opens a question for the needs-info label, unless it came with one.
-func (p *replay) labelAsks(e thread.Event) {
-	if p.turn.Question.Open || (p.asked != nil && p.turn.Answered && e.At.Sub(p.asked.Since) <= oneAction) {
-		return
-	}
-	if p.asked == nil || p.turn.Answered {
-		p.asked = &invitation{Question: Question{By: e.Actor.Login, Since: e.At}}
-	}
-	p.asked.byPerson = p.asked.byPerson || !e.Actor.Is(p.Trust.Bot)
-	p.turn.Question, p.turn.Answered = p.asked.opened(), false
-}
-
 func (p *replay) ask(c thread.Comment, text string, byPerson bool) {
 	p.asked = &invitation{Question: Question{By: c.Author.Login, Comment: c.ID, Since: c.CreatedAt}, text: text, alsoTo: mentionsIn(text), byPerson: byPerson}
 	p.turn.Answered = false
@@ -333,36 +285,6 @@ func (p *replay) dismiss(answered func(Call) bool) {
 	p.turn.Calls, p.withdrawn = slices.DeleteFunc(p.turn.Calls, drop), slices.DeleteFunc(p.withdrawn, drop)
 }
 
-func (p *replay) viewerSpoke(c thread.Comment) {
-	p.lastViewers = c.ID
-	p.turn.Calls = slices.DeleteFunc(p.turn.Calls, func(call Call) bool { return call.Kind == Mention })
-}
-
-// noteMentions records whom a comment mentions, and if it may call, whether that is the viewer.
-func (p *replay) noteMentions(c thread.Comment, mayCall bool) {
-	names := mentionsIn(c.Body)
-	p.turn.Mentions = append(p.turn.Mentions, names...)
-	if !mayCall || p.Trust.Viewer == "" || c.Author.Is(p.Trust.Viewer) {
-		return
-	}
-	call := Call{Kind: Mention, By: c.Author.Login, Comment: c.ID, At: c.CreatedAt}
-	if !thread.Has(names, p.Trust.Viewer) {
-		i := slices.IndexFunc(names, p.isViewersTeam)
-		if i < 0 {
-			return
-		}
-		call.Team = names[i]
-	}
-	p.turn.Calls = append(p.turn.Calls, call)
-}
-
-func (r Reader) isViewersTeam(name string) bool {
-	if len(r.Teams) > 0 {
-		return thread.Has(r.Teams, name)
-	}
-	return strings.Contains(name, "/") && thread.Has(r.Pack.EscalationMentions, "@"+name)
-}
-
 func (p *replay) result() Turn {
 	t, turn := p.thread, &p.turn
 	if p.undatedLabel && !turn.Question.Open && !turn.Answered {
@@ -388,20 +310,6 @@ func (p *replay) result() Turn {
 	slices.Sort(turn.Mentions)
 	turn.Mentions = slices.Compact(turn.Mentions)
 	return *turn
-}
-
-// labelWithoutQuestion is for a needs-info label of unknown date that no
-// maintainer explained. Any later word from the reporter may be the answer.
-func (p *replay) labelWithoutQuestion() {
-	p.asked = &invitation{Question: Question{Since: cmp.Or(p.thread.UpdatedAt, p.thread.CreatedAt)}, byPerson: true}
-	p.turn.Question = p.asked.opened()
-	for _, c := range p.thread.Comments {
-		if c.ID > p.lastOurs && p.isAsked(c) && !p.isBot(c.Author) && !onlySays(c.Body, acknowledges) && !p.onlyHolds(c.Body) {
-			p.call(Reply, c)
-			p.turn.Question = Question{} // but it may also be older than the label, which therefore stays
-		}
-	}
-	slices.SortStableFunc(p.turn.Calls, func(a, b Call) int { return cmp.Compare(a.Comment, b.Comment) })
 }
 
 // reporterIsSilent reports whether no participant has commented since the question.

@@ -35,27 +35,6 @@ func ownProse(comment string) string {
 	return markdown.Only(markdown.Newest(comment), markdown.Prose)
 }
 
-var mention = lazy.Regexp("`[^`\n]*`|(?:^|[^\\w/`])@([A-Za-z0-9][\\w-]*(?:/[\\w-]+)?)")
-
-// mentionsIn returns the logins and teams that a text mentions, in lower case.
-func mentionsIn(text string) []string {
-	if !strings.Contains(text, "@") {
-		return nil
-	}
-	var names []string
-	for line := range strings.Lines(ownProse(text)) {
-		if !strings.Contains(line, "@") || strings.HasPrefix(line, "    ") {
-			continue
-		}
-		for _, m := range mention().FindAllStringSubmatch(line, -1) {
-			if m[1] != "" {
-				names = append(names, strings.ToLower(m[1]))
-			}
-		}
-	}
-	return names
-}
-
 var emoji = lazy.Regexp(`:[\w+-]+:|\+ ?10*\b`)
 
 // OnlyReacts reports whether a comment says no more than a reaction would: "+1", "same here", "thanks!".
