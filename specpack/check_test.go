@@ -97,6 +97,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, save := range map[string]func(string) string{
 		"BOM":      func(text string) string { return "\ufeff" + text },
 		"CRLF":     func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+		"CR":       func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
 		"UTF-16LE": utf16(unicode.LittleEndian),
 		"UTF-16BE": utf16(unicode.BigEndian),
 	} {

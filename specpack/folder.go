@@ -108,7 +108,7 @@ func (f folder) read(name string) (string, bool) {
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
 	}
-	text, at := strings.ReplaceAll(string(data), "\r\n", "\n"), f.at(name)
+	text, at := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), f.at(name)
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
 		at.line = strings.Count(text, "\n") + 1 // the text stops at the first bad byte
 		at.fail("is not UTF-8 text; save the file as UTF-8")

@@ -47,6 +47,9 @@ func ReadLabel(label string) LabelName {
 	return n
 }
 
+// SaysClosed reports whether the label gives a reason for closing, as "closed:question" does.
+func (n LabelName) SaysClosed() bool { return listed("closing_family", n.Family) }
+
 func isKind(role string) bool { return role == Bug || role == Feature || role == Question }
 
 // splitFamily cuts a name after a colon, a single slash, or one letter and a dash.

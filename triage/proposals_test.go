@@ -105,6 +105,16 @@ func TestAFixIsOnlyAMoveOnceTheReporterHasMoreToSay(t *testing.T) {
 	}
 }
 
+func TestAnOpenIssueIsNotLabelledAsClosed(t *testing.T) {
+	for label, want := range map[string]int{"question": 1, "closed:question": 0} {
+		p := quietPipeline(t)
+		p.Pack, _ = specpack.Load(specpack.Sources{Labels: []string{label}})
+		if c := run(t, p, report("How do I export a sheet?", "Is there a way to do that?"), triage.Options{}); len(c.Draft.AddLabels) != want {
+			t.Errorf("with %s: %s", label, gist(c))
+		}
+	}
+}
+
 func TestAStrictPackAsksByItsScore(t *testing.T) {
 	for body, want := range map[string]string{
 		trace: "ask/ask +[bug needs-info] -[]",

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docket/docket/specpack"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
 )
@@ -17,6 +18,9 @@ func (c Case) labels(purpose card.Purpose) card.Proposal {
 	blank := c.isBlank()
 	if c.Card.CategorySure && !vulnerability && !blank && !c.routedBefore() {
 		add = route.Labels
+	}
+	if c.Pack.Quiet() && !c.Issue.Closed { // it would tell the reporter what is not so
+		add = slices.DeleteFunc(slices.Clone(add), func(label string) bool { return specpack.ReadLabel(label).SaysClosed() })
 	}
 	stays := c.Card.Decision != card.Redirect && !c.Sensitive && !blank && purpose != card.ToRedirect
 	if stays {
