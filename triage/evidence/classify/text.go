@@ -70,6 +70,9 @@ func (t *text) add(z zone, line string) {
 		if len(all) == start && zoneMark[z] != "" {
 			all = append(all, phrase.Word{Text: zoneMark[z]})
 		}
+		if strings.Contains(field, "../etc/") { // splitting it would drop the dots
+			all = append(all, phrase.Word{Text: "<traversal>"})
+		}
 		all = appendWords(all, field)
 		if strings.IndexByte(zoneStops[z], field[len(field)-1]) >= 0 {
 			end()
