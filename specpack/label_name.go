@@ -76,5 +76,6 @@ func splitFamily(label string) (family, subject string) {
 // AreAlternatives reports whether two labels answer one question about an issue: its kind, or that of their family.
 func AreAlternatives(a, b string) bool {
 	first, second := ReadLabel(a), ReadLabel(b)
-	return first.Role == KindLabel && second.Role == KindLabel || first.Family != "" && first.Family == second.Family
+	saysKind := func(label string) bool { return ReadLabel(label).Role == KindLabel || senseOf(label).role == Docs }
+	return saysKind(a) && saysKind(b) || first.Family != "" && first.Family == second.Family
 }

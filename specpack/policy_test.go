@@ -79,3 +79,11 @@ func TestVerdictLabels(t *testing.T) {
 		equal(t, label, got, want)
 	}
 }
+
+func TestSecurityLabels(t *testing.T) {
+	for label, want := range map[string]bool{"security": true, "Type: Vulnerability": true, "not-security": false, "no security impact": false, "bug": false} {
+		if got := new(Pack).MarksVulnerability([]string{label}); got != want {
+			t.Errorf("%q marks a vulnerability: %t", label, got)
+		}
+	}
+}

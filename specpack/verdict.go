@@ -33,7 +33,10 @@ func verdictOf(label string) string {
 
 // MarksVulnerability reports whether any of an issue's labels files it under security.
 func (p *Pack) MarksVulnerability(labels []string) bool {
-	return slices.ContainsFunc(p.Implied(labels), func(label string) bool { return PurposeOf(label) == Security })
+	return slices.ContainsFunc(p.Implied(labels), func(label string) bool {
+		denied := slices.ContainsFunc(words(label), func(word string) bool { return listed("denial", Key(word)) })
+		return PurposeOf(label) == Security && !denied
+	})
 }
 
 // TemplateApplies reports whether an issue template applies a label, so that it may be nobody's choice.

@@ -105,6 +105,16 @@ func TestAFixIsOnlyAMoveOnceTheReporterHasMoreToSay(t *testing.T) {
 	}
 }
 
+func TestTheReportersOwnLabelIsNoVerdict(t *testing.T) {
+	for labeller, want := range map[thread.Author]card.Decision{ann: card.Ask, maintainer: card.Brief} {
+		th := report("Saving crashes", "It crashes.")
+		th.Labels, th.Events = []string{"help wanted"}, []thread.Event{{Kind: thread.Labeled, Name: "help wanted", Actor: labeller}}
+		if c := run(t, quietPipeline(t), th, triage.Options{}); c.Decision != want {
+			t.Errorf("labelled by %s: %s", labeller.Login, gist(c))
+		}
+	}
+}
+
 func TestAnOpenIssueIsNotLabelledAsClosed(t *testing.T) {
 	for label, want := range map[string]int{"question": 1, "closed:question": 0} {
 		p := quietPipeline(t)

@@ -73,6 +73,8 @@ func TestDocketsQuestionIsRepeatedOnceAndThenClosed(t *testing.T) {
 	d = later(1)
 	wantSwept(t, d, "1 unanswered")
 	send(t, d, must(d.Drafts.Saved(ctx, 1)))
+	must(d.Outbox.Undo(ctx, 1, "no-bot"))
+	send(t, d, must(d.Drafts.Saved(ctx, 1))) // one's own undo overrules nothing
 	if got := server.Thread(1); got.Reason != thread.NotPlanned || len(got.Comments) != 3 {
 		t.Errorf("the issue ends as %q, with %d comments", got.Reason, len(got.Comments))
 	}
@@ -161,6 +163,7 @@ func TestALabelOrAReopeningOverrulesADraft(t *testing.T) {
 		"accepted":        {false, labelled("confirmed-bug"), `labelled "confirmed-bug"`},
 		"another kind":    {false, labelled("enhancement"), `labelled "enhancement"`},
 		"a vulnerability": {false, labelled("security"), `labelled "security"`},
+		"documentation":   {false, labelled("documentation"), `labelled "documentation"`},
 		"the same kind":   {false, labelled("bug"), ""},
 		"a topic":         {false, labelled("area: ui"), ""},
 		"no longer asked": {true, labelled(), `"needs-info" was removed`},

@@ -82,6 +82,7 @@ func (p *pass) undo(ctx context.Context, skipLabel string) error {
 		return err
 	}
 	defer p.refresh(ctx)
+	p.a.Draft = p.a.Draft.Undone(skipLabel)
 	p.a.Status, p.a.Problem, p.a.Changes = store.Undone, "", nil
 	return p.record(ctx)
 }

@@ -17,7 +17,7 @@ const (
 
 func asking() draft.Draft {
 	return draft.New(card.Card{
-		Decision: card.Ask, Round: 1, Brief: brief, Turn: card.Turn{Asked: []string{"version", "steps_to_reproduce"}},
+		Decision: card.Ask, Round: 1, Brief: brief, Turn: card.Turn{Participant: "ann", Asked: []string{"version", "steps_to_reproduce"}},
 		Draft: &card.Proposal{Body: questions, Purpose: card.ToAsk, AddLabels: []string{"bug", "needs-info"}},
 	}, thread.Snapshot{}, "needs-info")
 }
@@ -57,6 +57,11 @@ func TestAMarkerClaimsOnlyWhatTheWordsDo(t *testing.T) {
 		"Please send the version.":                                 version,
 		"We still need a version and a reproduction.":              both,
 		"どのOSですか？":                                                 other,
+		"Please try 1.5 and let us know if it happens again.":      other,
+		"Please let us know if this still happens on 2.0.":         other,
+		"If you can share the stack trace, I'll take a look.":      other,
+		"@Ann does it happen on 2.0?":                              other,
+		"@lee can you take a look?":                                own,
 		"Does it happen with --safe too?":                          other,
 
 		"No more details needed, let us know if anything changes.":  own,

@@ -91,7 +91,7 @@ func (d Draft) servesTheOffer() bool {
 	case d.Generated():
 		return true
 	case d.OfferedDecision() == card.Ask:
-		return turn.AsksNow(text) || keepsALineNaming(offer.Asked, offer.Draft.Body, markdown.Only(text, markdown.Prose))
+		return turn.AsksNow(text, d.Card.Turn.Participant) || keepsALineNaming(offer.Asked, offer.Draft.Body, markdown.Only(text, markdown.Prose))
 	}
 	return mostlyShared(offer.Draft.Body, text)
 }

@@ -37,6 +37,9 @@ func (d Draft) Overruled(now thread.Issue, pack *specpack.Pack) (decisions []str
 func (d Draft) goesAgainst(label string, pack *specpack.Pack) bool {
 	p, labels := d.Outgoing(), []string{label}
 	accepted, declined := pack.Verdict(labels)
+	if declined != "" && p.Close != nil && p.Close.Reason != thread.Completed && !d.Generated() {
+		return false // the person's own words agree with it
+	}
 	settles := accepted != "" || declined != "" || thread.Has(pack.SkipLabels, label) || pack.MarksVulnerability(labels)
 	if settles && (p.Body != "" || p.Close != nil || declined != "" && len(p.Assignees) > 0) {
 		return true
@@ -47,4 +50,14 @@ func (d Draft) goesAgainst(label string, pack *specpack.Pack) bool {
 	}
 	agrees, _ := thread.Split(pack.Implied(labels), relied)
 	return len(agrees) == 0 && slices.ContainsFunc(relied, func(ours string) bool { return specpack.AreAlternatives(ours, label) })
+}
+
+// Undone returns the draft as it stands once its approval is taken back. The undo's
+// own reopening, and any skip label that it added, overrule nothing.
+func (d Draft) Undone(skipLabel string) Draft {
+	if d.Basis.Labels != nil && skipLabel != "" {
+		d.Basis.Labels = thread.Union(d.Basis.Labels, skipLabel)
+	}
+	d.Basis.Reopened = d.Basis.Reopened || d.Proposal.Close != nil
+	return d
 }

@@ -19,10 +19,10 @@ func OnlyHolds(comment string) bool {
 	return holds && !redact.Leaks(comment)
 }
 
-// Persists reports whether a reply says that the problem is still there, and promises nothing more.
-func Persists(comment string) bool {
+// Persists reports whether a reply says that the problem is still there, and whether it promises more.
+func Persists(comment string) (stillThere, promisesMore bool) {
 	d := newDocument(comment, commentLines(comment, nil), false)
-	return d.says(persists) && !d.says(promises|delays)
+	return d.says(persists), d.says(promises | delays)
 }
 
 // holds reports whether a sentence asks for patience. A word about time will

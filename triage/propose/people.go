@@ -17,7 +17,7 @@ func People(c Case) (p conversation.People) {
 	if c.Talk.Summoned() {
 		return p
 	}
-	accepted, declined := c.Pack.Verdict(c.Issue.Labels)
+	accepted, declined := c.Pack.Verdict(slices.DeleteFunc(slices.Clone(c.Issue.Labels), c.cameFromReporter))
 	switch {
 	case declined != "":
 		p.Declined = fmt.Sprintf("A maintainer labelled it %q.", declined)
@@ -35,6 +35,12 @@ func People(c Case) (p conversation.People) {
 		p.QuestionOpen = !p.QuestionAnswered
 	}
 	return p
+}
+
+// cameFromReporter reports whether a label is the reporter's own, as is one from a template that docket cannot see.
+func (c Case) cameFromReporter(label string) bool {
+	e, ok := c.Thread.LastLabelEvent(label)
+	return ok && e.Actor.Is(c.Issue.Author.Login) && !c.Issue.Author.Maintainer
 }
 
 // mayAskAgain reports whether a person took back their own needs-info label and its

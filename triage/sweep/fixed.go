@@ -87,10 +87,12 @@ func (r Rules) disputed(t thread.Thread, fix card.Fix, made time.Time) bool {
 	if len(since) > 0 && conversation.SaysSolved(since[len(since)-1].Body) {
 		return false
 	}
-	return len(since) > maxAfterFix || slices.ContainsFunc(since, func(c thread.Comment) bool {
+	reporterGoesOn := func(c thread.Comment) bool {
+		return c.CreatedAt.After(made) && c.Author.Is(t.Author.Login) && !turn.AcceptsFix(c.Body)
+	}
+	return len(since) > maxAfterFix || slices.ContainsFunc(t.Comments, reporterGoesOn) || slices.ContainsFunc(since, func(c thread.Comment) bool {
 		names, _ := thread.References(c.Body, r.Repo)
-		concerned := c.Author.Maintainer || c.Author.Is(t.Author.Login) && !turn.AsksForNews(c.Body)
-		return conversation.CastsDoubt(c.Body) || concerned && !slices.Contains(names, fix.FixedBy)
+		return conversation.CastsDoubt(c.Body) || c.Author.Maintainer && !slices.Contains(names, fix.FixedBy)
 	})
 }
 

@@ -46,7 +46,10 @@ func (p Pull) State() string {
 func (p Pull) Fixes(issue int) bool { return slices.Contains(p.Closes, issue) && p.RevertedAt.IsZero() }
 
 // IsRevert reports whether the pull request's title says that it takes another change back.
-func (p Pull) IsRevert() bool { return strings.HasPrefix(strings.ToLower(p.Title), "revert") }
+func (p Pull) IsRevert() bool {
+	starts := func(verb string) bool { return strings.HasPrefix(strings.ToLower(p.Title), verb) }
+	return slices.ContainsFunc([]string{"revert", "back out", "roll back", "rollback"}, starts)
+}
 
 // AsOf returns the pull request in the state that it had just before a time.
 func (p Pull) AsOf(when time.Time) Pull {

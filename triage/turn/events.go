@@ -36,7 +36,7 @@ func (p *replay) event(e thread.Event) {
 		if byMaintainer {
 			p.dismiss(func(call Call) bool { return call.Kind == AfterClosing })
 		} else if byPerson { // the author wants the issue back, so what they say next is for the maintainers
-			p.turn.Calls, p.withReporter = slices.Concat(p.withdrawn, p.turn.Calls), true
+			p.turn.Calls, p.withReporter, p.reopened = slices.Concat(p.withdrawn, p.turn.Calls), true, true
 		}
 		p.withdrawn = nil
 		if p.labelled && !p.turn.Answered {

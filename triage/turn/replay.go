@@ -37,6 +37,7 @@ type replay struct {
 	lastOurs, lastViewers int64 // comment ids
 	personSpoke           bool  // a maintainer, in their own words or docket's
 	personPosted          bool
+	reopened              bool // by the reporter, since a maintainer spoke
 	withReporter          bool // no bystander has joined in since a maintainer spoke
 }
 
@@ -165,7 +166,7 @@ func (p *replay) maintainerSpoke(c thread.Comment, text string) {
 		p.personSpoke = true
 		return
 	}
-	p.lastOurs, p.personSpoke, p.withReporter = c.ID, true, true
+	p.lastOurs, p.personSpoke, p.withReporter, p.reopened = c.ID, true, true, false
 	p.dismiss(func(Call) bool { return true })
 	question := &p.turn.Question
 	switch {
@@ -225,7 +226,7 @@ func (p *replay) visitorSpoke(c thread.Comment, isAsked bool) {
 		p.noteMentions(c, true)
 	case isReply && p.onlyHolds(c.Body):
 		p.turn.Question.Promised = c.CreatedAt
-		if asksBack(c.Body) {
+		if p.needsReading(c.Body) {
 			p.call(Followup, c)
 		}
 		p.noteMentions(c, !p.turn.Question.Open)
@@ -233,7 +234,7 @@ func (p *replay) visitorSpoke(c thread.Comment, isAsked bool) {
 		p.call(Reply, c)
 		p.closeQuestion()
 		p.noteMentions(c, true)
-	case byAuthor && p.withReporter && p.closing.Kind == "" && !onlySays(c.Body, acknowledges) && (!p.onlyHolds(c.Body) || asksBack(c.Body)):
+	case byAuthor && p.withReporter && p.closing.Kind == "" && p.followsUp(c.Body):
 		p.call(Followup, c)
 		p.noteMentions(c, true)
 	default:
@@ -242,11 +243,33 @@ func (p *replay) visitorSpoke(c thread.Comment, isAsked bool) {
 	}
 }
 
-// onlyHolds reports whether a reply puts off the answer. "Still happening" gives
-// none of docket's fields, but may be all that a person wanted to know.
+// followsUp reports whether the reporter says something to a maintainer who had asked nothing.
+func (p *replay) followsUp(reply string) bool {
+	return !onlySays(reply, acknowledges) && (p.reopened || !p.onlyHolds(reply) || p.needsReading(reply))
+}
+
+// onlyHolds reports whether a reply puts off the answer.
 func (p *replay) onlyHolds(reply string) bool {
-	mayAnswer := p.asked != nil && !p.asked.forFields
-	return extract.OnlyHolds(reply) && (!mayAnswer || !extract.Persists(reply))
+	if !extract.OnlyHolds(reply) {
+		return false
+	}
+	stillThere, promisesMore := p.persists(reply)
+	return !stillThere || promisesMore
+}
+
+// needsReading reports whether a reply that puts off the answer says or asks something too.
+func (p *replay) needsReading(reply string) bool {
+	stillThere, _ := p.persists(reply)
+	return stillThere || asksBack(reply)
+}
+
+// persists is extract.Persists, where that is news. "Still happening" gives none of
+// docket's fields, but may be all that a person wanted to know.
+func (p *replay) persists(reply string) (stillThere, promisesMore bool) {
+	if p.asked != nil && p.asked.forFields {
+		return false, false
+	}
+	return extract.Persists(reply)
 }
 
 // isAsked reports whether the last invitation was to the comment's author.

@@ -3,11 +3,13 @@ package turn
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/docket/docket/triage/evidence/terms"
 	"github.com/docket/docket/triage/markdown"
 	"github.com/docket/docket/triage/phrase"
 	"github.com/docket/docket/triage/snip"
+	"github.com/docket/docket/triage/thread"
 )
 
 var questionMarks = strings.NewReplacer("？", "?", "؟", "?")
@@ -18,45 +20,71 @@ func Asks(comment string) bool {
 	return hasQuestionMark(words) || book.Cues(words).Has(requests)
 }
 
-// AsksNow is Asks, less a request that waits on something, as "let us know if it comes back" does.
-func AsksNow(comment string) bool {
+// AsksNow reports whether a comment asks something of one person, and not only of a
+// colleague, nor only in case of news, as "let us know if it comes back" does.
+func AsksNow(comment, login string) bool {
+	_, to := Requests(comment)
+	if len(to) > 0 && login != "" && !thread.Has(to, login) {
+		return false
+	}
 	return slices.ContainsFunc(sentencesOf(comment), func(s phrase.Sentence) bool {
-		cues := book.Cues(s.Words)
-		return hasQuestionMark(s.Words) || cues.Has(requests) && !cues.Has(conditions)
+		condition, conditional := book.Find(conditions, s.Words)
+		asksFirst := conditional && requestVerbs.In(s.Words[:condition.From]) // "try 2.5, and tell us if it happens again"
+		return hasQuestionMark(s.Words) || book.Cues(s.Words).Has(requests) && (!conditional || asksFirst)
 	})
 }
 
 // asksBack reports whether a reply has a question of its own, other than for news.
 func asksBack(reply string) bool {
 	return slices.ContainsFunc(sentencesOf(reply), func(s phrase.Sentence) bool {
-		return hasQuestionMark(s.Words) && !book.Cues(s.Words).Has(nudges)
+		cues := book.Cues(s.Words)
+		return hasQuestionMark(s.Words) && !cues.Has(nudges) || cues.Has(wantsToKnow)
 	})
 }
 
-// AsksForNews reports whether a comment does no more than that.
-func AsksForNews(comment string) bool {
-	return !slices.ContainsFunc(sentencesOf(comment), func(s phrase.Sentence) bool {
-		return !book.Cues(s.Words).Has(nudges | acknowledges)
-	}) && markdown.Only(comment, markdown.Code) == ""
+// AcceptsFix reports whether a comment only thanks, says that it works, or asks for news.
+func AcceptsFix(comment string) bool {
+	const mostOtherWords = 1 // such as a version
+	return markdown.Only(comment, markdown.Code) == "" && !book.Says(comment).Has(agrees) &&
+		!slices.ContainsFunc(sentencesOf(comment), func(s phrase.Sentence) bool {
+			return !book.Cues(s.Words).Has(nudges|acknowledges|confirms) || len(subjectsOf(s, nudges|acknowledges|confirms)) > mostOtherWords
+		})
 }
 
 // repeats reports whether a comment urges an answer to a question, or asks for the same thing again.
 func repeats(comment, question string) bool {
 	asked, _ := Requests(question)
-	subjects := terms.Set(mention().ReplaceAllString(asked, " "))
-	wasAskedFor := func(w phrase.Word) bool {
-		for token := range terms.Tokens(w.Text) {
-			if subjects[token.Term] && !filler.Has(w.Text) && !requestVerbs.Has(w.Text) {
-				return true
-			}
-		}
-		return false
-	}
-	return slices.ContainsFunc(sentencesOf(comment), func(s phrase.Sentence) bool {
+	askedFor := terms.Set(mention().ReplaceAllString(asked, " "))
+	return slices.ContainsFunc(sentencesOf(mention().ReplaceAllString(comment, " ")), func(s phrase.Sentence) bool {
 		cues := book.Cues(s.Words)
 		asks := hasQuestionMark(s.Words) || cues.Has(requests)
-		return cues.Has(nudges) || asks && (cues.Has(refersBack) || slices.ContainsFunc(s.Words, wasAskedFor))
+		sameSubject := slices.ContainsFunc(termsOf(s.Words), func(t terms.Term) bool { return askedFor[t] })
+		namesNothing := len(subjectsOf(s, nudges)) == 0 && !slices.ContainsFunc(s.Words, isNumber)
+		return (asks || cues.Has(nudges)) && (sameSubject || cues.Has(refersBack)) || cues.Has(nudges) && namesNothing
 	})
+}
+
+// subjectsOf returns what a sentence is about, apart from its phrases of some groups and its everyday words.
+func subjectsOf(s phrase.Sentence, apartFrom phrase.Cues) []terms.Term {
+	words := slices.Clone(s.Words)
+	for m := range book.Matches(s.Words) {
+		if apartFrom.Has(m.Cue) {
+			clear(words[m.From:m.To])
+		}
+	}
+	return slices.DeleteFunc(termsOf(words), terms.Term.Everyday)
+}
+
+// termsOf returns the terms of some words, less those that any request might have.
+func termsOf(words []phrase.Word) (found []terms.Term) {
+	for _, w := range words {
+		for token := range terms.Tokens(w.Text) {
+			if !filler.Has(w.Text) && !requestVerbs.Has(w.Text) {
+				found = append(found, token.Term)
+			}
+		}
+	}
+	return found
 }
 
 func sentencesOf(comment string) (all []phrase.Sentence) {
@@ -91,3 +119,5 @@ func Requests(comment string) (text string, to []string) {
 	text = strings.Join(kept, "\n")
 	return text, mentionsIn(text)
 }
+
+func isNumber(w phrase.Word) bool { return strings.ContainsFunc(w.Text, unicode.IsDigit) }

@@ -17,6 +17,7 @@ var (
 	book         = phrase.NewBook("turn/cues.txt", cues)
 	requests     = book.Group("requests")
 	conditions   = book.Group("conditions")
+	wantsToKnow  = book.Group("wantsToKnow")
 	refersBack   = book.Group("refersBack")
 	nudges       = book.Group("nudges")
 	acknowledges = book.Group("acknowledges")
