@@ -33,8 +33,11 @@ func TestCommitsThatFixIssues(t *testing.T) {
 	}
 	defer tree.Close()
 
-	fixes, err := tree.Fixes(t.Context(), thread.Repo{Host: "github.com", Owner: "acme", Name: "widget"}, time.Time{})
+	fixes, reverts, err := tree.Fixes(t.Context(), thread.Repo{Host: "github.com", Owner: "acme", Name: "widget"}, time.Time{})
 	if err != nil || len(fixes) != 2 || fixes[1].SHA != fix || fixes[2].SHA != fix {
 		t.Errorf("got %v (%v), want #1 and #2 fixed by %s", fixes, err, fix)
+	}
+	if len(reverts) != 1 || !reverts[0].Reverts(thread.Pull{Title: "Fix #5", MergedAt: time.Unix(1, 0)}) {
+		t.Errorf("the reverts are %v", reverts)
 	}
 }

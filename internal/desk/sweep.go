@@ -136,7 +136,7 @@ func (s *sweeper) readCode(ctx context.Context) (err error) {
 			oldest = row.CreatedAt
 		}
 	}
-	s.rules.Commits, err = code.Fixes(ctx, s.rules.Repo, oldest)
+	s.rules.Commits, s.rules.Reverts, err = code.Fixes(ctx, s.rules.Repo, oldest)
 	if err != nil {
 		s.warn("Commits that fix issues may be missing: %v.", err)
 	}

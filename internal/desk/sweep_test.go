@@ -189,3 +189,26 @@ func TestALabelOrAReopeningOverrulesADraft(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixThatIsRevertedAfterTheSweepIsNotAnnounced(t *testing.T) {
+	t.Parallel()
+	issue, fix := report(1, "Export drops a row", ""), report(2, "Keep the last row", "Fixes #1")
+	issue.CreatedAt, fix.UpdatedAt, fix.Closed = daysAgo(30), daysAgo(20), true
+	server, ctx := fakegithub.Start(t, fakegithub.Seed{Threads: []thread.Thread{issue}, Pulls: []fakegithub.Pull{{Number: 2, Closes: 1}}}), t.Context()
+	server.Add(fix)
+	d := open(t, options(t, server, fakegithub.Token))
+	wantSwept(t, d, "1 fixed")
+	saved := must(d.Drafts.Saved(ctx, 1))
+
+	server.AddPull(fakegithub.Pull{Number: 3, Reverts: 2})
+	_, err := d.Outbox.Approve(ctx, must(d.Outbox.Preview(ctx, saved)))
+	stale, refused := errors.AsType[*desk.StaleError](err)
+	if !refused || stale.Changes[0] != "its fix, #2, was reverted" || len(server.Writes()) > 0 {
+		t.Fatalf("got %v, and the writes %v", err, server.Writes())
+	}
+
+	send(t, d, must(d.Drafts.Rebase(ctx, saved)))
+	if !server.Thread(1).Closed {
+		t.Error("a person who had seen the revert could not close the issue")
+	}
+}

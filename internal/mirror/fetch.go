@@ -130,6 +130,24 @@ func (s *Syncer) FetchTimeline(ctx context.Context, number int) error {
 	return s.store(ctx, asked, "", func(t *txn) error { return s.putTimeline(t, number, timeline) }, nil)
 }
 
+// FetchReverts stores the pull requests that name an issue's merged fixes. A revert
+// changes nothing on the issue, so only the fix's own timeline shows it.
+func (s *Syncer) FetchReverts(ctx context.Context, number int) error {
+	held, _, _ := s.mirror.Thread(ctx, number) // zero if it is not held
+	for _, fix := range held.Pulls {
+		if !fix.Merged() || !fix.Fixes(number) {
+			continue
+		}
+		asked := time.Now()
+		timeline, err := s.timeline(ctx, fix.Number)
+		if err != nil {
+			return err
+		}
+		s.problem(s.store(ctx, asked, "", func(t *txn) error { return t.putPulls(filtered(s, timeline.Pulls...)) }, nil))
+	}
+	return nil
+}
+
 // PutFound stores issues that a search found. It skips those of which the mirror has a newer copy.
 func (s *Syncer) PutFound(ctx context.Context, issues []thread.Issue) error {
 	return s.mirror.update(ctx, func(t *txn) error { return t.putIssues(filtered(s, issues...)) })

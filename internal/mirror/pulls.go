@@ -25,25 +25,22 @@ func (m *Mirror) Pulls(ctx context.Context) iter.Seq2[thread.Pull, error] {
 // pullsNaming returns the pull requests that refer to an issue, without their bodies.
 // A merged fix says when it was reverted, since the revert names it and not the issue.
 func (t *txn) pullsNaming(issue int) ([]thread.Pull, error) {
-	all, err := t.pullsLinkedTo(issue)
+	var all []thread.Pull
+	err := t.pulls(func(p thread.Pull) bool { all = append(all, p); return true },
+		"SELECT "+pullColumns+", '' FROM links JOIN pulls ON number = pull WHERE issue = ? ORDER BY pull", issue)
 	for i, fix := range all {
 		if err != nil || !fix.Merged() || !fix.Fixes(issue) {
 			continue
 		}
-		var later []thread.Pull
-		later, err = t.pullsLinkedTo(fix.Number)
-		for _, p := range later {
-			if p.IsRevert() && p.MergedAt.After(fix.MergedAt) {
+		const mayRevert = `number IN (SELECT pull FROM links WHERE issue = ?1
+			UNION ALL SELECT number FROM pulls WHERE title = ?2 AND title GLOB 'Revert *')`
+		err = t.pulls(func(p thread.Pull) bool {
+			if (thread.Landed{Title: p.Title, Names: p.Names, At: p.MergedAt}).Reverts(fix) {
 				all[i].RevertedAt = p.MergedAt
 			}
-		}
+			return true
+		}, "SELECT "+pullColumns+", '' FROM pulls WHERE "+mayRevert, fix.Number, fix.RevertTitle())
 	}
-	return all, err
-}
-
-func (t *txn) pullsLinkedTo(number int) (all []thread.Pull, err error) {
-	err = t.pulls(func(p thread.Pull) bool { all = append(all, p); return true },
-		"SELECT "+pullColumns+", '' FROM links JOIN pulls ON number = pull WHERE issue = ? ORDER BY pull", number)
 	return all, err
 }
 

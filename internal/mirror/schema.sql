@@ -89,6 +89,7 @@ CREATE TABLE pulls (
 );
 CREATE INDEX pulls_by_revision ON pulls (revision);
 CREATE INDEX pulls_by_login ON pulls (substr(author, 2));
+CREATE INDEX reverts_by_title ON pulls (title) WHERE title GLOB 'Revert *';
 
 -- Derived from pulls.names.
 CREATE TABLE links (

@@ -35,6 +35,8 @@ const attempts = 3
 type Remote interface {
 	Viewer(ctx context.Context) (login string, err error) // "" for an app
 	Thread(ctx context.Context, number int) (thread.Thread, error)
+	// FetchReverts looks for reverts of an issue's fixes, so that Thread knows of them.
+	FetchReverts(ctx context.Context, number int) error
 	// Apply makes one change, or several that add to one attribute. It returns that attribute as it then is.
 	Apply(ctx context.Context, number int, changes ...card.Change) (thread.Issue, error)
 	Comment(ctx context.Context, number int, body string) (thread.Comment, error)

@@ -45,8 +45,13 @@ func (p *pass) read(ctx context.Context) error {
 	return err
 }
 
-// readAll reads, in one round trip, all that sending depends on.
+// readAll reads all that sending depends on. That takes one round trip, and another for each fix that the draft rests on.
 func (p *pass) readAll(ctx context.Context) error {
+	if p.a.Draft.RestsOnFix() {
+		if err := p.Remote.FetchReverts(ctx, p.a.Number()); err != nil {
+			return err
+		}
+	}
 	var beside errgroup.Group
 	viewer := p.Trust.Viewer
 	beside.Go(func() (err error) { // the token may have changed since the last sync, or the cache may be gone

@@ -143,7 +143,7 @@ func Staleness(d draft.Draft, now thread.Thread, pack *specpack.Pack, trust conv
 		// Anybody can show that a sweep's evidence no longer holds.
 		return talk.Matters(c) || d.Finding.Kind != "" && !conversation.IsMachine(c.Author, pack)
 	})
-	changes = append(changes, d.Overruled(now.Issue, pack)...)
+	changes = append(changes, d.Overruled(now, pack)...)
 	for i, change := range changes {
 		changes[i] = redact.Redactor{Extra: pack.Secrets}.Text(change)
 	}

@@ -192,6 +192,8 @@ func (m mortal) Thread(ctx context.Context, number int) (thread.Thread, error) {
 	return t, err
 }
 
+func (mortal) FetchReverts(context.Context, int) error { return nil }
+
 func (m mortal) Apply(ctx context.Context, number int, changes ...card.Change) (thread.Issue, error) {
 	m.mayDie()
 	now, err := m.Client.Apply(ctx, number, changes...)

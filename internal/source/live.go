@@ -219,6 +219,10 @@ func (g github) Thread(ctx context.Context, number int) (thread.Thread, error) {
 	return g.source.Fetch(ctx, number, WithRoles)
 }
 
+func (g github) FetchReverts(ctx context.Context, number int) error {
+	return g.source.syncer.FetchReverts(ctx, number)
+}
+
 func (l *live) Remote(int) Remote { return github{l.client, l} }
 
 // UnknownNames asks GitHub only about a label or a person that the facts lack.

@@ -63,6 +63,8 @@ func (l local) write(ctx context.Context, change func(*store.Local)) (thread.Thr
 
 func (local) Viewer(context.Context) (string, error) { return localUser.Login, nil }
 
+func (local) FetchReverts(context.Context, int) error { return nil }
+
 func (l local) Thread(ctx context.Context, number int) (thread.Thread, error) {
 	t, _, err := l.source.Held(ctx, number)
 	return t, err

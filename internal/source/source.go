@@ -75,6 +75,7 @@ type Source interface {
 type Remote interface {
 	Viewer(ctx context.Context) (login string, err error)
 	Thread(ctx context.Context, number int) (thread.Thread, error)
+	FetchReverts(ctx context.Context, number int) error
 	Apply(ctx context.Context, number int, changes ...card.Change) (thread.Issue, error)
 	Comment(ctx context.Context, number int, body string) (thread.Comment, error)
 	DeleteComment(ctx context.Context, id int64) error

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/docket/docket/specpack"
+	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/thread"
 )
 
 // Overruled lists what people have decided about the issue since the draft was
 // made, without a comment, that sending it would go against.
-func (d Draft) Overruled(now thread.Issue, pack *specpack.Pack) (decisions []string) {
+func (d Draft) Overruled(now thread.Thread, pack *specpack.Pack) (decisions []string) {
 	if d.Basis.Labels == nil {
 		return nil
 	}
@@ -29,7 +30,18 @@ func (d Draft) Overruled(now thread.Issue, pack *specpack.Pack) (decisions []str
 	if swept && now.Reopened && !d.Basis.Reopened && !d.Basis.Closed {
 		decisions = append(decisions, "the issue was closed and reopened")
 	}
+	for _, pull := range now.RevertedFixes() {
+		if d.RestsOnFix() && !slices.Contains(d.Basis.Reverted, pull) {
+			decisions = append(decisions, fmt.Sprintf("its fix, #%d, was reverted", pull))
+		}
+	}
 	return decisions
+}
+
+// RestsOnFix reports whether the draft says that the issue is fixed, or closes it as completed.
+func (d Draft) RestsOnFix() bool {
+	how := d.Outgoing().Close
+	return d.purpose() == card.ToFixed || how != nil && how.Reason == thread.Completed
 }
 
 // goesAgainst reports whether a label that the draft did not allow for settles

@@ -57,7 +57,10 @@ func (r Rules) FixedBy(t thread.Thread) int {
 
 // stands reports whether there is a fix, and nothing since has put it in doubt.
 func (r Rules) stands(t thread.Thread, fix card.Fix, made time.Time) bool {
-	revertedSince := func(p thread.Pull) bool { return p.RevertedAt.After(made) }
+	revertedSince := func(p thread.Pull) bool {
+		byCommit := func(commit thread.Landed) bool { return commit.At.After(made) && commit.Reverts(p) }
+		return p.RevertedAt.After(made) || p.Fixes(t.Number) && slices.ContainsFunc(r.Reverts, byCommit)
+	}
 	return fix.Fixed() && !made.Before(t.CreatedAt) && !slices.ContainsFunc(t.Pulls, revertedSince) &&
 		!mayBeReopenedSince(t, made) && !hasFixUnderWay(t) && !r.disputed(t, fix, made)
 }

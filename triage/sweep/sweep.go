@@ -27,6 +27,8 @@ type Rules struct {
 	Labels []string // the repository's
 	// Commits holds, by issue, the latest commit of the default branch that says it fixes that issue.
 	Commits map[int]card.Commit
+	// Reverts are that branch's commits which revert another. They may have had no pull request.
+	Reverts []thread.Landed
 	// Release returns the first release that holds a fix made at a time, or "". It may be nil.
 	Release func(fix card.Fix, made time.Time) string
 }

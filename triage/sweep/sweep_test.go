@@ -66,6 +66,26 @@ func pull(day int, body string) step {
 	}
 }
 
+func TestACommitCanRevertAPullRequest(t *testing.T) {
+	fixed := issue(1, "It crashes", pull(10, "Fixes #1"))
+	fixed.Pulls[0].Title = "Hold the lock"
+	for _, c := range []struct {
+		commit thread.Landed
+		want   card.FindingKind
+	}{
+		{thread.Landed{Title: `Revert "Hold the lock"`, At: on(11)}, ""},
+		{thread.Landed{Title: `Revert "Merge pull request #9 from ann/lock"`, Names: []int{9}, At: on(11)}, ""},
+		{thread.Landed{Title: `Revert "Hold the lock"`, At: on(5)}, card.FoundFixed},
+		{thread.Landed{Title: `Revert "Hold the lock for longer"`, At: on(11)}, card.FoundFixed},
+	} {
+		r := rules(t)
+		r.Reverts = []thread.Landed{c.commit}
+		if p, err := r.Of(fixed); err != nil || p.Kind != c.want {
+			t.Errorf("%v: got %q (%v), want %q", c.commit, p.Kind, err, c.want)
+		}
+	}
+}
+
 func TestWhatAThreadSupports(t *testing.T) {
 	fix, needsInfo := pull(10, "Fixes #1"), labelled("needs-info")
 	asked := func(day int) step { return says(day, "kim", "Thanks.\nWhich version is this?") }
@@ -91,6 +111,7 @@ func TestWhatAThreadSupports(t *testing.T) {
 		"the reporter confirms":      {[]step{fix, says(11, "ann", "Confirmed fixed in 1.5. Thank you very much!")}, card.FoundFixed},
 		"the reporter sees the same": {[]step{fix, says(11, "ann", "Thanks, same.")}, ""},
 		"the reporter will test it":  {[]step{fix, says(11, "ann", "Thanks, I will test it on staging next week")}, ""},
+		"the reporter has yet to":    {[]step{fix, says(11, "ann", "Thanks, I will test it next week")}, ""},
 		"reverted":                   {[]step{fix, func(t *thread.Thread) { t.Pulls[0].RevertedAt = on(11) }}, ""},
 		"only named":                 {[]step{pull(10, "See #1")}, ""},
 		"partly fixed":               {[]step{pull(10, "This partially resolves #1")}, ""},

@@ -46,9 +46,37 @@ func (p Pull) State() string {
 func (p Pull) Fixes(issue int) bool { return slices.Contains(p.Closes, issue) && p.RevertedAt.IsZero() }
 
 // IsRevert reports whether the pull request's title says that it takes another change back.
-func (p Pull) IsRevert() bool {
-	starts := func(verb string) bool { return strings.HasPrefix(strings.ToLower(p.Title), verb) }
+func (p Pull) IsRevert() bool { return saysRevert(p.Title) }
+
+func saysRevert(title string) bool {
+	starts := func(verb string) bool { return strings.HasPrefix(strings.ToLower(title), verb) }
 	return slices.ContainsFunc([]string{"revert", "back out", "roll back", "rollback"}, starts)
+}
+
+// RevertTitle is the title that git and GitHub give to the pull request's revert.
+func (p Pull) RevertTitle() string { return `Revert "` + p.Title + `"` }
+
+// Landed is a merged pull request or a commit, as far as it tells whether that reverts another change.
+type Landed struct {
+	Title string
+	Names []int
+	At    time.Time
+}
+
+// Reverts reports whether the change takes a merged pull request back. It may name that by its title alone.
+func (l Landed) Reverts(p Pull) bool {
+	names := slices.Contains(l.Names, p.Number) || strings.HasPrefix(l.Title, p.RevertTitle())
+	return p.Merged() && l.At.After(p.MergedAt) && saysRevert(l.Title) && names
+}
+
+// RevertedFixes returns the numbers of the pull requests that fixed the issue and were taken back.
+func (t Thread) RevertedFixes() (numbers []int) {
+	for _, p := range t.Pulls {
+		if !p.RevertedAt.IsZero() {
+			numbers = append(numbers, p.Number)
+		}
+	}
+	return numbers
 }
 
 // AsOf returns the pull request in the state that it had just before a time.

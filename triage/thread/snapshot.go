@@ -20,6 +20,7 @@ type Snapshot struct {
 	// Labels is nil in the first state format's drafts, which recorded neither it nor Reopened.
 	Labels   []string `json:"labels"`
 	Reopened bool     `json:"reopened,omitempty"`
+	Reverted []int    `json:"reverted,omitempty"` // see Thread.RevertedFixes
 }
 
 // SeenComment is a comment in a Snapshot.
@@ -32,7 +33,7 @@ type SeenComment struct {
 // Snapshot records the thread. Only a change to a comment that matters makes a draft stale.
 func (t Thread) Snapshot(matters func(Comment) bool) Snapshot {
 	s := Snapshot{Title: hash(t.Title), Body: hash(t.Body), Closed: t.Closed, Locked: t.Locked, Reopened: t.Reopened}
-	s.Labels = append([]string{}, t.Labels...)
+	s.Labels, s.Reverted = append([]string{}, t.Labels...), t.RevertedFixes()
 	for _, c := range t.Comments {
 		s.Comments = append(s.Comments, SeenComment{c.ID, hash(c.Body), matters(c)})
 	}

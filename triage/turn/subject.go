@@ -13,7 +13,7 @@ import (
 // AcceptsFix reports whether a comment only thanks, says that it works, or asks for news.
 func AcceptsFix(comment string) bool {
 	const mostOtherWords = 1 // such as a version
-	return markdown.Only(comment, markdown.Code) == "" && !book.Says(comment).Has(agrees) &&
+	return markdown.Only(comment, markdown.Code) == "" && !book.Says(comment).Has(agrees|intends) &&
 		!slices.ContainsFunc(sentencesOf(comment), func(s phrase.Sentence) bool {
 			return !book.Cues(s.Words).Has(nudges|acknowledges|confirms) || len(subjectsOf(s, nudges|acknowledges|confirms)) > mostOtherWords
 		})

@@ -23,6 +23,7 @@ var (
 	acknowledges = book.Group("acknowledges")
 	agrees       = book.Group("agrees")
 	confirms     = book.Group("confirms")
+	intends      = book.Group("intends")
 	regresses    = book.Group("regresses")
 	filler       = book.Class("$filler")
 	requestVerbs = book.Class("$send")

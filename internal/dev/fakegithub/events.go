@@ -1,6 +1,7 @@
 package fakegithub
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -41,9 +42,9 @@ func recording(th *thread.Thread, login string, change func()) {
 func (s api) timeline(c *call, th *thread.Thread, _ change) (int, any) {
 	var events []rest.Event
 	for _, pull := range s.seed.Pulls {
-		if pull.Closes == th.Number {
+		if pull.Closes == th.Number || pull.Reverts == th.Number {
 			source := s.wireIssue(s.threads[pull.Number])
-			source.PullRequest.MergedAt = th.ClosedAt
+			source.PullRequest.MergedAt = cmp.Or(th.ClosedAt, source.PullRequest.MergedAt)
 			events = append(events, rest.Event{Event: string(thread.CrossReferenced), CreatedAt: th.CreatedAt, Source: &rest.Source{Issue: source}})
 		}
 	}

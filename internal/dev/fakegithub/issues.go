@@ -60,7 +60,7 @@ func (s *Server) wireIssue(th *thread.Thread) rest.Issue {
 	i := slices.IndexFunc(s.seed.Pulls, func(p Pull) bool { return p.Number == th.Number })
 	if i >= 0 {
 		wire.PullRequest = &rest.PullRequest{}
-		if s.seed.Pulls[i].Closes != 0 {
+		if s.seed.Pulls[i].merged() {
 			wire.PullRequest.MergedAt = th.UpdatedAt
 		}
 	}

@@ -107,7 +107,7 @@ func (s api) pull(c *call) (int, any) {
 		return paged(c, s.seed.Pulls[i].Files, func(name string) object { return object{"filename": name, "status": "modified"} }, nil)
 	}
 	return http.StatusOK, object{
-		"base": object{"sha": s.seed.Pulls[i].Base}, "merged": s.seed.Pulls[i].Closes != 0, "merge_commit_sha": mergeCommit(c.number()),
+		"base": object{"sha": s.seed.Pulls[i].Base}, "merged": s.seed.Pulls[i].merged(), "merge_commit_sha": mergeCommit(c.number()),
 	}
 }
 

@@ -46,8 +46,22 @@ type Seed struct {
 // Pull is a pull request. With Closes set, it was merged and closed that issue.
 type Pull struct {
 	Number, Closes int
+	Reverts        int // a pull request that it took back when it was merged
 	Base           string
 	Files          []string
+}
+
+func (p Pull) merged() bool { return p.Closes != 0 || p.Reverts != 0 }
+
+func (p Pull) thread() thread.Thread {
+	issue := thread.Issue{Number: p.Number, Title: "A pull request", Closed: p.merged()}
+	switch {
+	case p.Closes != 0:
+		issue.Body = fmt.Sprintf("Fixes #%d", p.Closes)
+	case p.Reverts != 0:
+		issue.Title, issue.Body = "Revert a pull request", fmt.Sprintf("Reverts #%d", p.Reverts)
+	}
+	return thread.Thread{Issue: issue}
 }
 
 // Server is the fake. Its methods are safe to call while it serves.
@@ -89,13 +103,15 @@ func New(seed Seed) *Server {
 		s.Add(th)
 	}
 	for _, pull := range seed.Pulls {
-		body := ""
-		if pull.Closes != 0 {
-			body = fmt.Sprintf("Fixes #%d", pull.Closes)
-		}
-		s.Add(thread.Thread{Issue: thread.Issue{Number: pull.Number, Title: "A pull request", Body: body, Closed: pull.Closes != 0}})
+		s.Add(pull.thread())
 	}
 	return s
+}
+
+// AddPull adds a pull request while the server runs.
+func (s *Server) AddPull(pull Pull) {
+	s.locked(func() { s.seed.Pulls = append(s.seed.Pulls, pull) })
+	s.Add(pull.thread())
 }
 
 // Start serves a new fake on loopback until the test ends. Tarballs come from
