@@ -1,7 +1,6 @@
 package fakegithub
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 
@@ -44,7 +43,9 @@ func (s api) timeline(c *call, th *thread.Thread, _ change) (int, any) {
 	for _, pull := range s.seed.Pulls {
 		if pull.Closes == th.Number || pull.Reverts == th.Number {
 			source := s.wireIssue(s.threads[pull.Number])
-			source.PullRequest.MergedAt = cmp.Or(th.ClosedAt, source.PullRequest.MergedAt)
+			if th.Closed && pull.Closes == th.Number { // the merge closed it
+				source.PullRequest.MergedAt = th.ClosedAt
+			}
 			events = append(events, rest.Event{Event: string(thread.CrossReferenced), CreatedAt: th.CreatedAt, Source: &rest.Source{Issue: source}})
 		}
 	}
