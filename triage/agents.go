@@ -11,7 +11,6 @@ import (
 	"github.com/docket/docket/triage/agent"
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/conversation"
-	"github.com/docket/docket/triage/evidence/classify"
 	"github.com/docket/docket/triage/propose"
 	"github.com/docket/docket/triage/thread"
 )
@@ -19,7 +18,7 @@ import (
 // consult has the agents work on the rules' draft, where that is worth a model call.
 func (r *run) consult(ctx context.Context) error {
 	switch {
-	case r.Model == nil || r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure:
+	case r.Model == nil || r.isSensitive():
 		return nil
 	case r.setOffByBystander() && r.leftSilent():
 		return r.take(card.Reply{Taken: true})
@@ -101,6 +100,7 @@ func (r *run) investigate(ctx context.Context) agent.Findings {
 		r.verdict.Vulnerability = category.Is(specpack.Security)
 	}
 	r.verdict.OffTopic = r.verdict.OffTopic || f.OffTopic
+	r.modelSuspects = f.MayDisclose
 	if f.Similar != nil {
 		r.setSimilar(f.Similar)
 	}
@@ -112,7 +112,7 @@ func (r *run) investigate(ctx context.Context) agent.Findings {
 
 // respond has the Response agent choose the move and word it, and the Critic check both.
 func (r *run) respond(ctx context.Context, f agent.Findings) (agent.Answer, error) {
-	if err := r.compose(); err != nil || !r.card.Decision.Proposes() || r.verdict.Vulnerability || r.outcome.LastCall {
+	if err := r.compose(); err != nil || !r.card.Decision.Proposes() || r.isSensitive() || r.outcome.LastCall {
 		return agent.Answer{}, err
 	}
 	request := agent.Request{

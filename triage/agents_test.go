@@ -135,3 +135,27 @@ func TestSilenceIsPaidForOnceAndHolds(t *testing.T) {
 		t.Errorf("%d more calls gave %s", len(server.Requests())-calls, c.Draft.Summary())
 	}
 }
+
+func TestAModelsSuspicionOfAVulnerabilityStopsTheComment(t *testing.T) {
+	for name, c := range map[string]struct {
+		answer fakemodel.Properties
+		labels []string
+		opts   triage.Options
+		silent bool
+	}{
+		"none":                 {fakemodel.Properties{}, nil, triage.Options{}, false},
+		"unattended":           {fakemodel.Properties{"vulnerability": true}, nil, triage.Options{Unattended: true}, true},
+		"labelled as a bug":    {fakemodel.Properties{"vulnerability": true}, []string{"bug"}, triage.Options{}, true},
+		"an unsure category":   {fakemodel.Properties{"category": "security"}, nil, triage.Options{}, true},
+		"a person's own order": {fakemodel.Properties{"vulnerability": true}, nil, triage.Options{Instruction: "Be brief."}, false},
+	} {
+		p, _ := withModel(t, fakemodel.BySchema(script{"triage": {{With: c.answer}}}))
+		th := crash()
+		th.Labels = c.labels
+		got := run(t, p, th, c.opts)
+		warned := strings.Contains(fmt.Sprint(got.Warnings), "vulnerability")
+		if (got.Draft.Body == "") != c.silent || warned != (len(c.answer) > 0) || c.silent && (got.Brief != "" || len(got.Turn.Asked) > 0) {
+			t.Errorf("%s: warnings %q, draft %+v, brief %q", name, got.Warnings, got.Draft, got.Brief)
+		}
+	}
+}

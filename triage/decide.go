@@ -152,7 +152,7 @@ func (r *run) proposalCase() propose.Case {
 		},
 		Thread: r.thread, Report: r.report, Talk: r.talk, Answered: r.answered, Form: r.opts.Choice.Form, Stock: r.stock,
 		Habits: r.habits, FixedBy: r.fixedBy, Unattended: r.opts.Unattended,
-		Sensitive: r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure,
+		Sensitive: r.isSensitive(),
 	}
 	pending := r.talk.Pending()
 	if len(pending) > 0 {

@@ -33,14 +33,26 @@ func (r *run) withholdDisclosures() {
 	}
 }
 
+// isSensitive reports whether the thread may describe a vulnerability.
+// A model's suspicion gives way to a person who has asked for a comment.
+func (r *run) isSensitive() bool {
+	return r.verdict.Vulnerability || r.disclosure != classify.NoDisclosure || r.modelSuspects && !r.commentWasAskedFor()
+}
+
+func (r *run) commentWasAskedFor() bool { return r.opts.Choice.Form != "" || r.opts.Instruction != "" }
+
 // warnOfDisclosure tells the maintainer why a card about what may be a vulnerability says so little.
 func (r *run) warnOfDisclosure(c *card.Card) {
+	byRules := r.disclosure != classify.NoDisclosure
 	switch {
-	case r.disclosure == classify.NoDisclosure || c.Draft == nil || c.Decision == card.Redirect:
-	case r.opts.Choice.Form != "":
+	case !byRules && !r.modelSuspects || c.Draft == nil || c.Decision == card.Redirect:
+	case r.opts.Choice.Form != "" || !r.isSensitive():
 		c.Warnings = append(c.Warnings, "This may describe a vulnerability, and the comment may quote it.")
-	default:
+	case byRules:
 		c.Warnings = append(c.Warnings, "This may describe a vulnerability, so no model reads it and no comment is proposed.")
+		c.Turn.Asked = nil
+	default:
+		c.Warnings = append(c.Warnings, "The model says that this may describe a vulnerability, so no comment is proposed.")
 		c.Turn.Asked = nil
 	}
 }

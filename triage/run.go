@@ -36,7 +36,8 @@ type run struct {
 	habits   learn.Habits
 	reply    card.Reply // a model's
 
-	disclosure classify.Disclosure // by the report, or by a reply that is owed an answer
+	disclosure    classify.Disclosure // by the report, or by a reply that is owed an answer
+	modelSuspects bool                // that the thread describes a vulnerability
 
 	neighbours     []history.Neighbour
 	contradictions []string

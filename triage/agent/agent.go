@@ -67,17 +67,18 @@ func (c Case) category() specpack.Category {
 
 // Findings is what Triage and Research add, checked. A zero part keeps the rules' result.
 type Findings struct {
-	Category   string // only when the model is confident, and quotes the report
-	Severity   card.Severity
-	OffTopic   bool                  // the report as a whole
-	Fields     map[string]card.Field // of the final category, to replace the rules'; one with no value is not given after all
-	Language   string                // the reporter's, as an ISO 639 code
-	Similar    []card.SimilarIssue   // the whole ranking
-	Files      []card.SuspectedFile  // likewise
-	Hypothesis string                // the likely cause
-	Source     Passage               // what answers the reporter's question
-	Precedents []Precedent
-	Warnings   []string
+	Category    string // only when the model is confident, and quotes the report
+	Severity    card.Severity
+	OffTopic    bool                  // the report as a whole
+	MayDisclose bool                  // it may describe a vulnerability, in words that the rules do not know
+	Fields      map[string]card.Field // of the final category, to replace the rules'; one with no value is not given after all
+	Language    string                // the reporter's, as an ISO 639 code
+	Similar     []card.SimilarIssue   // the whole ranking
+	Files       []card.SuspectedFile  // likewise
+	Hypothesis  string                // the likely cause
+	Source      Passage               // what answers the reporter's question
+	Precedents  []Precedent
+	Warnings    []string
 
 	problems *problems // what has gone wrong so far, for Respond
 }

@@ -17,14 +17,15 @@ import (
 
 // The quote comes first, so that a model finds its evidence before it commits to a verdict.
 type triageAnswer struct {
-	Quote       string        `json:"quote"`
-	Category    string        `json:"category"`
-	OffTopic    bool          `json:"off_topic"`
-	Confident   bool          `json:"confident"`
-	Severity    card.Severity `json:"severity"`
-	Language    string        `json:"language"`
-	Fields      []foundField  `json:"fields"`
-	Corrections []foundField  `json:"corrections"`
+	Quote         string        `json:"quote"`
+	Category      string        `json:"category"`
+	OffTopic      bool          `json:"off_topic"`
+	Vulnerability bool          `json:"vulnerability"`
+	Confident     bool          `json:"confident"`
+	Severity      card.Severity `json:"severity"`
+	Language      string        `json:"language"`
+	Fields        []foundField  `json:"fields"`
+	Corrections   []foundField  `json:"corrections"`
 }
 
 var severities = []card.Severity{card.SeverityLow, card.SeverityMedium, card.SeverityHigh, card.SeverityCritical}
@@ -46,6 +47,8 @@ func (w *worker) triage(ctx context.Context, c Case, f *Findings) {
 	}
 
 	category := w.categorize(c, answer, f)
+	// A doubt is enough, and so is a settled category: at worst docket says nothing.
+	f.MayDisclose = answer.Vulnerability || specpack.Category{Name: answer.Category}.Is(specpack.Security)
 	f.Fields = w.acceptFields(c, category.Checklist, answer)
 	if base, err := language.ParseBase(strings.Split(answer.Language, "-")[0]); err == nil {
 		f.Language = base.String()
@@ -53,6 +56,9 @@ func (w *worker) triage(ctx context.Context, c Case, f *Findings) {
 	result := fmt.Sprintf("%s, %s severity", category.Name, cmp.Or(f.Severity, c.Card.Severity))
 	if f.OffTopic {
 		result = "off topic"
+	}
+	if f.MayDisclose {
+		result += "; may describe a vulnerability"
 	}
 	if len(f.Fields) > 0 {
 		result += "; found or corrected " + strings.Join(slices.Sorted(maps.Keys(f.Fields)), ", ")
