@@ -22,7 +22,7 @@ type receipt struct {
 	Error    string   `json:"error,omitempty"`
 }
 
-// notApproved is the status of an issue that failed before it had an approval.
+// notApproved is the status of an issue that failed before it had an approval, or whose undo failed.
 const notApproved store.Status = "failed"
 
 func receiptOf(issue desk.Issue, a desk.Approval, err error) receipt {

@@ -23,7 +23,11 @@ func (a *app) undoCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withWorkspace(cmd.Context(), args, func(_ *desk.Workspace, issues []desk.Issue) error {
-				return a.undo(cmd.Context(), issues[0], opts)
+				err := a.undo(cmd.Context(), issues[0], opts)
+				if err != nil && a.out.structured() && !mustStartAgain(err) {
+					return errors.Join(err, emit(a.out, receiptOf(issues[0], desk.Approval{}, err)))
+				}
+				return err
 			})
 		},
 	}
