@@ -56,10 +56,11 @@ func (c Case) isBlank() bool {
 	return !titled && c.Pack.Quiet() && len(c.Earlier) == 0 && !c.Issue.Author.Maintainer && c.hasOnlyTitle()
 }
 
-// hasOnlyTitle reports whether the participants wrote nothing but the title, once or again.
-func (c Case) hasOnlyTitle() bool {
-	text := c.ownWords()
-	isNew := func(said string) bool { return !strings.Contains(c.Report.Title, said) }
+func (c Case) hasOnlyTitle() bool { return OnlyRepeats(c.Report.Title, c.ownWords()) }
+
+// OnlyRepeats reports whether people's own words are nothing but the title, once or again.
+func OnlyRepeats(title, text string) bool {
+	isNew := func(said string) bool { return !strings.Contains(title, said) }
 	return !slices.ContainsFunc(word().FindAllString(proseOf(text), -1), isNew) && strings.TrimSpace(markdown.Only(text, markdown.Code)) == ""
 }
 

@@ -12,6 +12,8 @@ import (
 	"github.com/docket/docket/triage/card"
 	"github.com/docket/docket/triage/compose"
 	"github.com/docket/docket/triage/evidence/terms"
+	"github.com/docket/docket/triage/extract"
+	"github.com/docket/docket/triage/propose"
 	"github.com/docket/docket/triage/thread"
 )
 
@@ -82,6 +84,9 @@ func mayClose(t thread.Thread) bool {
 // real duplicates when they first see them, so among issues that a person has
 // handled and left open, false alarms prevail. There the titles must agree too.
 func (r Rules) isConvincing(p Pair) bool {
+	if r.hasOnlyTitle(p.Issue) || r.hasOnlyTitle(p.Other) { // issues that share only a title are as often junk as one problem
+		return false
+	}
 	if !r.Read(p.Issue).Handled {
 		return true
 	}
@@ -89,6 +94,10 @@ func (r Rules) isConvincing(p Pair) bool {
 	agreement := titleAgreement(r.Pack.BareTitle(p.Issue.Title), r.Pack.BareTitle(p.Other.Title))
 	sharesAnError := strings.HasPrefix(match.Why, "same ") && !strings.Contains(match.Why, " its ") // and not only its comments or its duplicates do
 	return agreement >= 2.0/3 || sharesAnError && agreement >= 1.0/4
+}
+
+func (r Rules) hasOnlyTitle(t thread.Thread) bool {
+	return len(r.saidSince(t, time.Time{})) == 0 && propose.OnlyRepeats(t.Title, extract.OwnWords(t.Body, r.Pack))
 }
 
 // titleAgreement is the share of two titles' words that both have.

@@ -33,7 +33,7 @@ func rules(t *testing.T) sweep.Rules {
 type step func(*thread.Thread)
 
 func issue(number int, title string, steps ...step) thread.Thread {
-	t := thread.Thread{Issue: thread.Issue{Number: number, Title: title, Author: thread.Author{Login: "ann"}, CreatedAt: on(0)}}
+	t := thread.Thread{Issue: thread.Issue{Number: number, Title: title, Body: "It happens each time.", Author: thread.Author{Login: "ann"}, CreatedAt: on(0)}}
 	for _, step := range steps {
 		step(&t)
 	}
@@ -190,6 +190,7 @@ func TestWhichDuplicateCloses(t *testing.T) {
 		"the newer":               {issue(2, "Rows go missing"), words, "2 of 1"},
 		"not one in hand":         {issue(2, title, assigned), words, "1 of 2"},
 		"nor a much wanted one":   {issue(2, title, func(t *thread.Thread) { t.Reactions = 40 }), words, "1 of 2"},
+		"only a title":            {issue(2, title, func(t *thread.Thread) { t.Body = "<!-- Describe it -->" }), words, ""},
 		"known to differ":         {issue(2, title, says(1, "kim", "Like #1, but for CSV.")), words, ""},
 		"handled, the same title": {issue(2, "Last row is dropped on export", handled), words, "2 of 1"},
 		"handled, another title":  {issue(2, "Export is slow", handled), words, ""},

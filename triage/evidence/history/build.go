@@ -58,7 +58,7 @@ func (b *builder) add(t thread.Thread) {
 	features := b.reader.read(t.Title, t.Body)
 	r := record{
 		created: momentOf(t.CreatedAt), ending: endingOf(t), number: int32(t.Number), author: authorOf(t.Issue),
-		scale: scaleOf(features), calls: b.reader.calls,
+		scale: scaleOf(features), calls: b.reader.calls, titleOnly: !slices.ContainsFunc(features, feature.isBeyondTitle),
 	}
 	for _, f := range features {
 		b.post(reportField, f.term, uint8(f.stored))

@@ -26,6 +26,8 @@ func (q *query) difference(c candidate) string {
 		return "the reporter has seen it"
 	case q.refiles(c):
 		return "it is the reporter's own"
+	case q.record(c.doc).titleOnly && !q.answered(c.doc) && slices.ContainsFunc(q.clues, clue.isBeyondTitle):
+		return "it has only a title" // closing in its favour would lose the only account of the problem
 	case q.calls.known() && matched.calls.known() && !sameCall && !recurs:
 		return "it fails in another function"
 	case !sameCall && q.isSibling(doc):

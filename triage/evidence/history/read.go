@@ -86,6 +86,8 @@ func (r *reader) read(title, body string) []feature {
 	return r.features
 }
 
+func (f feature) isBeyondTitle() bool { return f.count[inTitle] == 0 }
+
 // readMore goes on to a comment, and returns the features that it adds.
 func (r *reader) readMore(comment string) []feature {
 	known := len(r.features)

@@ -44,17 +44,18 @@ type comment struct {
 
 // record is the part of an issue that has a fixed size.
 type record struct {
-	created  moment
-	latest   moment // the latest date of creation up to here in the segment
-	ending   ending
-	answer   answer
-	number   int32
-	author   uint32  // see authorOf
-	digest   uint32  // of the title and excerpt
-	scale    float32 // see scaleOf
-	calls    calls
-	failed   bool // it has an error message
-	labelled bool
+	created   moment
+	latest    moment // the latest date of creation up to here in the segment
+	ending    ending
+	answer    answer
+	number    int32
+	author    uint32  // see authorOf
+	digest    uint32  // of the title and excerpt
+	scale     float32 // see scaleOf
+	calls     calls
+	failed    bool // it has an error message
+	labelled  bool
+	titleOnly bool // its report adds no word to that
 }
 
 // authorOf is a hash, since all that matters is whether two are the same.

@@ -237,6 +237,7 @@ func TestDifferences(t *testing.T) {
 		{"read_cue_sheet is slow", "It takes 3 s.", "read_cue_sheet skips remarks", "See above.", "one subject"},
 		{"read_cue_sheet crashes", "Each time.", "Segfault in read_cue_sheet", "See above.", ""},
 		{"Player hangs on gapless albums", "At the second track.", "Player freezes on gapless albums", "At the second track.", ""},
+		{"Player hangs on gapless albums", "", "Player hangs on gapless albums", "At the second track.", "only a title"},
 		{first.Title, first.Body, again.Title, "Unlike #100, this is on the phone.\n\n" + again.Body, "has seen it"},
 		{first.Title, first.Body, again.Title, "I read issue 100.\n\n" + again.Body, "has seen it"},
 		{first.Title, first.Body, again.Title, "This is not a duplicate of #100.\n\n" + again.Body, "has seen it"},
