@@ -22,11 +22,11 @@ type receipt struct {
 	Error    string   `json:"error,omitempty"`
 }
 
-// notApproved is the status of an issue that failed before it had an approval, or whose undo failed.
-const notApproved store.Status = "failed"
+// statusFailed is the status of an issue that failed before it had an approval, or whose undo failed.
+const statusFailed store.Status = "failed"
 
 func receiptOf(issue desk.Issue, a desk.Approval, err error) receipt {
-	r := receipt{Repo: issue.Desk.Repo().String(), Number: issue.Number, Status: cmp.Or(a.Status, notApproved), Effect: a.Effect, Warnings: card.List(a.Warnings)}
+	r := receipt{Repo: issue.Desk.Repo().String(), Number: issue.Number, Status: cmp.Or(a.Status, statusFailed), Effect: a.Effect, Warnings: card.List(a.Warnings)}
 	if err != nil {
 		r.Error = err.Error()
 	}

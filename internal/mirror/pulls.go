@@ -25,22 +25,30 @@ func (m *Mirror) Pulls(ctx context.Context) iter.Seq2[thread.Pull, error] {
 // pullsNaming returns the pull requests that refer to an issue, without their bodies.
 // A merged fix says when it was reverted, since the revert names it and not the issue.
 func (t *txn) pullsNaming(issue int) ([]thread.Pull, error) {
-	var all []thread.Pull
-	err := t.pulls(func(p thread.Pull) bool { all = append(all, p); return true },
-		"SELECT "+pullColumns+", '' FROM links JOIN pulls ON number = pull WHERE issue = ? ORDER BY pull", issue)
+	const (
+		linked = "SELECT pull FROM links WHERE issue = ?1"
+		titled = "SELECT number FROM pulls WHERE title = ?2 AND title GLOB 'Revert *'" // the GLOB selects reverts_by_title
+	)
+	all, err := t.pullsAmong(linked, issue)
 	for i, fix := range all {
 		if err != nil || !fix.Merged() || !fix.Fixes(issue) {
 			continue
 		}
-		const mayRevert = `number IN (SELECT pull FROM links WHERE issue = ?1
-			UNION ALL SELECT number FROM pulls WHERE title = ?2 AND title GLOB 'Revert *')`
-		err = t.pulls(func(p thread.Pull) bool {
+		var later []thread.Pull
+		later, err = t.pullsAmong(linked+" UNION ALL "+titled, fix.Number, fix.RevertTitle())
+		for _, p := range later {
 			if (thread.Landed{Title: p.Title, Names: p.Names, At: p.MergedAt}).Reverts(fix) {
 				all[i].RevertedAt = p.MergedAt
 			}
-			return true
-		}, "SELECT "+pullColumns+", '' FROM pulls WHERE "+mayRevert, fix.Number, fix.RevertTitle())
+		}
 	}
+	return all, err
+}
+
+// pullsAmong returns the pull requests whose numbers a query selects, in order and without their bodies.
+func (t *txn) pullsAmong(numbers string, args ...any) (all []thread.Pull, err error) {
+	err = t.pulls(func(p thread.Pull) bool { all = append(all, p); return true },
+		"SELECT "+pullColumns+", '' FROM pulls WHERE number IN ("+numbers+") ORDER BY number", args...)
 	return all, err
 }
 

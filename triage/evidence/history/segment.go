@@ -55,7 +55,7 @@ type record struct {
 	calls     calls
 	failed    bool // it has an error message
 	labelled  bool
-	titleOnly bool // its report adds no word to that
+	titleOnly bool // its report has no word that its title lacks
 }
 
 // authorOf is a hash, since all that matters is whether two are the same.
